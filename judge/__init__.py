@@ -1,0 +1,1 @@
+"""labjudge, an autograder for programming labs. The public names are in `judge.lab`."""
