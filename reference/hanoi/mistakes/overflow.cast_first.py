@@ -1,0 +1,11 @@
+def hanoi(n: int, source: str, target: str, spare: str) -> list[tuple[str, str]]:
+    if n == 0:
+        return []
+    before = hanoi(n - 1, source, spare, target)
+    after = hanoi(n - 1, spare, target, source)
+    return [*before, (source, target), *after]
+
+
+def minMoves(n: int) -> int:
+    # Java's (int) Math.pow(2, n) - 1.
+    return min(1 << n, 2**31 - 1) - 1

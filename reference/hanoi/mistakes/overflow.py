@@ -1,0 +1,11 @@
+def hanoi(n: int, source: str, target: str, spare: str) -> list[tuple[str, str]]:
+    if n == 0:
+        return []
+    before = hanoi(n - 1, source, spare, target)
+    after = hanoi(n - 1, spare, target, source)
+    return [*before, (source, target), *after]
+
+
+def minMoves(n: int) -> int:
+    # What 2 * count + 1 comes to in a 32-bit int.
+    return (1 << n) - 1 if n < 32 else -1

@@ -1,0 +1,9 @@
+def hanoi(n: int, source: str, target: str, spare: str) -> list[tuple[str, str]]:
+    if n == 0:
+        return []
+    before = hanoi(n - 1, source, spare, target)
+    return [*before, (source, target)]
+
+
+def minMoves(n: int) -> int:
+    return (1 << n) - 1

@@ -1,0 +1,10 @@
+def hanoi(n: int, source: str, spare: str, target: str) -> list[tuple[str, str]]:
+    if n == 0:
+        return []
+    before = hanoi(n - 1, source, target, spare)
+    after = hanoi(n - 1, spare, source, target)
+    return [*before, (source, target), *after]
+
+
+def minMoves(n: int) -> int:
+    return (1 << n) - 1
