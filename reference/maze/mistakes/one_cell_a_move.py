@@ -1,0 +1,29 @@
+"""Walks a cell at a time instead of rolling."""
+
+from heapq import heappop, heappush
+
+DIRECTIONS = {"d": (1, 0), "l": (0, -1), "r": (0, 1), "u": (-1, 0)}
+
+
+def roll(maze, r, c, dr, dc):
+    steps = 0
+    if 0 <= r + dr < len(maze) and 0 <= c + dc < len(maze[0]) and maze[r + dr][c + dc] == 0:
+        r, c, steps = r + dr, c + dc, steps + 1
+    return r, c, steps
+
+
+def findShortestWay(maze, ball, hole):
+    queue = [(0, "", ball[0], ball[1])]
+    seen = set()
+    while queue:
+        length, moves, row, col = heappop(queue)
+        if [row, col] == hole:
+            return moves
+        if (row, col) in seen:
+            continue
+        seen.add((row, col))
+        for letter, (dr, dc) in DIRECTIONS.items():
+            r, c, steps = roll(maze, row, col, dr, dc)
+            if steps:
+                heappush(queue, (length + steps, moves + letter, r, c))
+    return "impossible"
