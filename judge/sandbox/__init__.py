@@ -1,0 +1,1 @@
+"""Run one confined process and say how it ended. Nothing here knows of labs."""

@@ -1,0 +1,84 @@
+"""The interface of both runners: a sandbox lends boxes, and a box starts processes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from judge.sandbox import scratch
+from judge.sandbox.janitor import temporary_folder
+from judge.sandbox.model import Access, Command, Limits
+from judge.sandbox.process import Process
+
+
+class Box(ABC):
+    """Two private folders: `files`, which its processes read, and `scratch`, where they work.
+
+    One process runs in a box at a time, and closing it empties `scratch`.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.files = folder / "files"
+        self.scratch = folder / "scratch"
+        self.files.mkdir(parents=True)
+        self.scratch.mkdir()
+
+    def write(self, name: str, data: bytes) -> Path:
+        path = self.files / name
+        if "/" in name:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+        return path
+
+    @abstractmethod
+    def start(self, command: Command, limits: Limits, stdin: bytes | None = None) -> Process:
+        """With `stdin`, the process reads that from a file and takes no requests."""
+
+
+class Sandbox(ABC):
+    confined: bool
+
+    def __init__(self) -> None:
+        self.resources = ExitStack()
+        """Closed with the sandbox. A language may keep a warm compiler here."""
+        self.folder = self.resources.enter_context(temporary_folder())
+        self._idle: dict[Access, list[Box]] = {}
+        self._boxes = 0
+
+    @contextmanager
+    def box(self, access: Access) -> Iterator[Box]:
+        """Lend an empty box. Boxes are kept for the next borrower, as their rules are costly."""
+        idle = self._idle.setdefault(access, [])
+        if not idle:
+            self._boxes += 1
+            idle.append(self._new_box(self.folder / str(self._boxes), access))
+        box = idle.pop()
+        try:
+            yield box
+        finally:
+            scratch.empty(box.files)
+            idle.append(box)
+
+    def close(self) -> None:
+        self.resources.close()
+
+    def __enter__(self) -> "Sandbox":
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    @abstractmethod
+    def _new_box(self, folder: Path, access: Access) -> Box: ...
+
+
+def open_sandbox(confined: bool, secrets: Iterable[Path] = ()) -> Sandbox:
+    """`secrets` stay unreadable even where they lie inside a folder that a runtime needs."""
+    if confined:
+        from judge.sandbox.confined import ConfinedSandbox
+
+        return ConfinedSandbox(secrets)
+    from judge.sandbox.portable import PortableSandbox
+
+    return PortableSandbox()

@@ -1,0 +1,66 @@
+"""The judge's end of a warm parent."""
+
+import marshal
+import os
+import socket
+import subprocess
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from judge.errors import JudgeFault
+from judge.sandbox.model import REPLIES_VARIABLE, Script
+from judge.sandbox.runtime import clean_environment, python_argv
+
+REPLIES = {REPLIES_VARIABLE: "/dev/fd/3"}
+
+
+class End(NamedTuple):
+    status: int
+    cpu_seconds: float
+    peak_bytes: int
+
+
+class ParentLink:
+    """A warm parent keeps one child forked and waiting, and has one at work at a time.
+
+    The kernel ends it when the thread that made this link ends.
+    """
+
+    def __init__(self, script: Script) -> None:
+        self.busy = False
+        self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self._parent = subprocess.Popen(
+                python_argv("judge.sandbox.warm_parent", script.module, *script.preload),
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd="/",
+                env=clean_environment() | REPLIES,
+                start_new_session=True,
+            )
+
+    def take_child(self) -> int:
+        # It stays busy for good if it fails, so the next process gets a new parent.
+        self.busy = True
+        return int(self._receive())
+
+    def send_job(self, job: tuple[Any, ...], descriptors: Sequence[int]) -> None:
+        socket.send_fds(self.control, [marshal.dumps(job)], descriptors)
+
+    def await_end(self) -> End:
+        status, cpu, peak_kb = self._receive().split()
+        self.busy = False
+        return End(os.waitstatus_to_exitcode(int(status)), float(cpu), int(peak_kb) * 1024)
+
+    def close(self) -> None:
+        self.control.close()
+        self._parent.terminate()
+        self._parent.wait()
+
+    def _receive(self) -> bytes:
+        message = self.control.recv(1024)
+        if not message or message.startswith(b"!"):
+            detail = message[1:].decode(errors="replace") or "EOF"
+            raise JudgeFault("sandbox_failed", {"detail": detail})
+        return message

@@ -1,0 +1,82 @@
+"""What a confined process may do. Whatever is not listed fails with "not permitted"."""
+
+import fcntl
+import os
+import termios
+from typing import NamedTuple
+
+# Paths, which Landlock enforces. A language adds its runtime through `Access`.
+READABLE = {
+    "/lib /lib64 /usr/lib /usr/lib64 /etc/ld.so.cache": "shared libraries",
+    "/usr/share/zoneinfo /etc/localtime": "time zones",
+    "/dev/urandom": "random numbers",
+}
+WRITABLE = {"/dev/null": "somewhere to throw output away"}
+LOADERS = ("/lib*/ld-*.so*", "/lib/*/ld-*.so*")
+"""The kernel executes one of these to start any dynamically linked program."""
+
+# System calls, which seccomp enforces. A name that this processor lacks is passed over.
+ALWAYS = {
+    "read readv pread64 write writev pwrite64 lseek ftruncate fsync fdatasync sendfile "
+    "close close_range dup dup2 dup3 pipe pipe2 getdents getdents64": "descriptors that it holds",
+    "mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 creat": "Landlock decides",
+    "stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink "
+    "readlinkat getcwd chdir fchdir umask": "finding its way; imports need these",
+    "brk mmap munmap mremap mprotect madvise mincore msync membarrier": "its own memory",
+    "futex set_robust_list set_tid_address rseq arch_prctl sched_yield": "threads",
+    "rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait sigaltstack "
+    "restart_syscall alarm setitimer getitimer": "its own signals and timers",
+    "poll ppoll select pselect6 pause nanosleep clock_nanosleep": "waiting, which is limited",
+    "clock_gettime clock_getres gettimeofday time times getrusage": "clocks",
+    "getpid getppid gettid getuid geteuid getgid getegid getgroups getpgrp getrlimit getcpu "
+    "sched_getaffinity uname sysinfo getrandom": "facts that runtimes ask for as they start",
+    "exit exit_group": "ending",
+}
+TO_EXECUTE = {"execve": "Landlock decides which programs; the confinement stays"}
+FOR_CHILDREN = {"clone fork vfork wait4 waitid": "a compiler's driver starts its passes"}
+MISSING = {"clone3": "seccomp cannot see its flags; told that it is missing, libc uses clone"}
+
+OWN_PID = 0x5E1F_71D0
+"""Stands for the process's own id, which is filled in when it is known."""
+_WORD = 0xFFFF_FFFF
+_CLONE_THREAD = 0x10000
+_PR_SET_NAME = 15
+
+
+class When(NamedTuple):
+    """Allow `call` when its argument number `index`, under `mask`, is one of `values`."""
+
+    call: str
+    index: int
+    mask: int
+    values: tuple[int, ...]
+    reason: str
+
+
+_OPEN_MASK = os.O_TRUNC | os.O_ACCMODE
+_OPEN_FLAGS = (
+    *(os.O_RDONLY, os.O_WRONLY, os.O_RDWR),
+    *(os.O_WRONLY | os.O_TRUNC, os.O_RDWR | os.O_TRUNC),
+)
+_FCNTLS = (
+    *(fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC),
+    *(fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL),
+)
+_IOCTLS = (termios.TCGETS, termios.FIONREAD, termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX)
+
+SOMETIMES = (
+    When("open", 1, _OPEN_MASK, _OPEN_FLAGS, "before ABI 3, Landlock lets a reader truncate"),
+    When("openat", 2, _OPEN_MASK, _OPEN_FLAGS, "the same"),
+    When("clone", 0, _CLONE_THREAD, (_CLONE_THREAD,), "threads, but no processes"),
+    When("kill", 0, _WORD, (OWN_PID,), "signals to itself only"),
+    When("tgkill", 0, _WORD, (OWN_PID,), "abort() and raise()"),
+    When("prlimit64", 0, _WORD, (0,), "its own limits, which it can only lower"),
+    When("prctl", 0, _WORD, (_PR_SET_NAME,), "naming a thread, but not outliving the judge"),
+    When("fcntl", 1, _WORD, _FCNTLS, "no locks, and no F_SETOWN, which would send signals"),
+    When("ioctl", 1, _WORD, _IOCTLS, "asking about a descriptor, but no device or file control"),
+)
+
+OPEN_FILES = 128
+STACK_MB = 64
+RESERVE_MB = 768
+"""Address space beyond the memory limit, for libraries and the stacks of threads."""

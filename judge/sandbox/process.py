@@ -1,0 +1,131 @@
+"""Hold a running process to its limits. Both runners share this, and so their verdicts."""
+
+import time
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from judge.sandbox import scratch
+from judge.sandbox.model import MB, Breach, Limits, Turn, Usage
+
+MAX_REPLY_BYTES = 16 * MB
+_TICK = 0.01
+# A process cannot gain much memory or many threads in less, so quick turns need no look.
+_CPU_BETWEEN_LOOKS = 0.003
+
+
+class Process(ABC):
+    """A process that takes requests on stdin and answers each with one line of its own channel."""
+
+    def __init__(self, scratch_folder: Path) -> None:
+        self.status: int | None = None
+        self._scratch = scratch_folder
+        self._stdout = bytearray()
+        self._stderr = bytearray()
+        self._replies = bytearray()
+        self._cpu_before = 0.0
+        self._cpu_at_look = 0.0
+
+    def ask(self, request: bytes, limits: Limits) -> Turn:
+        """Send `request`, which may be empty, and wait for a reply, a breach or the end."""
+        self._send(request)
+        return self._watch(limits, until_reply=True)
+
+    def finish(self, limits: Limits) -> Turn:
+        """Wait for a breach or the end. The turn holds the first reply, if there was one."""
+        return self._watch(limits, until_reply=False)
+
+    def _watch(self, limits: Limits, until_reply: bool) -> Turn:
+        breach: Breach | None = None
+        slept = 0.0
+        looked = time.monotonic()
+        while breach is None and self.status is None:
+            if until_reply and b"\n" in self._replies:
+                break
+            self._collect(_TICK)
+            breach = self._overflow(limits)
+            if breach is None and (now := time.monotonic()) - looked >= _TICK:
+                usage = self._usage()
+                # A long gap means that the judge was held up, not that the process slept.
+                slept += min(now - looked, 3 * _TICK) if usage.asleep else 0
+                looked = now
+                breach = "sleep" if slept > limits.sleep_seconds else self._excess(limits, usage)
+        breach = breach or self._overflow(limits) or self._excess(limits, self._last_usage())
+        if breach:
+            self._stop()
+        return self._end_turn(breach, slept)
+
+    def close(self) -> None:
+        try:
+            self._stop()
+        finally:
+            self._release()
+            scratch.empty(self._scratch)
+
+    def __enter__(self) -> "Process":
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def _overflow(self, limits: Limits) -> Breach | None:
+        if len(self._stdout) + len(self._stderr) > limits.output_mb * MB:
+            return "output"
+        return "reply" if len(self._replies) > MAX_REPLY_BYTES else None
+
+    def _last_usage(self) -> Usage:
+        cpu = self._cpu()
+        if self.status is None and cpu - self._cpu_at_look < _CPU_BETWEEN_LOOKS:
+            return Usage(0)
+        self._cpu_at_look = cpu
+        return self._usage()
+
+    def _excess(self, limits: Limits, usage: Usage) -> Breach | None:
+        if usage.peak_bytes > limits.memory_mb * MB:
+            return "memory"
+        if usage.threads > limits.threads:
+            return "threads"
+        if scratch.exceeds(self._scratch, limits.scratch_mb * MB - usage.unlinked_bytes):
+            return "scratch"
+        return "cpu" if self._cpu() - self._cpu_before > limits.cpu_seconds else None
+
+    def _end_turn(self, breach: Breach | None, slept: float) -> Turn:
+        length = self._replies.find(b"\n")
+        cpu = self._cpu()
+        turn = Turn(
+            reply=bytes(self._replies[:length]) if length >= 0 else None,
+            stdout=bytes(self._stdout),
+            stderr=bytes(self._stderr),
+            cpu_seconds=cpu - self._cpu_before,
+            slept_seconds=slept,
+            breach=breach,
+            status=self.status,
+        )
+        self._cpu_before = cpu
+        del self._replies[: length + 1]
+        self._stdout.clear()
+        self._stderr.clear()
+        return turn
+
+    @abstractmethod
+    def _send(self, request: bytes) -> None:
+        """Never blocks."""
+
+    @abstractmethod
+    def _collect(self, timeout: float) -> None:
+        """Gather output and replies, and set `status` at the end.
+
+        All that was printed before a reply, or before the end, is gathered with it.
+        """
+
+    @abstractmethod
+    def _cpu(self) -> float: ...
+
+    @abstractmethod
+    def _usage(self) -> Usage: ...
+
+    @abstractmethod
+    def _stop(self) -> None:
+        """Kill it, if it lives, and set `status`."""
+
+    @abstractmethod
+    def _release(self) -> None: ...

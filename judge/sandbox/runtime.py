@@ -1,0 +1,44 @@
+"""How a sandboxed Python is started, and what it needs to read."""
+
+import os
+import site
+import sys
+import sysconfig
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parents[1]
+
+
+@cache
+def site_folders() -> tuple[str, ...]:
+    folders = site.getsitepackages()
+    if site.ENABLE_USER_SITE:
+        folders.append(site.getusersitepackages())
+    return tuple(folder for folder in folders if os.path.isdir(folder))
+
+
+def python_folders() -> tuple[str, ...]:
+    # The folder above the standard library holds the shared libraries of a conda or pyenv build.
+    return (os.path.dirname(sysconfig.get_path("stdlib")), *site_folders())
+
+
+def python_argv(module: str, *arguments: str) -> list[str]:
+    """Call `module.main()` with no site hooks, and with our own folder off the import path."""
+    interpreter = getattr(sys, "_base_executable", sys.executable)
+    start = f"import sys; sys.path[0] = sys.argv[1]; import {module} as m; m.main()"
+    return [interpreter, "-S", "-B", "-c", start, str(PACKAGE.parent), *arguments]
+
+
+def clean_environment() -> dict[str, str]:
+    inherited = ("SYSTEMROOT", "LD_LIBRARY_PATH")  # Some Pythons do not start without them.
+    return {
+        **{name: os.environ[name] for name in inherited if name in os.environ},
+        "PATH": os.defpath,
+        "LANG": "C.UTF-8",
+        "PYTHONUTF8": "1",
+        "PYTHONPATH": os.pathsep.join(site_folders()),
+        "PYTHONHASHSEED": "0",  # Sets keep one order, so the same code gets the same score.
+        "MALLOC_ARENA_MAX": "1",  # Else each thread reserves 64 MB of address space.
+        "OPENBLAS_NUM_THREADS": "1",
+    }

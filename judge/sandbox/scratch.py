@@ -1,0 +1,44 @@
+"""Measure and empty a folder that an untrusted process may have filled in any shape."""
+
+import os
+from pathlib import Path
+
+MAX_ENTRIES = 1000
+
+
+def exceeds(folder: Path, limit: int) -> bool:
+    """Whether `folder` holds more than `limit` bytes, too many entries or any that hide."""
+    entries = 0
+    pending = [str(folder)]
+    while pending:
+        try:
+            with os.scandir(pending.pop()) as listing:
+                for entry in listing:
+                    entries += 1
+                    if entry.is_dir(follow_symlinks=False):
+                        pending.append(entry.path)
+                    else:
+                        limit -= entry.stat(follow_symlinks=False).st_size
+                    if limit < 0 or entries > MAX_ENTRIES:
+                        return True
+        except (FileNotFoundError, NotADirectoryError):
+            continue  # The process is still at work there.
+        except OSError:
+            return True
+    return limit < 0
+
+
+def empty(folder: Path) -> None:
+    """Unlike rmtree, cope with folders that have no permissions or are deeper than any path."""
+    while names := os.listdir(folder):
+        for name in names:
+            path = folder / name
+            if path.is_symlink() or not path.is_dir():
+                path.unlink()
+                continue
+            path.chmod(0o700)
+            for inner in path.iterdir():
+                if inner.is_dir() and not inner.is_symlink():
+                    inner.chmod(0o700)
+                inner.rename(folder / os.urandom(8).hex())
+            path.rmdir()
