@@ -1,0 +1,1 @@
+"""One small module for each language: find the function, build it, call it with values."""

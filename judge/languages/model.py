@@ -1,0 +1,87 @@
+"""What a language is given, and what it gives back."""
+
+from abc import ABC, abstractmethod
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from judge.results import Note, Verdict
+from judge.sandbox.base import Sandbox
+from judge.sandbox.model import Limits
+from judge.values import Type
+
+if TYPE_CHECKING:
+    from judge.languages.program import Program
+
+
+class Source(Struct, frozen=True):
+    name: str
+    """Its path from the main file's folder, with forward slashes."""
+    text: str
+    cells: tuple[tuple[int, int], ...] = ()
+    """For a notebook, each code cell's number and its first line in `text`."""
+
+
+class Code(Struct, frozen=True):
+    language: str
+    main: Source
+    helpers: tuple[Source, ...] = ()
+
+
+class Signature(Struct, frozen=True):
+    name: str
+    params: tuple[tuple[str, Type], ...]
+    returns: Type
+    may_print: bool = False
+    """It may print its answer and return nothing, or return it in another shape."""
+
+
+class Task(Struct, frozen=True):
+    functions: tuple[Signature, ...]
+    limits: Limits
+    whole_program: bool = False
+    common_names: bool = False
+    """Supply the imports and includes that LeetCode does."""
+
+
+class Outcome(Struct, frozen=True):
+    """How one call ended: with `value`, or with `failure` for the reason in `problem`."""
+
+    value: Any = None
+    failure: Verdict | None = None
+    problem: Note | None = None
+    printed: bytes = b""
+    stderr: bytes = b""
+    cpu_seconds: float = 0
+    slept_seconds: float = 0
+
+
+class Unusable(Exception):
+    """The code cannot be run at all, so every case gets this verdict."""
+
+    def __init__(self, problem: Note, verdict: Verdict = "compile_error") -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.outcome = Outcome(failure=verdict, problem=problem)
+
+
+class Language(ABC):
+    @abstractmethod
+    def definitions(self, text: str) -> set[str]:
+        """The functions that `text` defines, by a search that works on broken code too."""
+
+    @abstractmethod
+    def mentions(self, text: str) -> set[str]:
+        """Names by which `text` may be using a neighbouring file (its stem) or folder."""
+
+    @abstractmethod
+    def build(self, code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> "Program":
+        """Compile once, confined. `resources` is closed when the program is no longer needed.
+
+        Raises Unusable for the student's fault and JudgeFault for ours, such as a missing tool.
+        """
+
+    @abstractmethod
+    def sample(self) -> Source:
+        """A file that defines `twice(n)`, with which `doctor` tries this language."""

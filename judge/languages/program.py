@@ -1,0 +1,99 @@
+"""A built submission, called input by input through its language's harness."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from judge.languages import failures
+from judge.languages.failures import Failure
+from judge.languages.model import Code, Outcome, Signature, Task
+from judge.languages.registry import language
+from judge.languages.replies import Error, read_reply
+from judge.results import Note
+from judge.sandbox import scratch
+from judge.sandbox.base import Box, Sandbox
+from judge.sandbox.model import Limits, Turn
+from judge.sandbox.process import Process
+
+
+class Program(ABC):
+    """Calls share a process until `restart`, and the harness loads the code afresh for each."""
+
+    process_per_case = True
+    """False where the harness's own isolation stands in for a fresh process."""
+
+    def __init__(self, code: Code, task: Task, box: Box) -> None:
+        self.code = code
+        self.task = task
+        self.box = box
+        self.notes: list[Note] = []
+        self.wasted_seconds = 0.0
+        """Time that building spent on student code that did not end."""
+        self._functions = {function.name: function for function in task.functions}
+        self._process: Process | None = None
+
+    @abstractmethod
+    def start(self, stdin: bytes | None, nonce: int) -> Process:
+        """A new process: one that awaits requests or, given `stdin`, runs the whole program."""
+
+    @abstractmethod
+    def request(self, function: Signature, args: list[Any], nonce: int, first: bool) -> bytes:
+        """The bytes that ask for one call. `first` is true for a process's first."""
+
+    def allowance(self, limits: Limits) -> Limits:
+        """The limits, with room for what the runtime takes for itself."""
+        return limits
+
+    def explain_ending(self, turn: Turn) -> Failure:
+        """Why a process ended without a reply."""
+        return failures.of_ending(turn.status)
+
+    def call(self, function: str, args: list[Any], limits: Limits, nonce: int = 0) -> Outcome:
+        """`nonce` seeds the program's random numbers, where the language allows it."""
+        allowed = self.allowance(limits)
+        if self.task.whole_program:
+            with self.start(args[0].encode(), nonce) as process:
+                turn = process.finish(allowed)
+        else:
+            first = self._process is None
+            self._process = self._process or self.start(None, nonce)
+            request = self.request(self._functions[function], args, nonce, first)
+            turn = self._process.ask(request, allowed)
+        reply = read_reply(turn.reply) if turn.reply is not None else None
+        failure = None
+        if turn.breach:
+            failure = failures.of_breach(turn.breach, limits)
+        elif reply and reply.error:
+            failure = self._explain_error(function, reply.error)
+        elif turn.status if self.task.whole_program else not reply:
+            failure = self.explain_ending(turn)
+        if not reply or reply.spent or turn.status is not None:
+            self.restart()
+        elif self._process:
+            scratch.empty(self.box.scratch)
+        verdict, problem = failure or (None, None)
+        value = reply.value if reply and not failure else None
+        return Outcome(
+            value, verdict, problem, turn.stdout, turn.stderr, turn.cpu_seconds, turn.slept_seconds
+        )
+
+    def restart(self) -> None:
+        """End the current process, if there is one; the next call starts another."""
+        process, self._process = self._process, None
+        if process:
+            process.close()
+
+    def _explain_error(self, function: str, error: Error) -> Failure:
+        if error.kind != "missing_function":
+            return failures.of_error(error, self.code)
+        defined = language(self.code.language).definitions(self.code.main.text)
+        return failures.missing_function(function, defined - self._functions.keys())
+
+
+@contextmanager
+def built(code: Code, task: Task, sandbox: Sandbox) -> Iterator[Program]:
+    with ExitStack() as resources:
+        program = language(code.language).build(code, task, sandbox, resources)
+        resources.callback(program.restart)
+        yield program

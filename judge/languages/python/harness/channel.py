@@ -1,0 +1,66 @@
+"""Requests, replies, and where the student's own output goes."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_STDIN, _STDOUT, _STDERR = sys.stdin, sys.stdout, sys.stderr
+_BINARY = getattr(os, "O_BINARY", 0)
+_REPLIES = os.environ.get("LABJUDGE_REPLIES", "")
+
+
+class Channel:
+    def __init__(self) -> None:
+        self._requests = 0
+        inherited = _REPLIES == "/dev/fd/3"
+        self._replies = 3 if inherited else os.open(_REPLIES, os.O_WRONLY | os.O_APPEND | _BINARY)
+
+    def take_stdin(self) -> None:
+        """Keep the requests to ourselves, so that input() meets the end of the file."""
+        self._requests = os.dup(0)
+        self._null = os.open(os.devnull, os.O_RDWR)
+        self._stdout, self.stderr = os.dup(1), os.dup(2)
+        os.dup2(self._null, 0)
+
+    def receive(self) -> Any:
+        return marshal.loads(self.read(int.from_bytes(self.read(4), "big")))
+
+    def read(self, size: int) -> bytes:
+        data = b""
+        while len(data) < size:
+            data += os.read(self._requests, size - len(data)) or os._exit(0)
+        return data
+
+    def reply(self, line: str) -> None:
+        flush()
+        data = (line + "\n").encode("utf-8", "replace")
+        while data:
+            data = data[os.write(self._replies, data) :]
+
+    def mute(self) -> None:
+        sys.stdin, sys.stdout, sys.stderr = _STDIN, _STDOUT, _STDERR
+        os.dup2(self._null, 1)
+        os.dup2(self._null, 2)
+
+    def unmute(self) -> None:
+        flush()
+        os.dup2(self._stdout, 1)
+        os.dup2(self.stderr, 2)
+
+
+def flush() -> None:
+    for stream in (sys.stdout, _STDOUT, _STDERR):
+        try:
+            stream.flush()
+        except Exception:
+            continue  # The student closed or replaced it.
+
+
+def streams_intact() -> bool:
+    return sys.stdout is _STDOUT and not (_STDOUT.closed or _STDIN.closed or _STDERR.closed)

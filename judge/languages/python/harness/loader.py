@@ -1,0 +1,94 @@
+"""Load a student's code afresh, helper modules included, and find the function in it."""
+
+from __future__ import annotations
+
+import os
+import sys
+from _frozen_importlib_external import PathFinder
+
+from judge.languages.python.harness import statements
+from judge.languages.python.harness.prelude import common_names
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+    from typing import Any
+
+    from judge.languages.python.harness.statements import Unit
+
+_RECURSION_LIMIT = 12_000  # A depth of 10,000, and room for what the deepest call calls.
+
+
+class Loader:
+    supplied: dict[str, object] | None = None
+
+    def __init__(self, folder: str, name: str, has_helpers: bool, wants_names: bool) -> None:
+        self.folder = folder
+        self.path = folder + os.sep + name
+        self._names: dict[str, object] = {"exit": sys.exit, "quit": sys.exit}
+        if wants_names:
+            self._names |= Loader.supplied or common_names()
+        self._helpers: list[str] = []
+        if has_helpers:
+            sys.meta_path.insert(0, self)
+
+    def fresh_namespace(self, name: str, nonce: int) -> dict[str, Any]:
+        while self._helpers:
+            sys.modules.pop(self._helpers.pop(), None)
+        sys.setrecursionlimit(_RECURSION_LIMIT)
+        if "random" in sys.modules:
+            sys.modules["random"].seed(nonce)
+        module = sys.modules[name] = type(sys)(name)
+        module.__dict__.update(self._names, __file__=self.path)
+        return module.__dict__
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        """As at home, a helper hides a library of its name; but `random.py` itself does not."""
+        if path and not next(iter(path)).startswith(self.folder):
+            return None
+        spec: ModuleSpec | None = PathFinder.find_spec(name, path or [self.folder])
+        if spec is None or spec.origin == self.path:
+            return None
+        if spec.origin and spec.origin.endswith(".py"):
+            spec.loader = self  # type: ignore[assignment]
+        self._helpers.append(name)
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        path = str(module.__file__)
+        with open(path, encoding="utf-8") as file:
+            units = statements.compile_each(statements.parse(file.read(), path), path)
+        module.__dict__.update(self._names)
+        run_leniently(units, module.__dict__)
+
+
+def run_leniently(units: list[Unit], namespace: dict[str, Any]) -> list[BaseException]:
+    """Run every statement, and return what those that raised or exited raised."""
+    errors = []
+    for _, code in units:
+        try:
+            exec(code, namespace)
+        except BaseException as error:
+            errors.append(error)
+    return errors
+
+
+def find_function(namespace: dict[str, Any], name: str, arity: int) -> Callable[..., Any] | None:
+    """A plain function, else a method of `Solution`, else of any other class of the student's."""
+    found: Callable[..., Any] | None = namespace.get(name)
+    if callable(found):
+        return found
+    for owner in (namespace.get("Solution"), *namespace.values()):
+        if isinstance(owner, type) and owner.__module__ != "builtins" and hasattr(owner, name):
+            found = getattr(owner, name)
+            code = getattr(found, "__code__", None)
+            without_self = code and code.co_argcount == arity and code.co_varnames[:1] != ("self",)
+            return found if without_self else getattr(owner(), name)
+    return None

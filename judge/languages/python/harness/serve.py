@@ -1,0 +1,150 @@
+"""The harness's three jobs: build a file, serve calls to its functions, or run it whole."""
+
+from __future__ import annotations
+
+import _thread
+import marshal
+import os
+import sys
+
+from judge.languages.python.harness import errors, plain, statements
+from judge.languages.python.harness.channel import Channel, flush, streams_intact
+from judge.languages.python.harness.loader import Loader, find_function, run_leniently
+from judge.languages.python.harness.prelude import common_names
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from _ast import stmt
+    from typing import Any
+
+    from judge.languages.python.harness.statements import Unit
+
+_MODULE = "submission"
+
+
+def warm_up() -> None:
+    """Do once, in the warm parent, what every child would otherwise do."""
+    if "typing" in sys.modules:
+        Loader.supplied = common_names()
+    statements.compile_each(statements.parse("def f(x): return [x]", "warm"), "warm")
+
+
+def main() -> None:
+    channel = Channel()
+    job, setting, *details = channel.receive()
+    loader = Loader(*setting)
+    if job == "serve":
+        _serve(channel, loader, *details)
+    elif job == "build":
+        _build(channel, loader, *details)
+    else:
+        _run(channel, loader, *details)
+
+
+def _unpack(bytecode: bytes) -> list[Unit]:
+    units: list[Unit] = marshal.loads(bytes.fromhex(bytecode.decode()))
+    return units
+
+
+def _serve(channel: Channel, loader: Loader, bytecode: bytes, call: tuple[Any, ...]) -> None:
+    channel.take_stdin()
+    units = _unpack(bytecode)
+    while True:
+        name, args, nonce = call
+        channel.mute()
+        namespace = loader.fresh_namespace(_MODULE, nonce)
+        run_leniently(units, namespace)
+        channel.unmute()
+        try:
+            if function := find_function(namespace, name, len(args)):
+                answer = '"value":' + plain.encode(function(*args))
+            else:
+                answer = '"error":' + errors.as_json("missing_function")
+        except BaseException as error:
+            answer = '"error":' + errors.describe(error, loader.folder)
+        spent = _thread._count() or not streams_intact()
+        channel.reply("{" + answer + (',"spent":true}' if spent else "}"))
+        call = channel.receive()
+        # A function and its globals hold each other, so they would wait for a collection.
+        namespace.clear()
+
+
+def _build(
+    channel: Channel,
+    loader: Loader,
+    text: str,
+    cells: list[int],
+    functions: list[str] | None,
+    endless: list[int],
+) -> None:
+    channel.take_stdin()
+    channel.mute()
+    try:
+        found, skipped = _parse(loader, text, cells, functions)
+        demos = statements.demos(found, functions) if functions else {}
+        kept = [s for i, s in enumerate(found) if i not in demos and s.lineno not in endless]
+        units = statements.compile_each(kept, loader.path)
+    except Exception as error:
+        channel.reply(f'{{"error":{errors.describe(error, loader.folder)}}}')
+        return
+    channel.reply(f'{{"bytecode":"{marshal.dumps(units).hex()}"}}')
+    channel.read(1)
+    namespace = loader.fresh_namespace(_MODULE, 0)
+    for unit in units if functions else ():
+        os.write(channel.stderr, b"@%d" % unit[0])  # Tells the judge which one did not end.
+        for raised in run_leniently([unit], namespace):
+            code = {EOFError: "input", SystemExit: "exit"}.get(type(raised), "error")
+            skipped.append((code, errors.describe(raised, loader.folder)))
+    # One note serves for all the demos; it names one that reads input, if any does.
+    for index in sorted(demos, key=lambda index: not demos[index])[:1]:
+        place = errors.as_json(
+            "other", file=os.path.basename(loader.path), line=found[index].lineno
+        )
+        skipped.append(("input" if demos[index] else "demo", place))
+    listed = ",".join(f'["{code}",{error}]' for code, error in skipped[:20])
+    channel.reply(f'{{"skipped":[{listed}]}}')
+
+
+def _parse(
+    loader: Loader, text: str, cells: list[int], functions: list[str] | None
+) -> tuple[list[stmt], list[tuple[str, str]]]:
+    """A notebook's cell that does not parse is skipped, unless the lab's function is in it."""
+    if not cells:
+        return statements.parse(text, loader.path), []
+    lines = text.split("\n")
+    found, skipped = [], []
+    for start, end in zip(cells, [*cells[1:], len(lines) + 1], strict=True):
+        cell = "\n".join(lines[start - 1 : end - 1])
+        try:
+            parsed = statements.parse(cell, loader.path, start)
+            statements.compile_each(parsed, loader.path)
+            found += parsed
+        except SyntaxError as error:
+            later = "\n".join(lines[end - 1 :])
+            if not functions or any(
+                f"def {f}" in cell and f"def {f}" not in later for f in functions
+            ):
+                raise
+            skipped.append(("cell", errors.describe(error, loader.folder)))
+    return found, skipped
+
+
+def _run(channel: Channel, loader: Loader, bytecode: bytes, nonce: int) -> None:
+    namespace = loader.fresh_namespace("__main__", nonce)
+    sys.argv = [loader.path]
+    status = 0
+    try:
+        for _, code in _unpack(bytecode):
+            exec(code, namespace)
+    except SystemExit as leaving:
+        status = leaving.code if isinstance(leaving.code, int) else int(leaving.code is not None)
+    except BaseException as error:
+        channel.reply(f'{{"error":{errors.describe(error, loader.folder)}}}')
+        os._exit(1)
+    # What the interpreter does as it ends; a deep recursion is often run in a thread.
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    if "atexit" in sys.modules:
+        sys.modules["atexit"]._run_exitfuncs()
+    flush()
+    os._exit(status & 0xFF)

@@ -1,0 +1,149 @@
+"""Python: compile once in the sandbox, then run the bytecode in forks of a warm parent."""
+
+import marshal
+import re
+from contextlib import ExitStack
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.languages import failures
+from judge.languages.model import Code, Language, Signature, Source, Task, Unusable
+from judge.languages.program import Program
+from judge.languages.python.harness.prelude import COMMON_MODULES
+from judge.languages.replies import Error
+from judge.results import Note
+from judge.sandbox.base import Box, Sandbox
+from judge.sandbox.model import Access, Limits, Script, Turn
+from judge.sandbox.process import Process
+from judge.sandbox.runtime import python_folders
+
+_HARNESS = "judge.languages.python.harness.serve"
+_DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)|^(\w+)[ \t]*=(?!=)", re.MULTILINE)
+_IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from|import)[ \t]+([^\n#;]*)", re.MULTILINE)
+_ALWAYS_WARM = {"os", "sys", "time"}
+_USUAL = (*COMMON_MODULES, "dataclasses", "threading")
+_MOST_ENDLESS_STATEMENTS = 3
+_MOST_NOTES = 5
+
+
+class _Built(Struct):
+    """The harness's two replies to a build: what it compiled, then what loading met."""
+
+    bytecode: str = ""
+    error: Error | None = None
+    skipped: list[tuple[str, Error]] = []
+
+
+class Python(Language):
+    def definitions(self, text: str) -> set[str]:
+        return {function or name for function, name in _DEFINITION.findall(text)}
+
+    def mentions(self, text: str) -> set[str]:
+        return set(re.findall(r"\w+", " ".join(_IMPORT.findall(text))))
+
+    def build(self, code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Program:
+        box = resources.enter_context(sandbox.box(Access(read=python_folders())))
+        sources = (code.main, *code.helpers)
+        for source in sources:
+            box.write(source.name, source.text.encode())
+        imported = self.mentions("\n".join(source.text for source in sources))
+        # A parent that has imported less forks faster, so there is one for each kind of need.
+        preload = _USUAL if task.common_names or imported - _ALWAYS_WARM else ()
+        preload += ("numpy",) if "numpy" in imported else ()
+        program = _PythonProgram(code, task, box, Script(_HARNESS, preload))
+        program.compile()
+        return program
+
+    def sample(self) -> Source:
+        return Source("sample.py", "def twice(n):\n    return 2 * n\n")
+
+
+class _PythonProgram(Program):
+    def __init__(self, code: Code, task: Task, box: Box, script: Script) -> None:
+        super().__init__(code, task, box)
+        self._script = script
+        self._setting = (str(box.files), code.main.name, bool(code.helpers), task.common_names)
+        # Opaque here: only this student's own processes ever unmarshal it.
+        self._bytecode = b""
+        self._load_seconds = 0.0
+
+    def compile(self) -> None:
+        """Compile and try loading; a top-level statement that does not end is left out."""
+        endless: list[int] = []
+        while True:
+            turn = self._try_loading(endless)
+            if turn is None:
+                return
+            self.wasted_seconds += turn.cpu_seconds + turn.slept_seconds
+            line = turn.stderr.rpartition(b"@")[2]
+            if len(endless) == _MOST_ENDLESS_STATEMENTS or not re.fullmatch(rb"\d{1,9}", line):
+                raise self._unusable(turn)
+            endless.append(int(line))
+            code = "top_level_limit" if turn.breach else "top_level_exit"
+            self.notes.append(
+                Note(code, failures.locate(self.code, self.code.main.name, int(line)))
+            )
+
+    def _try_loading(self, endless: list[int]) -> Turn | None:
+        """The turn in which loading was cut short, if it was."""
+        main, task = self.code.main, self.task
+        names = None if task.whole_program else [function.name for function in task.functions]
+        starts = [start for _, start in main.cells]
+        request = _frame(("build", self._setting, main.text, starts, names, endless))
+        with self.box.start(self._script, task.limits) as process:
+            # Parsing is the judge's work, so a tight limit does not bound it.
+            turn = process.ask(request, replace(task.limits, cpu_seconds=10))
+            if (compiled := _read(turn)) is None:
+                raise self._unusable(turn)
+            if compiled.error:
+                raise Unusable(failures.of_error(compiled.error, self.code)[1])
+            self._bytecode = compiled.bytecode.encode()
+            turn = process.ask(b"\n", task.limits)
+            if (loaded := _read(turn)) is None:
+                return turn
+        self._load_seconds = turn.cpu_seconds
+        for code, error in loaded.skipped[:_MOST_NOTES]:
+            if code in ("input", "exit", "error", "demo", "cell"):
+                params = failures.of_error(error, self.code)[1].params
+                self.notes.append(Note(f"top_level_{code}", params))
+        return None
+
+    def _unusable(self, turn: Turn) -> Unusable:
+        if turn.breach:
+            verdict, problem = failures.of_breach(turn.breach, self.task.limits)
+        else:
+            verdict, problem = failures.of_ending(turn.status)
+        return Unusable(problem, verdict)
+
+    def allowance(self, limits: Limits) -> Limits:
+        # The code is loaded again for each input, which is not the student's choice.
+        if self._load_seconds < 0.01:
+            return limits
+        return replace(limits, cpu_seconds=limits.cpu_seconds + self._load_seconds)
+
+    def start(self, stdin: bytes | None, nonce: int) -> Process:
+        if stdin is not None:
+            stdin = _frame(("run", self._setting, self._bytecode, nonce)) + stdin
+        return self.box.start(self._script, self.task.limits, stdin)
+
+    def request(self, function: Signature, args: list[Any], nonce: int, first: bool) -> bytes:
+        call = (function.name, args, nonce)
+        return _frame(("serve", self._setting, self._bytecode, call) if first else call)
+
+
+def _frame(message: tuple[Any, ...]) -> bytes:
+    data = marshal.dumps(message)
+    return len(data).to_bytes(4, "big") + data
+
+
+def _read(turn: Turn) -> _Built | None:
+    try:
+        return None if turn.breach else msgspec.json.decode(turn.reply or b"", type=_Built)
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        return None
+
+
+LANGUAGE = Python()

@@ -1,0 +1,86 @@
+"""A Jupyter or Colab notebook as one Python source that remembers its cells."""
+
+import re
+
+import msgspec
+from msgspec import Struct
+
+from judge.languages.model import Source, Unusable
+from judge.results import Note
+
+_CELL_MAGIC = re.compile(r"\s*%%(\w+).*")
+_WRAPS_PYTHON = ("time", "timeit", "capture", "prun", "writefile")
+_TIMED = re.compile(r"(\s*)%time\s+(.*)")
+_NOT_PYTHON = re.compile(r"(\s*)(?:(?:\w+\s*=\s*)?(?:!(?!=)|%[A-Za-z])|\?|[\w.]+\?\??\s*$)")
+# Comments and strings are matched so that the brackets in them do not count.
+_TOKEN = re.compile(r"""#.*|'''|\"\"\"|\\.|\\$|["'()\[\]{}]""")
+
+
+class _Cell(Struct):
+    cell_type: str
+    source: str | list[str] = ""
+
+
+class _Notebook(Struct):
+    cells: list[_Cell]
+
+
+def read_notebook(name: str, text: str) -> Source:
+    try:
+        notebook = msgspec.json.decode(text, type=_Notebook)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Unusable(Note("damaged_notebook", {"file": name, "detail": str(error)})) from error
+    lines: list[str] = []
+    cells = []
+    # Cells are numbered as a reader counts them from the top, text cells included.
+    for number, cell in enumerate(notebook.cells, 1):
+        if cell.cell_type == "code":
+            cells.append((number, len(lines) + 1))
+            lines += _python_lines(re.split(r"\r\n?|\n", "".join(cell.source)))
+    return Source(name, "\n".join(lines), tuple(cells))
+
+
+def _python_lines(lines: list[str]) -> list[str]:
+    """The same number of lines, with those that only IPython understands made harmless."""
+    first = next((index for index, line in enumerate(lines) if line.strip()), 0)
+    if magic := _CELL_MAGIC.match(lines[first]):
+        if magic[1] not in _WRAPS_PYTHON:
+            return [""] * len(lines)
+        lines[first] = ""
+    statement = _Statement()
+    in_shell = False
+    for index, line in enumerate(lines):
+        if statement.complete and (timed := _TIMED.fullmatch(line)):
+            lines[index] = timed[1] + timed[2]
+        elif in_shell or (statement.complete and (found := _NOT_PYTHON.match(line))):
+            lines[index] = f"{found[1]}pass" if found and not in_shell else ""
+            in_shell = line.endswith("\\")
+        statement.feed(lines[index])
+    return lines
+
+
+class _Statement:
+    """Follows brackets and strings, since a continued line may well begin with % or !."""
+
+    def __init__(self) -> None:
+        self.complete = True
+        self._depth = 0
+        self._quote = ""
+
+    def feed(self, line: str) -> None:
+        position, continued = 0, False
+        while found := _TOKEN.search(line, position):
+            token, position = found[0], found.end()
+            continued = token == "\\"
+            if self._quote:
+                if token.startswith(self._quote):
+                    position, self._quote = found.start() + len(self._quote), ""
+                elif token[0] == "#":
+                    position = found.start() + 1
+            elif token[0] in "'\"":
+                self._quote = token
+            elif token in "([{)]}":
+                self._depth += 1 if token in "([{" else -1
+        if len(self._quote) == 1 and not continued:
+            self._quote = ""
+        self.complete = self._depth <= 0 and not self._quote and not continued

@@ -1,0 +1,150 @@
+"""The record of a run: what happened, without the sentences that reports say about it."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from judge.errors import UsageError
+from judge.i18n import Text, _
+
+FORMAT = 1
+Status = Literal["graded", "missing", "judge_error"]
+Verdict = Literal[
+    "accepted",
+    "wrong_answer",
+    "time_limit",
+    "memory_limit",
+    "output_limit",
+    "runtime_error",
+    "compile_error",
+    "judge_error",
+]
+INSTRUCTOR_NOTES = frozenset({"hook_failed", "reference_failed", "extra_lost"})
+"""These may quote the course's code or a hidden input, so no student's page words them."""
+
+
+class Note(Struct, frozen=True):
+    code: str
+    params: dict[str, Any] = {}
+
+
+class Observation(Struct, frozen=True, kw_only=True):
+    """What a program did with one input."""
+
+    verdict: Verdict
+    function: str = ""
+    args: list[Any] | None = None
+    expected: Any = None
+    actual: Any = None
+    actual_text: str | None = None
+    """The answer as Python shows it, where it is too long or of a wrong type for `actual`."""
+    printed: str = ""
+    printed_bytes: int = 0
+    stderr: str = ""
+    problem: Note | None = None
+
+
+class CaseResult(Observation, frozen=True, kw_only=True):
+    name: str
+    points: float
+    max_points: float
+    hidden: bool = False
+
+
+class Diagnosis(Struct, frozen=True):
+    mistake: str
+    hint: Text
+    label: Text
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    """One student's work on one lab."""
+
+    student: str
+    lab: str
+    file: str | None = None
+    language: str | None = None
+    status: Status
+    score: float | None
+    max_score: float
+    notes: list[Note] = []
+    cases: list[CaseResult] = []
+    counterexample: Observation | None = None
+    diagnosis: Diagnosis | None = None
+
+    @property
+    def full_marks(self) -> bool:
+        return self.score == self.max_score
+
+
+class Ungraded(Struct, frozen=True):
+    """A file that was handed in and not used, and why."""
+
+    student: str
+    file: str
+    reason: Note
+
+
+class Run(Struct, frozen=True, kw_only=True):
+    """The results document, but for its `results`, which are written one at a time."""
+
+    format: int = FORMAT
+    seed: int
+    sandbox: bool = True
+    ungraded: list[Ungraded] = []
+
+
+def add_points(points: Iterable[float]) -> float:
+    """Without the noise of binary fractions, and whole where it can be."""
+    total = round(sum(points), 6)
+    return int(total) if total == int(total) else total
+
+
+def for_student(result: Result) -> Result:
+    """Without what only the instructor may see."""
+    cases = [
+        CaseResult(
+            name=case.name,
+            verdict=case.verdict,
+            points=case.points,
+            max_points=case.max_points,
+            hidden=True,
+        )
+        if case.hidden
+        else case
+        for case in result.cases
+    ]
+    notes = [note for note in result.notes if note.code not in INSTRUCTOR_NOTES]
+    return msgspec.structs.replace(result, cases=cases, notes=notes)
+
+
+def encode(result: Result) -> bytes:
+    return msgspec.json.encode(result)
+
+
+def document(run: Run, encoded_results: Iterable[bytes]) -> Iterator[bytes]:
+    """The pieces of results.json, with a line for each result."""
+    yield msgspec.json.encode(run)[:-1] + b',"results":['
+    for index, result in enumerate(encoded_results):
+        yield (b",\n" if index else b"\n") + result
+    yield b"\n]}\n"
+
+
+def stored_seed(path: Path) -> int | None:
+    if not path.exists():
+        return None
+    with path.open("rb") as file:
+        first_line = file.readline()
+        # Our own first line holds the seed, which spares reading a large class's results.
+        text = first_line + (b"]}" if first_line.endswith(b'"results":[\n') else file.read())
+    try:
+        return msgspec.json.decode(text, type=Run).seed
+    except msgspec.DecodeError as error:
+        raise UsageError(
+            _("{file}: cannot read the last seed ({error}). Give --seed, or another --out.").format(
+                file=path, error=error
+            )
+        ) from error
