@@ -1,0 +1,172 @@
+"""A YAML file read so that every complaint can name its line."""
+
+import math
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any, NoReturn
+
+import yaml
+from yaml.constructor import SafeConstructor
+
+from judge.errors import UsageError
+from judge.i18n import LANGUAGES, Text, _
+from judge.values import Type, clip
+
+MAX_BYTES = 8 << 20
+MAX_DEPTH = 32
+MAX_NODES = 2_000_000
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class Node:
+    def __init__(self, file: Path, node: yaml.Node) -> None:
+        self._file = file
+        self._node = node
+        self.place = f"{file}:{node.start_mark.line + 1}"
+
+    def fail(self, message: str) -> NoReturn:
+        raise UsageError(f"{self.place}: {message}")
+
+    def entries(self) -> dict[str, tuple["Node", "Node"]]:
+        """Each key's text, with the key's node and the value's."""
+        if not isinstance(self._node, yaml.MappingNode):
+            self.fail(_("Write `key: value` entries here."))
+        found: dict[str, tuple[Node, Node]] = {}
+        merged: dict[str, tuple[Node, Node]] = {}
+        for pair in self._node.value:
+            key, value = (Node(self._file, node) for node in pair)
+            if pair[0].tag == "tag:yaml.org,2002:merge":
+                merged = value.entries() | merged
+            elif found.setdefault(key.string(), (key, value))[0] is not key:
+                key.fail(_("`{key}` is given twice. Remove one.").format(key=key.string()))
+        return merged | found
+
+    def fields(self, required: Collection[str], optional: Collection[str] = ()) -> "Fields":
+        entries = self.entries()
+        for name, (key, _value) in entries.items():
+            if name not in required and name not in optional:
+                message = _("Unknown key `{key}`.").format(key=name)
+                key.fail(f"{message} {choose_from(name, [*required, *optional])}")
+        for name in required:
+            if name not in entries:
+                self.fail(_("`{key}` is missing. Add it here.").format(key=name))
+        return {name: value for name, (_key, value) in entries.items()}
+
+    def items(self) -> list["Node"]:
+        if not isinstance(self._node, yaml.SequenceNode):
+            self.fail(_("Write a list here, in [brackets] or with a dash before each item."))
+        return [Node(self._file, node) for node in self._node.value]
+
+    def string(self) -> str:
+        """A scalar as it was typed, so that `no` and `007` stay text."""
+        if not isinstance(self._node, yaml.ScalarNode):
+            self.fail(_("Write text here, in quotes if it has brackets or a colon."))
+        return str(self._node.value)
+
+    def text(self) -> Text:
+        if isinstance(self._node, yaml.MappingNode) and self._node.value:
+            return {code: node.string() for code, node in self.fields((), LANGUAGES).items()}
+        return {"en": self.string()}
+
+    def flag(self) -> bool:
+        value = SafeConstructor.bool_values.get(self.string().lower())
+        if value is None:
+            self.fail(_("Write true or false here, not `{found}`.").format(found=self._found()))
+        return value
+
+    def whole(self, least: float = -math.inf, most: float = math.inf) -> int:
+        try:
+            return int(self._within(int(self.string()), least, most))
+        except ValueError:
+            self.fail(_("Write a whole number here, not `{found}`.").format(found=self._found()))
+
+    def number(self, least: float = -math.inf, most: float = math.inf) -> float:
+        try:
+            return self._within(float(self.string()), least, most)
+        except ValueError:
+            self.fail(
+                _("Write a number such as 1.5 here, not `{found}`.").format(found=self._found())
+            )
+
+    def value(self, wanted: Type) -> Any:
+        scalars = {"bool": self.flag, "int": self.whole, "float": self.number, "str": self.string}
+        if wanted.name in scalars:
+            return scalars[wanted.name]()
+        if wanted.name == "dict":
+            keys, values = wanted.of
+            return {key.value(keys): item.value(values) for key, item in self.entries().values()}
+        items = self.items()
+        if wanted.name == "list":
+            return [item.value(wanted.of[0]) for item in items]
+        if len(items) != 2:
+            self.fail(_("Write a pair here, such as [1, 2]."))
+        return items[0].value(wanted.of[0]), items[1].value(wanted.of[1])
+
+    def _within(self, value: float, least: float, most: float) -> float:
+        if not least <= value <= most:
+            self.fail(_("Write a number from {least} to {most}.").format(least=least, most=most))
+        return value
+
+    def _found(self) -> str:
+        return clip(self.string(), 40)
+
+
+Fields = dict[str, Node]
+
+
+def choose_from(wrong: str, choices: Collection[str]) -> str:
+    from difflib import get_close_matches
+
+    if close := get_close_matches(wrong.lower(), choices, 1):
+        return _("Did you mean `{name}`?").format(name=close[0])
+    return _("Use one of: {names}.").format(names=", ".join(choices) or "-")
+
+
+def read_document(file: Path) -> Node:
+    try:
+        if file.stat().st_size > MAX_BYTES:
+            raise UsageError(
+                _("{file}: larger than {limit} MB. Make large inputs with a generator.").format(
+                    file=file, limit=MAX_BYTES >> 20
+                )
+            )
+        data = file.read_bytes()
+        _check_extent(file, data)
+        root = yaml.compose(data, _Loader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        detail = " ".join(filter(None, (error.context, error.problem)))
+        message = _(
+            "This is not valid YAML ({detail}). Check the indentation, quotes and brackets "
+            "on this line and those above it."
+        )
+        line = mark.line + 1 if mark else 1
+        raise UsageError(f"{file}:{line}: {message.format(detail=detail)}") from error
+    except yaml.reader.ReaderError as error:
+        line = data.count(b"\n", 0, error.position) + 1
+        raise UsageError(f"{file}:{line}: " + _("Save this file as UTF-8 text.")) from error
+    except OSError as error:
+        raise UsageError(f"{file}: {error.strerror}") from error
+    if root is None:
+        raise UsageError(f"{file}:1: " + _("This file is empty. Fill it in or remove it."))
+    return Node(file, root)
+
+
+def _check_extent(file: Path, data: bytes) -> None:
+    """Refuse deep nesting, and aliases that multiply, before any tree is built."""
+    sizes: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    count = 0
+    for event in yaml.parse(data, _Loader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, count))
+            sizes[event.anchor] = MAX_NODES  # An alias to it from inside would never end.
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = opened.pop()
+            sizes[anchor] = count - start
+        count += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if count > MAX_NODES or len(opened) > MAX_DEPTH:
+            message = _(
+                "More than {nodes} values or {depth} levels. Make large inputs with a generator."
+            ).format(nodes=MAX_NODES, depth=MAX_DEPTH)
+            raise UsageError(f"{file}:{event.start_mark.line + 1}: {message}")

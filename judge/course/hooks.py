@@ -1,0 +1,161 @@
+"""Load and call a lab's trusted Python. Whatever goes wrong in it is the judge's fault."""
+
+import io
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from judge.course.document import choose_from
+from judge.course.model import HookName, Input, Lab
+from judge.errors import JudgeFault, UsageError
+from judge.i18n import _
+from judge.values import Mismatch, conform, show
+
+NEEDED_SECONDS = 20
+"""For a generator or checker, without which there is no score."""
+EXTRA_SECONDS = 2
+"""For a hook that only adds feedback."""
+
+VALID = HookName("generators", "valid")
+SMALLER = HookName("smaller", "smaller")
+PICTURE = HookName("picture", "picture")
+
+_modules: dict[tuple[Path, int], ModuleType] = {}
+
+
+class _TookTooLong(BaseException):
+    """Not an Exception, so that the hook's own `except Exception` lets it pass."""
+
+
+class Hooks:
+    def __init__(self, lab: Lab) -> None:
+        self.lab = lab
+        self._loaded: dict[str, ModuleType | None] = {}
+        self._stuck: dict[str, JudgeFault] = {}
+
+    def find(self, name: HookName) -> Callable[..., Any] | None:
+        if name.module not in self._loaded:
+            with self.guard(name, NEEDED_SECONDS if name.place else EXTRA_SECONDS):
+                self._loaded[name.module] = _load(self.lab.folder / f"{name.module}.py")
+        found = getattr(self._loaded[name.module], name.function, None)
+        return found if callable(found) else None
+
+    def call(self, name: HookName, *args: Any, seconds: float = NEEDED_SECONDS) -> Any:
+        hook = self.find(name)
+        with self.guard(name, seconds):
+            return hook(*args) if hook else None
+
+    def check_names(self) -> None:
+        """Refuse a bank that names a hook which is not there."""
+        named = [entry.generator for entry in self.lab.entries]
+        named += [hook for f in self.lab.functions.values() for hook in (f.reader, f.checker)]
+        for name in filter(None, named):
+            try:
+                if self.find(name):
+                    continue
+            except JudgeFault:
+                continue  # Broken code is a judge_error of the lab, when it is needed.
+            file = self.lab.folder / f"{name.module}.py"
+            message = _("{file} has no function `{name}`. Add it there.")
+            cure = message.format(file=file, name=name.function)
+            if module := self._loaded[name.module]:
+                own = [
+                    k for k, v in vars(module).items() if getattr(v, "__module__", 0) == name.module
+                ]
+                cure += " " + choose_from(name.function, own)
+            raise UsageError(f"{name.place}: {cure}")
+
+    def as_input(self, source: HookName, function: str, made: Any) -> Input:
+        """What a generator or `smaller` made, if it has the declared types."""
+        params = self.lab.functions[function].params
+        args = [made] if self.lab.whole_program and isinstance(made, str) else made
+        try:
+            pairs = zip(args, params, strict=True)
+            return Input(function, [conform(value, kind) for value, (_name, kind) in pairs])
+        except (Mismatch, ValueError, TypeError):
+            raise self.invalid(source, made) from None
+
+    def check_valid(self, source: HookName, given: Input) -> None:
+        if self.find(VALID) and not self.call(VALID, given.as_case(), seconds=EXTRA_SECONDS):
+            raise self.invalid(source, given.args)
+
+    def invalid(self, source: HookName, made: Any) -> JudgeFault:
+        return self._fault(
+            source, _("it gave {value}, which is not valid").format(value=show(made))
+        )
+
+    @contextmanager
+    def guard(self, name: HookName, seconds: float) -> Iterator[None]:
+        """Run a hook's code. One that hung is not waited for a second time."""
+        if stuck := self._stuck.get(name.module):
+            raise stuck
+        try:
+            # Its debug prints must not land in `check --json`.
+            with _alarm(seconds), redirect_stdout(io.StringIO()):
+                yield
+        except _TookTooLong:
+            detail = _("it did not end in {limit} s").format(limit=seconds)
+            self._stuck[name.module] = self._fault(name, detail)
+            raise self._stuck[name.module] from None
+        except (Exception, SystemExit) as error:
+            import traceback
+
+            frames = traceback.extract_tb(error.__traceback__)
+            own = [f for f in frames if Path(f.filename).is_relative_to(self.lab.folder)]
+            where = f" ({Path(own[-1].filename).name}:{own[-1].lineno})" if own else ""
+            raise self._fault(name, f"{type(error).__name__}: {error}{where}") from error
+
+    def _fault(self, name: HookName, detail: str) -> JudgeFault:
+        file = f"reference/{self.lab.id}/{name.module}.py"
+        return JudgeFault(
+            "hook_failed", {"file": file, "function": name.function, "detail": detail}
+        )
+
+
+@contextmanager
+def _alarm(seconds: float) -> Iterator[None]:
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def ring(*_signal: object) -> None:
+        raise _TookTooLong
+
+    previous = signal.signal(signal.SIGALRM, ring)
+    timer = signal.setitimer(signal.ITIMER_REAL, seconds, 0.1)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *timer)
+        signal.signal(signal.SIGALRM, previous)
+
+
+def _load(file: Path) -> ModuleType | None:
+    """Import `file` with its folder on the path, and leave no trace for the next lab's."""
+    if not file.is_file():
+        return None
+    key = (file, file.stat().st_mtime_ns)
+    if key not in _modules:
+        known, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
+        module = ModuleType(file.stem)
+        module.__file__ = str(file)
+        sys.modules.setdefault(file.stem, module)
+        sys.path.insert(0, str(file.parent))
+        sys.dont_write_bytecode = True
+        try:
+            exec(compile(file.read_bytes(), file, "exec"), vars(module))
+        finally:
+            sys.dont_write_bytecode = wrote_bytecode
+            sys.path.remove(str(file.parent))
+            for name in sys.modules.keys() - known:
+                if Path(getattr(sys.modules[name], "__file__", "") or "").is_relative_to(
+                    file.parent
+                ):
+                    del sys.modules[name]
+        _modules[key] = module
+    return _modules[key]

@@ -1,0 +1,76 @@
+"""A lab's other files: its solutions, its known mistakes and its words."""
+
+import re
+from pathlib import Path
+
+from msgspec import Struct
+
+from judge.course.document import read_document
+from judge.course.model import Lab
+from judge.errors import UsageError
+from judge.i18n import LANGUAGES, Text, _, language, pick
+from judge.suffixes import language_of
+from judge.text import decode
+
+
+class Hint(Struct, frozen=True):
+    label: Text
+    hint: Text
+
+
+def check_material(lab: Lab) -> None:
+    """Refuse a lab with a case whose answer nothing gives."""
+    for entry in lab.entries if not solution_files(lab) else ():
+        places = [fixed.place for fixed in entry.fixed if fixed.expected is None]
+        for place in [entry.generator.place] if entry.generator else places:
+            message = _("Nothing gives this case's answer. Add {file}, or write the answer here.")
+            raise UsageError(f"{place}: {message.format(file=lab.folder / 'solution.py')}")
+
+
+def solution_files(lab: Lab) -> list[Path]:
+    """`solution.py` first, as it gives the expected answers where there is one."""
+    return sorted(
+        _programs(lab, "[Ss]olution*"), key=lambda file: (file.name != "solution.py", file.name)
+    )
+
+
+def mistake_files(lab: Lab) -> list[Path]:
+    return sorted(_programs(lab, "mistakes/[!._]*"))
+
+
+def _programs(lab: Lab, pattern: str) -> list[Path]:
+    return [file for file in lab.folder.glob(pattern) if language_of(file.name) and file.is_file()]
+
+
+def mistake_name(file: Path) -> str:
+    """`off_by_one.rows.py` is a variant of `off_by_one`, and shares its hint."""
+    return file.name.partition(".")[0]
+
+
+def read_hints(lab: Lab) -> dict[str, Hint]:
+    file = lab.folder / "mistakes" / "hints.yaml"
+    hints = {}
+    for name, (_key, node) in read_document(file).entries().items() if file.exists() else ():
+        fields = node.fields(("hint",), ("label",))
+        label = fields["label"].text() if "label" in fields else {"en": name}
+        hints[name] = Hint(label, fields["hint"].text())
+    return hints
+
+
+def read_messages(lab: Lab) -> dict[str, Text]:
+    file = lab.folder / "messages.yaml"
+    entries = read_document(file).entries() if file.exists() else {}
+    return {name: node.text() for name, (_key, node) in entries.items()}
+
+
+def word(messages: dict[str, Text], key: str, values: dict[str, object]) -> str:
+    """A key that has no entry is taken as the sentence itself."""
+    template = pick(messages[key]) if key in messages else key
+    return re.sub(r"\{(\w+)\}", lambda field: str(values.get(field[1], field[0])), template)
+
+
+def read_statement(lab: Lab) -> str:
+    for suffix in (f".{language()}", "", *(f".{code}" for code in LANGUAGES)):
+        if (file := lab.folder / f"statement{suffix}.md").is_file():
+            return decode(file.read_bytes()) or ""
+    return ""

@@ -1,0 +1,1 @@
+"""Turn folders and archives into submissions."""
