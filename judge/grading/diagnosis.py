@@ -1,0 +1,155 @@
+"""Name a program's mistake by finding the known wrong program that behaves exactly like it."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from judge.course.draw import practice_inputs
+from judge.course.material import Hint, mistake_files, mistake_name, read_hints
+from judge.course.model import Input
+from judge.grading.examiner import Examiner, Paper
+from judge.grading.marking import Attempt
+from judge.grading.probe import OUT_OF_BOUNDS, Probe, quick
+from judge.languages.program import Program
+from judge.results import Diagnosis
+from judge.values import MAIN
+
+ROUND = 48
+"""A mistake must agree on this many inputs at least, where the lab has that many."""
+TELLING = 3
+"""And this many of them must be inputs that it gets wrong."""
+_MOST_ROUNDS = 4
+_RIGHT, _ENDLESS = "right", "endless"
+
+Behaviour = str | int
+
+
+def behaviour(attempt: Attempt) -> Behaviour:
+    """What is compared: the answer or the kind of failure, never the wording or the language."""
+    if attempt.passed:
+        return _RIGHT
+    if attempt.verdict in OUT_OF_BOUNDS:
+        return _ENDLESS
+    if attempt.verdict == "wrong_answer":
+        actual = attempt.actual
+        return hash(repr(actual.split() if attempt.question.input.function == MAIN else actual))
+    return attempt.problem.code if attempt.problem else attempt.verdict
+
+
+class _Mistake:
+    """A known wrong program, built when first needed, which remembers what it did."""
+
+    def __init__(self, examiner: Examiner, file: Path) -> None:
+        self.name = mistake_name(file)
+        self._examiner = examiner
+        self._file = file
+        self._program: Program | None = None
+        self._known: dict[str, Behaviour] = {}
+
+    def does(self, key: str, given: Input) -> Behaviour:
+        if key not in self._known:
+            examiner = self._examiner
+            self._program = self._program or examiner.keep_built(self._file)
+            limits = quick(examiner.lab.limits)
+            attempt = examiner.attempt(self._program, examiner.question(given), limits)
+            self._known[key] = behaviour(attempt)
+        return self._known[key]
+
+    def rest(self) -> None:
+        if self._program:
+            self._program.restart()
+
+
+class _Evidence:
+    """What the student's program does, asked for only as far as some mistake still agrees."""
+
+    def __init__(self, probe: Probe, known: Sequence[Attempt]) -> None:
+        self._probe = probe
+        self.seen = {each.question.input.key: behaviour(each) for each in known}
+
+    def agrees(self, mistake: _Mistake, inputs: dict[str, Input]) -> bool:
+        endless = 0
+        try:
+            for key, given in inputs.items():
+                if key not in self.seen:
+                    if self._probe.spent:
+                        return False
+                    self.seen[key] = behaviour(self._probe.run(given))
+                if mistake.does(key, given) != self.seen[key]:
+                    return False
+                # The inputs grow, so the rest would only be more waiting.
+                endless += self.seen[key] == _ENDLESS
+                if endless > TELLING:
+                    break
+            return True
+        finally:
+            mistake.rest()
+
+    def telling(self, inputs: dict[str, Input]) -> int:
+        return sum(self.seen.get(key, _RIGHT) != _RIGHT for key in inputs)
+
+
+class Diagnoser:
+    def __init__(self, examiner: Examiner, paper: Paper) -> None:
+        self._examiner = examiner
+        self._paper = paper
+        self._pools: dict[str, tuple[list[Input], Iterator[Input]]] = {}
+        self._rounds: dict[tuple[str, int], dict[str, Input]] = {}
+
+    def diagnose(self, probe: Probe, shown: Sequence[Attempt]) -> Diagnosis | None:
+        """`shown` are the attempts so far on inputs that are not hidden."""
+        if not self._hints:
+            return None
+        evidence = _Evidence(probe, shown)
+        failed = [each.question.input for each in shown if not each.passed]
+        for function in dict.fromkeys(given.function for given in failed):
+            first = next(given for given in failed if given.function == function)
+            if name := self._match(evidence, first):
+                return Diagnosis(name, self._hints[name].hint, self._hints[name].label)
+        return None
+
+    def _match(self, evidence: _Evidence, failed: Input) -> str | None:
+        """The one mistake that agrees everywhere. Two that both do are no diagnosis."""
+        tried = {failed.key: failed}
+        suspects = [each for each in self._mistakes if evidence.agrees(each, tried)]
+        for number in range(_MOST_ROUNDS):
+            if not suspects:
+                break
+            inputs = self._round(failed.function, number)
+            suspects = [each for each in suspects if evidence.agrees(each, inputs)]
+            tried |= inputs
+            names = {each.name for each in suspects}
+            if len(names) == 1 and evidence.telling(tried) >= TELLING:
+                return next(iter(names & self._hints.keys()), None)
+        return None
+
+    def _round(self, function: str, number: int) -> dict[str, Input]:
+        """The same for every student: the paper's shown inputs, then unscored ones."""
+        if function not in self._pools:
+            shown = (
+                q.input for case in self._paper.cases if not case.hidden for q in case.questions
+            )
+            more = islice(practice_inputs(self._examiner.hooks, "diagnosis"), 20 * ROUND)
+            self._pools[function] = (
+                [given for given in shown if given.function == function],
+                (given for given in more if given.function == function),
+            )
+        if (function, number) not in self._rounds:
+            own, more = self._pools[function]
+            inputs = own[: 2 * ROUND] if number == 0 else []
+            inputs += islice(more, max(0, ROUND - len(inputs)))
+            by_size = sorted(((g.key, g) for g in inputs), key=lambda e: (len(e[0]), e[0]))
+            self._rounds[function, number] = dict(by_size)
+            for given in inputs:
+                self._examiner.question(given)
+            self._examiner.rest()
+        return self._rounds[function, number]
+
+    @cached_property
+    def _hints(self) -> dict[str, Hint]:
+        return read_hints(self._examiner.lab)
+
+    @cached_property
+    def _mistakes(self) -> list[_Mistake]:
+        return [_Mistake(self._examiner, file) for file in mistake_files(self._examiner.lab)]

@@ -1,0 +1,145 @@
+"""Set a lab's questions, with the reference's answers, and put them to a program."""
+
+from contextlib import AbstractContextManager
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.course.draw import draw
+from judge.course.hooks import Hooks
+from judge.course.material import solution_files
+from judge.course.model import Fixed, Input, Lab
+from judge.errors import JudgeFault, UsageError
+from judge.grading.marking import Attempt, Question, answer_of, judge_answer, mark
+from judge.i18n import _
+from judge.intake.submission import read_alone
+from judge.languages.model import Code, Outcome, Signature, Task, Unusable
+from judge.languages.program import Program, built
+from judge.results import Note
+from judge.sandbox.base import Sandbox
+from judge.sandbox.model import Limits
+from judge.values import Mismatch, conform, show
+
+_MOST_REMEMBERED_CHARACTERS = 4_000_000
+
+
+class PaperCase(Struct, frozen=True):
+    name: str
+    points: float
+    hidden: bool
+    questions: tuple[Question, ...]
+
+
+class Paper(Struct, frozen=True):
+    """The cases that everyone gets for one seed."""
+
+    seed: int
+    cases: tuple[PaperCase, ...] = ()
+    fault: Note | None = None
+    """Why there are none: the lab's own code failed."""
+
+
+class Examiner:
+    def __init__(self, lab: Lab, sandbox: Sandbox) -> None:
+        self.lab = lab
+        self.hooks = Hooks(lab)
+        self.sandbox = sandbox
+        self.solutions = solution_files(lab)
+        signatures = tuple(
+            Signature(f.name, f.params, f.returns, may_print=f.reader is not None)
+            for f in lab.functions.values()
+        )
+        self._task = Task(signatures, lab.limits, lab.whole_program, lab.common_names)
+        self._written = {
+            fixed.input.key: fixed
+            for entry in lab.entries
+            for fixed in entry.fixed
+            if fixed.expected is not None
+        }
+        self._questions: dict[str, Question] = {}
+        self._remembered = 0
+
+    def build(self, code: Code | Unusable) -> AbstractContextManager[Program]:
+        if isinstance(code, Unusable):
+            raise code
+        return built(code, self._task, self.sandbox)
+
+    def keep_built(self, file: Path) -> Program:
+        """A program of the course's own, which lasts as long as the sandbox."""
+        try:
+            return self.sandbox.resources.enter_context(self.build(read_alone(file).code))
+        except Unusable as unusable:
+            raise self._fault(file, unusable.problem) from None
+
+    def set_paper(self, seed: int) -> Paper:
+        """Raises UsageError where the bank and the reference disagree."""
+        try:
+            cases = []
+            for case in draw(self.hooks, seed):
+                questions = tuple(map(self.question, case.inputs))
+                cases.append(PaperCase(case.name, case.points, case.hidden, questions))
+            return Paper(seed, tuple(cases))
+        except JudgeFault as fault:
+            return Paper(seed, fault=Note(fault.code, fault.params))
+        finally:
+            self.rest()
+
+    def question(self, given: Input) -> Question:
+        key = given.key
+        if key not in self._questions:
+            self._remembered += len(key) + 100
+            if self._remembered > _MOST_REMEMBERED_CHARACTERS:
+                self._questions, self._remembered = {}, 0
+            self._questions[key] = self._new_question(given, self._written.get(key))
+        return self._questions[key]
+
+    def attempt(
+        self, program: Program, question: Question, limits: Limits, nonce: int = 0
+    ) -> Attempt:
+        given = question.input
+        return mark(self.hooks, question, program.call(given.function, given.args, limits, nonce))
+
+    def rest(self) -> None:
+        """End the reference's process, which frees its warm parent for others."""
+        if "_reference" in vars(self):
+            self._reference.restart()
+
+    @cached_property
+    def _reference(self) -> Program:
+        return self.keep_built(self.solutions[0])
+
+    def _new_question(self, given: Input, written: Fixed | None) -> Question:
+        if not self.solutions:
+            assert written is not None
+            return Question(given, written.expected)
+        # It is `verify` that holds the reference to the limits.
+        limits = replace(self.lab.limits, cpu_seconds=5 * self.lab.limits.cpu_seconds)
+        outcome = self._reference.call(given.function, given.args, limits)
+        if outcome.problem:
+            raise self._fault(self.solutions[0], outcome.problem, given)
+        answer = answer_of(self.hooks, given, outcome)
+        returns = self.lab.functions[given.function].returns
+        try:
+            question = Question(given, conform(answer, returns))
+        except Mismatch:
+            found = {"found": type(answer).__name__, "value": show(answer, 80)}
+            problem = Note(
+                "wrong_type", {"function": given.function, "wanted": str(returns)} | found
+            )
+            raise self._fault(self.solutions[0], problem, given) from None
+        if written and judge_answer(self.hooks, question, written.expected, Outcome()):
+            message = _(
+                "The bank expects {written}, but {file} gives {answer}. Correct one of them."
+            )
+            values = {"written": show(written.expected, 80), "answer": show(answer, 80)}
+            cure = message.format(file=self.solutions[0].name, **values)
+            raise UsageError(f"{written.place}: {cure}")
+        return question
+
+    def _fault(self, file: Path, problem: Note, given: Input | None = None) -> JudgeFault:
+        name = file.relative_to(self.lab.folder.parents[1]).as_posix()
+        args = show(given.args, 300) if given else ""
+        cause = {"cause": problem.code, "cause_params": problem.params}
+        return JudgeFault("reference_failed", {"file": name, "args": args} | cause)

@@ -1,0 +1,116 @@
+"""What follows the score and never changes it: a counterexample, a diagnosis and notes."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+
+from judge.course.draw import practice_inputs
+from judge.course.hooks import SMALLER
+from judge.errors import JudgeFault, UsageError
+from judge.grading.diagnosis import Diagnoser
+from judge.grading.examiner import Examiner
+from judge.grading.marking import Attempt
+from judge.grading.probe import PLAIN_FAILURES, Probe
+from judge.grading.record import observation
+from judge.grading.scoring import Sitting
+from judge.grading.shrink import is_steady, shrink, smallest
+from judge.languages.program import Program
+from judge.results import Diagnosis, Note, Observation
+from judge.values import show
+
+UNSCORED_INPUTS = 300
+_SEARCH_SECONDS, _SHRINK_SECONDS, _CONFIRM_SECONDS, _DIAGNOSE_SECONDS = 3, 1, 0.5, 1.5
+_ANSWERS_FOR_A_CONSTANT = 4
+
+
+class Feedback:
+    def __init__(self, examiner: Examiner, program: Program, sittings: Sequence[Sitting]) -> None:
+        self.notes: list[Note] = []
+        self.counterexample: Observation | None = None
+        self.diagnosis: Diagnosis | None = None
+        self._examiner = examiner
+        self._program = program
+        self._sittings = sittings
+        # Nothing here may derive from a hidden case.
+        self._shown = [
+            a for sitting in sittings if not sitting.case.hidden for a in sitting.attempts
+        ]
+        self._steady = True
+
+    def gather(self, diagnoser: Diagnoser, practice_seed: int | None) -> None:
+        """With a seed, a program that has passed everything is tried on unscored inputs too."""
+        failed = [sitting for sitting in self._sittings if not sitting.passed]
+        if not failed and practice_seed is None:
+            return
+        self._note_constant_answers()
+        unseen = any(sitting.shown.verdict in PLAIN_FAILURES for sitting in failed) or not failed
+        if unseen and all(each.passed for each in self._shown) and self._examiner.solutions:
+            with self._extra():
+                self._search(f"practice {practice_seed}", announce=not failed)
+        with self._extra():
+            self._find_counterexample()
+        ended = any(each.verdict != "time_limit" for each in self._shown)
+        if self._steady and ended and any(not each.passed for each in self._shown):
+            with self._extra():
+                self.diagnosis = diagnoser.diagnose(self._probe(_DIAGNOSE_SECONDS), self._shown)
+
+    @contextmanager
+    def _extra(self) -> Iterator[None]:
+        """A fault of the lab's costs this extra alone."""
+        try:
+            yield
+        except JudgeFault as fault:
+            self.notes.append(
+                Note("extra_lost", {"cause": fault.code, "cause_params": fault.params})
+            )
+        except UsageError as error:
+            cause = {"cause": "system", "cause_params": {"detail": str(error)}}
+            self.notes.append(Note("extra_lost", cause))
+        finally:
+            self._examiner.rest()
+
+    def _probe(self, seconds: float) -> Probe:
+        return Probe(self._examiner, self._program, seconds)
+
+    def _note_constant_answers(self) -> None:
+        for function in self._examiner.lab.functions:
+            own = [each for each in self._shown if each.question.input.function == function]
+            if len(own) < _ANSWERS_FOR_A_CONSTANT or all(each.passed for each in own):
+                continue
+            if own[0].actual is not None and all(each.actual == own[0].actual for each in own):
+                params = {"function": function, "value": show(own[0].actual, 60)}
+                self.notes.append(Note("constant_answer", params))
+
+    def _search(self, purpose: str, announce: bool) -> None:
+        """Look for a failure among unscored inputs."""
+        examiner = self._examiner
+        inputs = list(islice(practice_inputs(examiner.hooks, purpose), UNSCORED_INPUTS))
+        for given in inputs:
+            examiner.question(given)
+        examiner.rest()
+        probe, limits, passed = self._probe(_SEARCH_SECONDS), examiner.lab.limits, 0
+        for given in inputs:
+            attempt = probe.run(given, limits)
+            if not attempt.passed:
+                self.notes += [Note("unscored_failure")] if announce else []
+                self._shown.append(attempt)
+                if not probe.run(given, limits).passed:
+                    self.counterexample = observation(attempt)
+                return
+            passed += 1
+            if probe.spent:
+                break
+        self.notes += [Note("unscored_passed", {"count": passed})] if announce and passed else []
+
+    def _find_counterexample(self) -> None:
+        failures = [each for each in self._shown if each.verdict in PLAIN_FAILURES]
+        if not failures or not self._examiner.solutions:
+            return
+        if not (self.counterexample or self._examiner.hooks.find(SMALLER)):
+            return
+        start = min(failures, key=lambda each: len(each.question.input.key))
+        attempts = shrink(self._probe(_SHRINK_SECONDS), start)
+        passes: list[Attempt] = [each for each in (*self._shown, *attempts) if each.passed]
+        self._steady = is_steady(self._probe(_CONFIRM_SECONDS), smallest(attempts), passes)
+        self.counterexample = observation(smallest(attempts)) if self._steady else None
+        self.notes += [] if self._steady else [Note("unsteady")]

@@ -1,0 +1,67 @@
+"""Spread work over processes, each with its own sandbox, and keep the results in order."""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from multiprocessing.util import Finalize
+from typing import Any, TypeVar
+
+from judge.errors import JudgeFault
+from judge.sandbox.lifetime import die_with_parent
+
+Item = TypeVar("Item")
+Done = TypeVar("Done")
+Opener = Callable[[], AbstractContextManager[Callable[[Item], Done]]]
+
+_work: Callable[[Any], Any]
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@contextmanager
+def in_parallel(
+    opener: Opener[Item, Done], items: Sequence[Item], jobs: int
+) -> Iterator[Iterator[Done]]:
+    """Each worker enters `opener()` once, and calls what it gives for one item after another."""
+    if min(jobs, len(items)) <= 1:
+        with opener() as work:
+            yield map(work, items)
+        return
+    others = set(multiprocessing.active_children())
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    with ProcessPoolExecutor(min(jobs, len(items)), context, _open, (opener,)) as pool:
+        try:
+            yield pool.map(_do, items)
+        except BrokenExecutor as error:
+            raise JudgeFault("system", {"detail": str(error)}) from error
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise
+
+
+def _open(opener: Opener[Any, Any]) -> None:
+    global _work
+    die_with_parent()
+    resources = ExitStack()
+
+    def stop(*_signal: object) -> None:
+        try:
+            resources.close()
+        finally:
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The main process decides.
+    signal.signal(signal.SIGTERM, stop)
+    Finalize(None, resources.close, exitpriority=0)
+    _work = resources.enter_context(opener())
+
+
+def _do(item: Any) -> Any:
+    return _work(item)
