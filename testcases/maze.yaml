@@ -46,15 +46,15 @@ cases:
     points: 1
   - name: {en: ties at the hole, th: ระยะเท่ากันที่หลุม}
     generator: tie_at_hole
-    inputs_each: 12
+    inputs_each: 14
     points: 1
   - name: {en: ties at a stop on the way, th: ระยะเท่ากันที่จุดหยุดระหว่างทาง}
     generator: tie_at_stop
-    inputs_each: 12
+    inputs_each: 11
     points: 1
   - name: {en: a stop first reached by a longer way, th: จุดหยุดที่เจอครั้งแรกด้วยเส้นทางที่ยาวกว่า}
     generator: overtaken_stop
-    inputs_each: 10
+    inputs_each: 12
     points: 1
   - name: {en: edges, th: ขอบตาราง}
     generator: edges

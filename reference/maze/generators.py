@@ -67,7 +67,7 @@ def cells_not_moves(rng: Random) -> Iterator[Puzzle]:
 @_skill
 def tie_at_hole(rng: Random) -> Iterator[Puzzle]:
     yield from _from_patterns(rng, patterns.TIES_AT_THE_HOLE)
-    for plan in (_small(rng), _medium(rng), _medium(rng)):
+    for plan in (_small(rng), _medium(rng)):
         yield _find(rng, plan, lambda _, way: way.tied and not way.ties_before)
     yield _late_tie(rng, patterns.LATE_TIE_AT_THE_HOLE)
 
@@ -75,7 +75,7 @@ def tie_at_hole(rng: Random) -> Iterator[Puzzle]:
 @_skill
 def tie_at_stop(rng: Random) -> Iterator[Puzzle]:
     yield from _from_patterns(rng, patterns.TIES_AT_A_STOP)
-    for _ in range(3):
+    for _ in range(2):
         yield _find(rng, _medium(rng), lambda _, way: way.ties_before > 0 and not way.tied)
     yield _late_tie(rng, patterns.LATE_TIE_AT_A_STOP)
 

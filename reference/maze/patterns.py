@@ -45,6 +45,11 @@ TIES_AT_THE_HOLE = (
     Pattern("...B/.#../...#/H.#.", "dldld", "ld"),
     Pattern("H.../#.../..#./..../##.#/..B.", "ulurul", "urul"),
     Pattern("...#/...#/H#../..../#.../###B", "uldlulu", "ululd"),
+    # Nothing but the letters tells these ways apart.
+    Pattern("B./.H", "dr", "rd"),
+    Pattern(".H/B.", "ru", "ur"),
+    # One long roll against two shorter ones.
+    Pattern("......H/B....#.", "rur", "ur"),
 )
 
 TIES_AT_A_STOP = (
@@ -76,6 +81,9 @@ OVERTAKEN_STOPS = (
     Pattern("......#/...H#.#/#....../....B.#/...#..#", "ululdr", "ruldr"),
     # The rival is later in the alphabet, and has left the stop before the right way gets there.
     Pattern("......./..H#.../#...#../..#.B.#", "lululdr", "ruldr"),
+    # The rival wins if a stop that gets a shorter way keeps its old place in a priority queue.
+    Pattern("..#../...../...../...../#...B/....#/.#..H/.....", "ldrdru", "ldldru"),
+    Pattern(".....#./......./.#B#..#/.....H./......./#...#../......./.......", "urdrul", "drul"),
 )
 
 # Two of its stops get the same number from row * rows + col, and two from row * (cols - 1) + col.
