@@ -29,10 +29,10 @@ counts_past_hole:
     en: Your last roll is measured all the way to the wall. Where does the ball really end, and which cells should count?
     th: คุณนับระยะของการกลิ้งครั้งสุดท้ายไปจนถึงกำแพง จริง ๆ แล้วลูกบอลหยุดที่ไหน และควรนับถึงช่องใด
 first_hole_found:
-  label: {en: take the first way that reaches the hole, th: ตอบเส้นทางแรกที่ถึงหลุม}
+  label: {en: choose a way without weighing its last roll, th: เลือกเส้นทางโดยไม่ดูระยะของการกลิ้งครั้งสุดท้าย}
   hint:
-    en: You keep the first roll that reaches the hole, but that roll may be long. When can you be sure that no better way is still waiting?
-    th: คุณใช้เส้นทางแรกที่กลิ้งถึงหลุมเป็นคำตอบ แต่การกลิ้งครั้งนั้นอาจยาวมาก เมื่อไรจึงจะแน่ใจได้ว่าไม่มีเส้นทางที่ดีกว่ารออยู่
+    en: The length of the last roll plays no part in your choice, yet that roll may be long. Do you count it, and could a better way still be waiting when you first reach the hole?
+    th: ระยะของการกลิ้งครั้งสุดท้ายไม่มีผลต่อคำตอบของคุณเลย ทั้งที่อาจยาวมาก คุณนับระยะนี้ด้วยหรือไม่ และตอนที่ถึงหลุมครั้งแรก อาจยังมีเส้นทางที่ดีกว่ารออยู่หรือเปล่า
 visited_too_early:
   label: {en: mark a stop as visited too early, th: ทำเครื่องหมายว่าเคยผ่านจุดหยุดเร็วเกินไป}
   hint:
