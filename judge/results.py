@@ -7,7 +7,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from judge.errors import UsageError
+from judge.errors import JudgeFault, UsageError
 from judge.i18n import Text, _
 
 FORMAT = 1
@@ -22,7 +22,11 @@ Verdict = Literal[
     "compile_error",
     "judge_error",
 ]
-INSTRUCTOR_NOTES = frozenset({"hook_failed", "reference_failed", "extra_lost"})
+FAULT_NOTES = frozenset(
+    {"hook_failed", "reference_failed", "sandbox_failed", "tool_missing", "system"}
+)
+"""Each is the reason for a `judge_error`."""
+INSTRUCTOR_NOTES = FAULT_NOTES - {"tool_missing"} | {"extra_lost"}
 """These may quote the course's code or a hidden input, so no student's page words them."""
 
 
@@ -97,6 +101,11 @@ class Run(Struct, frozen=True, kw_only=True):
     ungraded: list[Ungraded] = []
 
 
+def lost_extra(fault: JudgeFault) -> Note:
+    """For a fault that cost some feedback, and no score."""
+    return Note("extra_lost", {"cause": fault.code, "cause_params": fault.params})
+
+
 def add_points(points: Iterable[float]) -> float:
     """Without the noise of binary fractions, and whole where it can be."""
     total = round(sum(points), 6)
@@ -105,6 +114,12 @@ def add_points(points: Iterable[float]) -> float:
 
 def for_student(result: Result) -> Result:
     """Without what only the instructor may see."""
+    notes = [note for note in result.notes if note.code not in INSTRUCTOR_NOTES]
+    return msgspec.structs.replace(without_hidden(result), notes=notes)
+
+
+def without_hidden(result: Result) -> Result:
+    """A hidden case keeps its name, verdict and points."""
     cases = [
         CaseResult(
             name=case.name,
@@ -117,8 +132,7 @@ def for_student(result: Result) -> Result:
         else case
         for case in result.cases
     ]
-    notes = [note for note in result.notes if note.code not in INSTRUCTOR_NOTES]
-    return msgspec.structs.replace(result, cases=cases, notes=notes)
+    return msgspec.structs.replace(result, cases=cases)
 
 
 def encode(result: Result) -> bytes:

@@ -55,7 +55,8 @@ class Judge:
         if lab not in self.graders:
             examiner = Examiner(self.labs[lab], self.sandbox)
             self.graders[lab] = Grader(examiner, examiner.set_paper(self.seed))
-        submissions, _ = read_student(Student("s", (path,)), [*self.labs.values()], [lab])
+        others = [each for each in self.labs.values() if each.id != lab]
+        submissions, _ = read_student(Student("s", (path,)), [self.labs[lab]], others)
         return self.graders[lab].grade("s", submissions.get(lab), practise)
 
     def __enter__(self):

@@ -1,7 +1,7 @@
 """A YAML file read so that every complaint can name its line."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -89,7 +89,12 @@ class Node:
             )
 
     def value(self, wanted: Type) -> Any:
-        scalars = {"bool": self.flag, "int": self.whole, "float": self.number, "str": self.string}
+        scalars: dict[str, Callable[[], Any]] = {
+            "bool": self.flag,
+            "int": self.whole,
+            "float": self.number,
+            "str": self.string,
+        }
         if wanted.name in scalars:
             return scalars[wanted.name]()
         if wanted.name == "dict":
@@ -134,14 +139,14 @@ def read_document(file: Path) -> Node:
         _check_extent(file, data)
         root = yaml.compose(data, _Loader)
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
         detail = " ".join(filter(None, (error.context, error.problem)))
         message = _(
             "This is not valid YAML ({detail}). Check the indentation, quotes and brackets "
             "on this line and those above it."
         )
-        line = mark.line + 1 if mark else 1
-        raise UsageError(f"{file}:{line}: {message.format(detail=detail)}") from error
+        raise UsageError(
+            f"{file}:{_line(error.problem_mark)}: {message.format(detail=detail)}"
+        ) from error
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1
         raise UsageError(f"{file}:{line}: " + _("Save this file as UTF-8 text.")) from error
@@ -169,4 +174,8 @@ def _check_extent(file: Path, data: bytes) -> None:
             message = _(
                 "More than {nodes} values or {depth} levels. Make large inputs with a generator."
             ).format(nodes=MAX_NODES, depth=MAX_DEPTH)
-            raise UsageError(f"{file}:{event.start_mark.line + 1}: {message}")
+            raise UsageError(f"{file}:{_line(event.start_mark)}: {message}")
+
+
+def _line(mark: Any) -> int:
+    return int(mark.line) + 1 if mark else 1

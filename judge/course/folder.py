@@ -1,6 +1,7 @@
 """Find a course and its labs."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -58,6 +59,15 @@ class Course(Struct, frozen=True):
             Hooks(lab).check_names()
             check_material(lab)
         return labs
+
+    def other_labs(self, labs: Sequence[Lab]) -> list[Lab]:
+        """The labs that were not chosen, which still claim their own files. Drafts are left out."""
+        others = []
+        for name, file in self.banks().items():
+            with suppress(UsageError):
+                if all(lab.id != name for lab in labs):
+                    others.append(read_bank(file, self.root / "reference" / name))
+        return others
 
 
 def find_course(given: Path | None) -> Course:

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from judge.course.document import choose_from
@@ -39,11 +39,17 @@ class Hooks:
         self._stuck: dict[str, JudgeFault] = {}
 
     def find(self, name: HookName) -> Callable[..., Any] | None:
-        if name.module not in self._loaded:
-            with self.guard(name, NEEDED_SECONDS if name.place else EXTRA_SECONDS):
-                self._loaded[name.module] = _load(self.lab.folder / f"{name.module}.py")
-        found = getattr(self._loaded[name.module], name.function, None)
+        found = getattr(self._module(name), name.function, None)
         return found if callable(found) else None
+
+    def functions_in(self, module: str) -> dict[str, Callable[..., Any]]:
+        """The public functions that a module defines itself."""
+        loaded = self._module(HookName(module, module))
+        return {
+            name: value
+            for name, value in (vars(loaded) if loaded else {}).items()
+            if isinstance(value, FunctionType) and value.__module__ == module and name[0] != "_"
+        }
 
     def call(self, name: HookName, *args: Any, seconds: float = NEEDED_SECONDS) -> Any:
         hook = self.find(name)
@@ -63,10 +69,7 @@ class Hooks:
             file = self.lab.folder / f"{name.module}.py"
             message = _("{file} has no function `{name}`. Add it there.")
             cure = message.format(file=file, name=name.function)
-            if module := self._loaded[name.module]:
-                own = [
-                    k for k, v in vars(module).items() if getattr(v, "__module__", 0) == name.module
-                ]
+            if own := self.functions_in(name.module):
                 cure += " " + choose_from(name.function, own)
             raise UsageError(f"{name.place}: {cure}")
 
@@ -80,9 +83,10 @@ class Hooks:
         except (Mismatch, ValueError, TypeError):
             raise self.invalid(source, made) from None
 
-    def check_valid(self, source: HookName, given: Input) -> None:
-        if self.find(VALID) and not self.call(VALID, given.as_case(), seconds=EXTRA_SECONDS):
-            raise self.invalid(source, given.args)
+    def is_valid(self, given: Input) -> bool:
+        return not self.find(VALID) or bool(
+            self.call(VALID, given.as_case(), seconds=EXTRA_SECONDS)
+        )
 
     def invalid(self, source: HookName, made: Any) -> JudgeFault:
         return self._fault(
@@ -109,6 +113,13 @@ class Hooks:
             own = [f for f in frames if Path(f.filename).is_relative_to(self.lab.folder)]
             where = f" ({Path(own[-1].filename).name}:{own[-1].lineno})" if own else ""
             raise self._fault(name, f"{type(error).__name__}: {error}{where}") from error
+
+    def _module(self, name: HookName) -> ModuleType | None:
+        if name.module not in self._loaded:
+            extra = name.module in (SMALLER.module, PICTURE.module)
+            with self.guard(name, EXTRA_SECONDS if extra else NEEDED_SECONDS):
+                self._loaded[name.module] = _load(self.lab.folder / f"{name.module}.py")
+        return self._loaded[name.module]
 
     def _fault(self, name: HookName, detail: str) -> JudgeFault:
         file = f"reference/{self.lab.id}/{name.module}.py"

@@ -19,7 +19,8 @@ class Hint(Struct, frozen=True):
 
 
 def check_material(lab: Lab) -> None:
-    """Refuse a lab with a case whose answer nothing gives."""
+    """Refuse a lab with broken messages, or with a case whose answer nothing gives."""
+    read_messages(lab)
     for entry in lab.entries if not solution_files(lab) else ():
         places = [fixed.place for fixed in entry.fixed if fixed.expected is None]
         for place in [entry.generator.place] if entry.generator else places:

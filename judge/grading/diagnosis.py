@@ -130,10 +130,10 @@ class Diagnoser:
             shown = (
                 q.input for case in self._paper.cases if not case.hidden for q in case.questions
             )
-            more = islice(practice_inputs(self._examiner.hooks, "diagnosis"), 20 * ROUND)
+            drawn = islice(practice_inputs(self._examiner.hooks, "diagnosis"), 20 * ROUND)
             self._pools[function] = (
                 [given for given in shown if given.function == function],
-                (given for given in more if given.function == function),
+                (given for given in drawn if given.function == function),
             )
         if (function, number) not in self._rounds:
             own, more = self._pools[function]

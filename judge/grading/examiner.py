@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.course.draw import draw
+from judge.course.draw import draw, hidden_keys
 from judge.course.hooks import Hooks
 from judge.course.material import solution_files
 from judge.course.model import Fixed, Input, Lab
@@ -140,6 +140,8 @@ class Examiner:
 
     def _fault(self, file: Path, problem: Note, given: Input | None = None) -> JudgeFault:
         name = file.relative_to(self.lab.folder.parents[1]).as_posix()
-        args = show(given.args, 300) if given else ""
+        args = show(given.args, 300) if given else "-"
+        if given and given.key in hidden_keys(self.hooks):
+            args = "-"  # `check` shows this note.
         cause = {"cause": problem.code, "cause_params": problem.params}
         return JudgeFault("reference_failed", {"file": name, "args": args} | cause)

@@ -15,7 +15,7 @@ from judge.grading.record import observation
 from judge.grading.scoring import Sitting
 from judge.grading.shrink import is_steady, shrink, smallest
 from judge.languages.program import Program
-from judge.results import Diagnosis, Note, Observation
+from judge.results import Diagnosis, Note, Observation, lost_extra
 from judge.values import show
 
 UNSCORED_INPUTS = 300
@@ -60,12 +60,9 @@ class Feedback:
         try:
             yield
         except JudgeFault as fault:
-            self.notes.append(
-                Note("extra_lost", {"cause": fault.code, "cause_params": fault.params})
-            )
+            self.notes.append(lost_extra(fault))
         except UsageError as error:
-            cause = {"cause": "system", "cause_params": {"detail": str(error)}}
-            self.notes.append(Note("extra_lost", cause))
+            self.notes.append(lost_extra(JudgeFault("system", {"detail": str(error)})))
         finally:
             self._examiner.rest()
 

@@ -58,6 +58,9 @@ class Grader:
                 diagnosis=feedback.diagnosis,
             )
         except Unusable as unusable:
+            if all(case.hidden for case in paper.cases):  # No case would say why.
+                cause = {"cause": unusable.problem.code, "cause_params": unusable.problem.params}
+                result = replace(result, notes=[*result.notes, Note("unusable", cause)])
             sittings = [
                 Sitting(case, (mark(examiner.hooks, case.questions[0], unusable.outcome),))
                 for case in paper.cases

@@ -26,7 +26,8 @@ def simpler_inputs(hooks: Hooks, given: Input) -> Iterator[Input]:
         if args is _DONE:
             return
         simpler = hooks.as_input(SMALLER, given.function, args)
-        hooks.check_valid(SMALLER, simpler)
+        if not hooks.is_valid(simpler):
+            raise hooks.invalid(SMALLER, args)
         yield simpler
 
 

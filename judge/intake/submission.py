@@ -27,11 +27,12 @@ class Submission(Struct, frozen=True):
 
 
 def read_student(
-    student: Student, labs: Sequence[Lab], chosen: Collection[str]
+    student: Student, labs: Sequence[Lab], other_labs: Sequence[Lab]
 ) -> tuple[dict[str, Submission], list[Ungraded]]:
-    """The submissions for the `chosen` labs. All of `labs` compete for the files."""
+    """The submissions for `labs`. The course's `other_labs` claim their own files too."""
     files, reasons = list_files(student.paths)
-    placed = place(files, sorted(labs, key=lambda lab: lab.id not in chosen), len(chosen) == 1)
+    placed = place(files, [*labs, *other_labs], alone=len(labs) == 1)
+    chosen = {lab.id for lab in labs}
     mains = {found[0] for found in placed.values()}
     # Another lab's `random.py` must not hide the library from this one.
     spare = [f for f in files if f not in mains or f.name.stem not in sys.stdlib_module_names]

@@ -41,13 +41,14 @@ OWN_PID = 0x5E1F_71D0
 _WORD = 0xFFFF_FFFF
 _CLONE_THREAD = 0x10000
 _PR_SET_NAME = 15
+_AF_UNIX = 1
 
 
 class When(NamedTuple):
-    """Allow `call` when its argument number `index`, under `mask`, is one of `values`."""
+    """Allow `call` when its `argument` (counted from 0), under `mask`, is one of `values`."""
 
     call: str
-    index: int
+    argument: int
     mask: int
     values: tuple[int, ...]
     reason: str
@@ -70,6 +71,7 @@ SOMETIMES = (
     When("clone", 0, _CLONE_THREAD, (_CLONE_THREAD,), "threads, but no processes"),
     When("kill", 0, _WORD, (OWN_PID,), "signals to itself only"),
     When("tgkill", 0, _WORD, (OWN_PID,), "abort() and raise()"),
+    When("socketpair", 0, _WORD, (_AF_UNIX,), "a JVM's files need one; it reaches only itself"),
     When("prlimit64", 0, _WORD, (0,), "its own limits, which it can only lower"),
     When("prctl", 0, _WORD, (_PR_SET_NAME,), "naming a thread, but not outliving the judge"),
     When("fcntl", 1, _WORD, _FCNTLS, "no locks, and no F_SETOWN, which would send signals"),

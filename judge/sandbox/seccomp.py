@@ -44,7 +44,7 @@ def compiled(execute: bool, children: bool) -> bytes:
         add(lib.ERRNO(errno.ENOSYS), call)
     for when in policy.SOMETIMES:
         for value in when.values if when.call not in allowed else ():
-            add(lib.ALLOW, when.call, lib.Arg(when.index, lib.MASKED_EQ, when.mask, value))
+            add(lib.ALLOW, when.call, lib.Arg(when.argument, lib.MASKED_EQ, when.mask, value))
     with open(os.memfd_create("seccomp"), "r+b") as file:
         rules.export_bpf(file)
         file.seek(0)

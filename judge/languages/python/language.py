@@ -24,7 +24,7 @@ _HARNESS = "judge.languages.python.harness.serve"
 _DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)|^(\w+)[ \t]*=(?!=)", re.MULTILINE)
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from|import)[ \t]+([^\n#;]*)", re.MULTILINE)
 _ALWAYS_WARM = {"os", "sys", "time"}
-_USUAL = (*COMMON_MODULES, "dataclasses", "threading")
+_USUAL: tuple[str, ...] = (*COMMON_MODULES, "dataclasses", "threading")
 _MOST_ENDLESS_STATEMENTS = 3
 _MOST_NOTES = 5
 

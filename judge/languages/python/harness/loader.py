@@ -11,7 +11,7 @@ from judge.languages.python.harness.prelude import common_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Sequence
     from importlib.machinery import ModuleSpec
     from types import ModuleType
     from typing import Any
@@ -80,9 +80,9 @@ def run_leniently(units: list[Unit], namespace: dict[str, Any]) -> list[BaseExce
     return errors
 
 
-def find_function(namespace: dict[str, Any], name: str, arity: int) -> Callable[..., Any] | None:
+def find_function(namespace: dict[str, Any], name: str, arity: int) -> Any:
     """A plain function, else a method of `Solution`, else of any other class of the student's."""
-    found: Callable[..., Any] | None = namespace.get(name)
+    found = namespace.get(name)
     if callable(found):
         return found
     for owner in (namespace.get("Solution"), *namespace.values()):

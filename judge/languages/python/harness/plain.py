@@ -5,7 +5,7 @@ A subclass is read through its base type, so none of its own methods decides any
 
 from __future__ import annotations
 
-from _json import encode_basestring  # type: ignore[attr-defined]
+from _json import encode_basestring
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,0 +1,67 @@
+"""What every command does at the terminal."""
+
+import signal
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from judge.errors import JudgeFault, UsageError
+from judge.i18n import _
+from judge.reports.wording import sentence, visible
+from judge.results import Note
+from judge.sandbox.support import obstacle
+
+Item = TypeVar("Item")
+
+
+def complain(error: UsageError | JudgeFault | OSError) -> int:
+    """Say what went wrong, and give the exit status for it."""
+    if isinstance(error, UsageError):
+        message, status = str(error), 2
+    elif isinstance(error, JudgeFault):
+        message, status = sentence(Note(error.code, error.params)), 3
+    else:
+        message, status = sentence(Note("system", {"detail": str(error)})), 3
+    print(f"labjudge: {visible(message)}", file=sys.stderr)
+    return status
+
+
+def confine_own_code(declined: bool) -> bool:
+    """One's own code is run even where it cannot be confined, with a word about that."""
+    reason = "--no-sandbox" if declined else obstacle()
+    if reason:
+        print(_("Running without the sandbox: {reason}.").format(reason=reason), file=sys.stderr)
+    return not reason
+
+
+def with_progress(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
+    if not sys.stderr.isatty():
+        return items
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    def tracked() -> Iterator[Item]:
+        columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+        with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+            task = progress.add_task(escape(label), total=total)
+            for item in items:
+                progress.advance(task)
+                yield item
+
+    return tracked()
+
+
+@contextmanager
+def interrupt_on(number: signal.Signals) -> Iterator[None]:
+    """Treat a signal like Ctrl-C, so that everything is tidied on the way out."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(number, previous)

@@ -1,0 +1,37 @@
+"""`labjudge doctor`."""
+
+import sys
+from argparse import Namespace
+
+from judge.grading.selftest import try_language, try_protections
+from judge.i18n import _
+from judge.reports.terminal import Ink
+from judge.reports.wording import error_line, sentence
+from judge.sandbox.base import open_sandbox
+from judge.sandbox.support import obstacle
+from judge.suffixes import SUFFIXES
+
+
+def run(options: Namespace) -> int:
+    ink, reason = Ink(sys.stdout), obstacle()
+    if reason:
+        print(ink("red", _("There is no sandbox here: {reason}.").format(reason=reason)))
+    else:
+        from judge.sandbox.landlock import abi
+
+        print(
+            ink("bold", _("The sandbox uses Landlock (ABI {abi}) and seccomp.").format(abi=abi()))
+        )
+    healthy = not reason
+    with open_sandbox(confined=not reason) as sandbox:
+        print(_("Graded code is stopped from:"))
+        for name, held in try_protections(sandbox):
+            healthy = healthy and held
+            print(f"  {ink.mark(held)} {_(name)}", flush=True)
+        print(_("Languages:"))
+        for name in SUFFIXES:
+            problem = try_language(sandbox, name)
+            healthy = healthy and (problem is None or problem.code == "tool_missing")
+            why = f": {sentence(problem)} {error_line(problem)}".rstrip() if problem else ""
+            print(f"  {ink.mark(not problem)} {name}{why}", flush=True)
+    return 0 if healthy else 3

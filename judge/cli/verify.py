@@ -1,0 +1,35 @@
+"""`labjudge verify [LAB]`."""
+
+import sys
+from argparse import Namespace
+from functools import partial
+
+from judge.cli.console import confine_own_code, with_progress
+from judge.course.folder import find_course
+from judge.grading.parallel import usable_cores
+from judge.grading.verify.draws import Bench
+from judge.grading.verify.proof import prove
+from judge.i18n import _, language
+from judge.reports.proof import proof_lines
+from judge.reports.terminal import Ink
+from judge.reports.wording import one_line
+
+_NOT_THE_BANKS_FAULT = ("tool_missing", "sandbox_failed", "system")
+
+
+def run(options: Namespace) -> int:
+    course = find_course(options.course)
+    labs = course.labs([*options.labs, *options.lab])
+    confined = confine_own_code(options.no_sandbox)
+    first = options.seed or 0
+    print(_("Course {course}, seed {seed}").format(course=one_line(str(course.root)), seed=first))
+    status = 0
+    for lab in labs:
+        sys.stdout.flush()
+        bench, seeds = Bench(course, lab, confined, language()), range(first, first + options.seeds)
+        track = partial(with_progress, label=one_line(lab.id))
+        proof = prove(bench, seeds, options.jobs or usable_cores(), track)
+        print("", *proof_lines(lab, proof, Ink(sys.stdout)), sep="\n")
+        broke = any(hole.code in _NOT_THE_BANKS_FAULT for hole in proof.holes)
+        status = max(status, 3 if broke else 0 if proof.proven else 1)
+    return status

@@ -1,0 +1,90 @@
+"""Valid inputs from beyond the bank's draws, on which a mutant may prove itself wrong."""
+
+import inspect
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from judge.course.hooks import NEEDED_SECONDS, VALID, Hooks
+from judge.course.model import HookName, Input
+from judge.errors import JudgeFault
+from judge.grading.examiner import Examiner, Paper
+from judge.grading.marking import Question
+from judge.grading.shrink import simpler_inputs
+
+_EACH_SOURCE = 600
+
+
+def witnesses(examiner: Examiner, papers: Sequence[Paper]) -> list[Question]:
+    hooks, rng = examiner.hooks, random.Random(0)
+    known = [q.input for paper in papers[:5] for case in paper.cases for q in case.questions]
+    unscored = [q.input for case in papers[0].cases if not case.points for q in case.questions]
+    sources = [iter(unscored), _descents(hooks, known, rng), _unused_generators(hooks, rng)]
+    if hooks.find(VALID):  # Without it, an altered input might be one that the lab rules out.
+        sources.append(_alterations(hooks, known, rng))
+    inputs: dict[str, Input] = {}
+    for source in sources:
+        with suppress(JudgeFault):  # A faulty `smaller` is reported on its own.
+            inputs.update((given.key, given) for given in islice(source, _EACH_SOURCE))
+    questions = []
+    for key in sorted(inputs, key=len):
+        with suppress(JudgeFault):
+            questions.append(examiner.question(inputs[key]))
+    examiner.rest()
+    return questions
+
+
+def _descents(hooks: Hooks, known: list[Input], rng: random.Random) -> Iterator[Input]:
+    for _ in range(_EACH_SOURCE):
+        given = rng.choice(known)
+        for _ in range(20):
+            if not (choices := list(islice(simpler_inputs(hooks, given), 8))):
+                break
+            yield (given := rng.choice(choices))
+
+
+def _unused_generators(hooks: Hooks, rng: random.Random) -> Iterator[Input]:
+    used = {entry.generator.function for entry in hooks.lab.entries if entry.generator}
+    for name, function in hooks.functions_in("generators").items():
+        if name not in used and [*inspect.signature(function).parameters] == ["rng", "count"]:
+            hook = HookName("generators", name)
+            made = []
+            with suppress(JudgeFault), hooks.guard(hook, NEEDED_SECONDS):
+                made = list(islice(function(rng, 40), 40))
+            for args in made:
+                yield from _if_valid(hooks, hook, args)
+
+
+def _alterations(hooks: Hooks, known: list[Input], rng: random.Random) -> Iterator[Input]:
+    pool = list(known)
+    for _ in range(5 * _EACH_SOURCE):
+        args = list(rng.choice(pool).args)
+        if args:
+            index = rng.randrange(len(args))
+            args[index] = _altered(args[index], rng)
+        for given in _if_valid(hooks, VALID, args):
+            pool.append(given)
+            yield given
+
+
+def _if_valid(hooks: Hooks, source: HookName, args: Any) -> Iterator[Input]:
+    for function in hooks.lab.functions:
+        with suppress(JudgeFault):
+            if hooks.is_valid(given := hooks.as_input(source, function, args)):
+                yield given
+
+
+def _altered(value: Any, rng: random.Random) -> Any:
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int | float):
+        return rng.choice([0, 1, -value, value - 1, value + 1, value + rng.randint(-20, 20)])
+    if type(value) not in (list, str) or not value:
+        return value
+    at = rng.randrange(len(value))
+    choices = [value[:at] + value[at + 1 :], value[: at + 1] + value[at:], value[at:] + value[:at]]
+    if isinstance(value, list):
+        choices += 2 * [[*value[:at], _altered(value[at], rng), *value[at + 1 :]]]
+    return rng.choice(choices)

@@ -1,0 +1,128 @@
+"""Show each case of a checked file as a test."""
+
+from collections.abc import Generator, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from judge import results
+from judge.course.folder import find_course
+from judge.errors import UsageError
+from judge.grading.single import Handin, check, find_labs, new_seed
+from judge.i18n import _, locale_language, pick, speaking
+from judge.lab import Picture
+from judge.reports import terminal
+from judge.reports.explanation import Explainer
+from judge.reports.pictures import illustrate, subject
+from judge.reports.wording import one_line, verdict_name
+from judge.sandbox.support import obstacle
+
+
+class Checker:
+    def __init__(self, config: pytest.Config) -> None:
+        option = config.option
+        self.language = option.labjudge_lang or locale_language()
+        self.seed = new_seed() if option.labjudge_seed is None else option.labjudge_seed
+        self.checked: list[_Checked] = []
+        files = [Path(name).resolve() for name in option.labjudge]
+        with speaking(self.language):
+            try:
+                self.course = find_course(option.labjudge_course and Path(option.labjudge_course))
+                chosen = option.labjudge_lab or ()
+                self.handins = {file: find_labs(file, self.course, chosen) for file in files}
+            except UsageError as error:
+                raise pytest.UsageError(str(error)) from None
+        # An editor names the tests that it wants; otherwise only the files' cases are meant.
+        given = config.args if config.args_source == pytest.Config.ArgsSource.ARGS else []
+        named = {Path(arg.partition("::")[0]).resolve() for arg in given}
+        config.args = [*given, *(str(file) for file in files if file not in named)]
+
+    def pytest_report_header(self) -> list[str]:
+        with speaking(self.language):
+            lines = [
+                _("Course {course}, seed {seed}").format(course=self.course.root, seed=self.seed)
+            ]
+            if reason := obstacle():
+                lines.append(_("Running without the sandbox: {reason}.").format(reason=reason))
+        return [f"labjudge: {one_line(line)}" for line in lines]
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        """With no failing test to carry them, notes and unscored failures are shown here."""
+        for checked in self.checked:
+            if "outcome" in vars(checked) and checked.outcome[0].full_marks:
+                with speaking(self.language):
+                    terminalreporter.write_line("\n".join(checked.advice()))
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collect_file(
+        self, file_path: Path, parent: pytest.Collector
+    ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+        collectors = yield
+        if file_path.resolve() not in self.handins:
+            return collectors
+        # In place of pytest's own, which would import the file outside the sandbox.
+        return [CheckedFile.from_parent(parent, path=file_path, checker=self)]
+
+
+class _Checked:
+    """One lab's result, made when its first test runs."""
+
+    def __init__(self, checker: Checker, handin: Handin) -> None:
+        self.checker = checker
+        self.explainer = Explainer(handin.lab)
+        self._handin = handin
+
+    @cached_property
+    def outcome(self) -> tuple[results.Result, list[Picture]]:
+        result = check(self._handin, self.checker.course, self.checker.seed, not obstacle())
+        return illustrate(self.explainer, results.without_hidden(result))
+
+    def advice(self) -> list[str]:
+        return [*terminal.advice(self.explainer, *self.outcome, terminal.Ink())]
+
+    def complaint(self, index: int) -> str | None:
+        result, pictures = self.outcome
+        case = result.cases[index]
+        if case.verdict == "accepted":
+            return None
+        lines = terminal.case_lines(
+            self.explainer, case, pictures if case is subject(result) else ()
+        )
+        return "\n".join([verdict_name(case.verdict), *lines, *self.advice()])
+
+
+class CheckedFile(pytest.File):
+    def __init__(self, checker: Checker, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._checker = checker
+
+    def collect(self) -> Iterator[pytest.Item]:
+        for handin in self._checker.handins[self.path.resolve()]:
+            checked = _Checked(self._checker, handin)
+            self._checker.checked.append(checked)
+            with speaking(self._checker.language):
+                titles = [pick(title) for title in handin.lab.case_titles().values()]
+            for index, title in enumerate(titles):
+                name = one_line(f"{handin.lab.id}: {title}")
+                yield CaseTest.from_parent(self, name=name, checked=checked, index=index)
+
+
+class CaseTest(pytest.Item):
+    def __init__(self, checked: _Checked, index: int, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._checked = checked
+        self._index = index
+
+    def runtest(self) -> None:
+        with speaking(self._checked.checker.language):
+            try:
+                complaint = self._checked.complaint(self._index)
+            except UsageError as error:
+                complaint = str(error)
+        if complaint:
+            pytest.fail(complaint, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

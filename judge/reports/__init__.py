@@ -1,0 +1,1 @@
+"""Put results into words: pages, the CSV and the terminal."""

@@ -1,0 +1,76 @@
+"""What the instructor should look at, the gravest first."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from judge.i18n import N_, _
+from judge.reports.overview import Mark, Row
+from judge.reports.wording import error_line, one_line, sentence
+from judge.results import FAULT_NOTES, Ungraded
+
+TOPICS = {
+    "judge": N_("The judge failed, so these have no score"),
+    "extra": N_("A lab's feedback hook failed"),
+    "unrunnable": N_("Code that could not be run"),
+    "trespass": N_("Code that the sandbox stopped"),
+    "chance": N_("Points that may have come by chance"),
+    "files": N_("Files that were not graded"),
+    "missing": N_("Not handed in"),
+}
+
+
+class Concern(Struct, frozen=True):
+    topic: str
+    lab: str
+    text: str
+
+
+class Topic(Struct, frozen=True):
+    key: str
+    title: str
+    count: int
+    items: dict[Concern, list[Row]]
+    """The students who share each concern."""
+
+
+def concerns_of(row: Row) -> Iterator[Concern]:
+    for lab, mark in row.marks.items():
+        yield from (Concern(topic, lab, text) for topic, text in _of_mark(mark))
+    yield from map(_of_file, row.ungraded)
+
+
+def topics(rows: Sequence[Row], ungraded: Sequence[Ungraded]) -> list[Topic]:
+    grouped: dict[str, dict[Concern, list[Row]]] = {key: {} for key in TOPICS}
+    for stray in (each for each in ungraded if not each.student):
+        grouped["files"][_of_file(stray)] = []
+    for row in rows:
+        for concern in dict.fromkeys(concerns_of(row)):
+            grouped[concern.topic].setdefault(concern, []).append(row)
+    return [
+        Topic(key, _(TOPICS[key]), sum(len(each) or 1 for each in items.values()), items)
+        for key, items in grouped.items()
+        if items
+    ]
+
+
+def _of_mark(mark: Mark) -> Iterator[tuple[str, str]]:
+    if mark.status == "missing":
+        yield "missing", _("not handed in")
+    for topic, problem in (("unrunnable", mark.unrunnable), ("trespass", mark.trespass)):
+        if problem:
+            yield topic, one_line(error_line(problem)) or sentence(problem)
+    for note in mark.notes:
+        if note.code in FAULT_NOTES:
+            yield "judge", sentence(note)
+        elif note.code == "extra_lost":
+            yield "extra", sentence(note)
+        elif note.code in ("constant_answer", "unsteady"):
+            yield "chance", sentence(note)
+
+
+def _of_file(ungraded: Ungraded) -> Concern:
+    text = _("{file} was not graded. {reason}")
+    return Concern(
+        "files", "", text.format(file=one_line(ungraded.file), reason=sentence(ungraded.reason))
+    )

@@ -1,0 +1,130 @@
+"""What a student is told about one input. Pages, the terminal and pytest all show this."""
+
+from functools import cached_property
+from itertools import takewhile
+from operator import eq
+from typing import Any
+
+from msgspec import Struct
+
+from judge.course.hooks import Hooks
+from judge.course.material import read_messages, word
+from judge.course.model import Lab
+from judge.i18n import Text, _, pick
+from judge.reports import wording
+from judge.reports.wording import one_line, visible, with_spaces_shown
+from judge.results import CaseResult, Note, Observation
+from judge.values import clip
+
+_MOST_INPUT, _MOST_ANSWER = 4000, 800
+_MOST_ROWS = 40
+
+
+class Explanation(Struct, frozen=True):
+    sentence: str
+    error: str
+    source: str
+    """The student's line that `error` is about."""
+    facts: list[tuple[str, str]]
+    """Labelled values: the input, the expected answer and so on."""
+    output: list[tuple[str, str]]
+
+
+class Explainer:
+    def __init__(self, lab: Lab) -> None:
+        self.lab = lab
+        self.hooks = Hooks(lab)
+        self._titles = lab.case_titles()
+
+    def title(self, case: CaseResult) -> str:
+        return pick(self._titles[case.name])
+
+    def say(self, key: str, /, **values: object) -> str:
+        return one_line(word(self._messages, key, values))
+
+    def explain(self, seen: Observation) -> Explanation:
+        problem = seen.problem
+        about_code = problem is not None and problem.code != "checker"
+        return Explanation(
+            sentence=self._sentence(problem) if problem else "",
+            error=wording.error_line(problem) if problem and about_code else "",
+            source=visible(problem.params.get("source", "")) if problem else "",
+            facts=self._facts(seen)
+            if seen.args is not None and seen.verdict != "compile_error"
+            else [],
+            output=self._output(seen),
+        )
+
+    @cached_property
+    def _messages(self) -> dict[str, Text]:
+        return read_messages(self.lab)
+
+    def _sentence(self, problem: Note) -> str:
+        if problem.code == "checker":
+            return self.say(problem.params["code"], **problem.params["values"])
+        return wording.sentence(problem)
+
+    def _facts(self, seen: Observation) -> list[tuple[str, str]]:
+        args = seen.args or []
+        answered = seen.actual is not None or seen.actual_text is not None
+        if self.lab.whole_program:
+            given, expected, actual = args[0], seen.expected, seen.actual or ""
+        else:
+            names = [name for name, _type in self.lab.functions[seen.function].params]
+            given = "\n".join(map(_assignment, names, args))
+            if len(self.lab.functions) > 1:
+                given = f"{seen.function}({', '.join(names)})\n{given}"
+            expected, actual = repr(seen.expected), seen.actual_text or repr(seen.actual)
+        if answered and seen.problem:
+            expected, actual = _from_the_difference(expected, actual)
+        facts = [
+            (_("Input"), clip(given, _MOST_INPUT)),
+            (_("Expected"), clip(expected, _MOST_ANSWER)),
+        ]
+        facts += [(_("Your answer"), clip(actual, _MOST_ANSWER))] if answered else []
+        if seen.problem and "actual_text" in seen.problem.params:
+            facts.append((_("Difference"), _difference(seen.problem.params)))
+        return [(label, visible(text)) for label, text in facts]
+
+    def _output(self, seen: Observation) -> list[tuple[str, str]]:
+        output = []
+        if seen.printed and not (self.lab.whole_program and seen.actual is not None):
+            label = _("Printed")
+            if seen.printed_bytes > 64 * 1024:
+                label = _("Printed (the first 64 KB of {size} KB)").format(
+                    size=seen.printed_bytes >> 10
+                )
+            output.append((label, visible(seen.printed)))
+        return output + ([(_("Error output"), visible(seen.stderr))] if seen.stderr else [])
+
+
+def _assignment(name: str, value: Any) -> str:
+    """A grid gets a line for each row."""
+    if isinstance(value, list) and 1 < len(value) <= _MOST_ROWS and isinstance(value[0], list):
+        return f"{name} = [" + f",\n{' ' * (len(name) + 4)}".join(map(repr, value)) + "]"
+    return f"{name} = {value!r}"
+
+
+def _from_the_difference(expected: str, actual: str) -> tuple[str, str]:
+    """Two long answers are shown from near where they part, or they would look the same."""
+    same = sum(
+        1 for _pair in takewhile(lambda pair: eq(*pair), zip(expected, actual, strict=False))
+    )
+    if same < _MOST_ANSWER // 2 or expected == actual:
+        return expected, actual
+    return "…" + expected[same - 60 :], "…" + actual[same - 60 :]
+
+
+def _difference(params: dict[str, Any]) -> str:
+    """The two lines with every space in view, and the codes of letters that may look alike."""
+    sides = {"expected": ("-", _("expected")), "actual": ("+", _("yours"))}
+    lines = [
+        f"{sign} {with_spaces_shown(params[f'{side}_text'])}   ({label})"
+        for side, (sign, label) in sides.items()
+    ]
+    for wanted, found in zip(params["expected"], params["actual"], strict=False):
+        if wanted != found:
+            if not (wanted + found).isascii():
+                lines.append(f"  {wanted} U+{ord(wanted):04X} ≠ {found} U+{ord(found):04X}")
+            break
+    return "\n".join(lines)

@@ -1,0 +1,47 @@
+"""A student's code for a page, line by line."""
+
+from collections.abc import Callable
+from functools import cache
+
+from markupsafe import Markup, escape
+
+from judge.languages.model import Source
+from judge.reports.wording import visible
+from judge.results import Result
+
+_MOST_CHARACTERS = 60_000
+# Some lexers take quadratic time on a long line.
+_LONGEST_COLOURED_LINE = 500
+
+
+def listing(code: Source, result: Result) -> Markup:
+    """The code, coloured where there is a mistake to find in it, with faulty lines marked."""
+    text = visible(code.text[:_MOST_CHARACTERS]).rstrip("\n")
+    text += "\n…" if len(code.text) > _MOST_CHARACTERS else ""
+    lines = str(escape(text)).split("\n")
+    if not result.full_marks and max(map(len, lines)) <= _LONGEST_COLOURED_LINE:
+        lines = _colourer(result.language or "")(text).removesuffix("\n").split("\n")
+    seen = (result.counterexample, *result.cases)
+    places = [each.problem.params for each in seen if each and each.problem]
+    own = [p for p in places if (result.file or "").rpartition("/")[2] == p.get("file")]
+    faulty = {(place.get("cell"), place.get("line")) for place in own}
+    starts = {start: cell for cell, start in code.cells}
+    html, cell, first = [], None, 1
+    for index, line in enumerate(lines, 1):
+        if index in starts:
+            cell, first = starts[index], index
+            html.append(f'<span class="cell">[{cell}]</span>')
+        number = index - first + 1
+        style = "line faulty" if (cell, number) in faulty else "line"
+        html.append(f'<span class="{style}" data-n="{number}">{line}\n</span>')
+    return Markup("".join(html))
+
+
+@cache
+def _colourer(language: str) -> Callable[[str], str]:
+    from pygments import highlight
+    from pygments.formatters.html import HtmlFormatter
+    from pygments.lexers import get_lexer_by_name
+
+    lexer, formatter = get_lexer_by_name(language, stripnl=False), HtmlFormatter(nowrap=True)
+    return lambda text: highlight(text, lexer, formatter)

@@ -1,0 +1,46 @@
+"""Ask a lab to draw the input that a program fails on."""
+
+import msgspec
+from msgspec.structs import replace
+
+from judge.course.hooks import EXTRA_SECONDS, PICTURE
+from judge.course.model import Input
+from judge.errors import JudgeFault
+from judge.lab import Picture, Shape
+from judge.reports.explanation import Explainer
+from judge.results import Observation, Result, lost_extra
+
+_MOST_SHAPES = 20_000
+
+
+def subject(result: Result) -> Observation | None:
+    """The counterexample, or else the first failing case that the student may see."""
+    failing = (case for case in result.cases if case.problem and not case.hidden)
+    return result.counterexample or next((c for c in failing if c.verdict != "compile_error"), None)
+
+
+def illustrate(explainer: Explainer, result: Result) -> tuple[Result, list[Picture]]:
+    """The pictures, and the result with a note to the instructor if the hook failed."""
+    seen = subject(result)
+    if seen is None or seen.args is None:
+        return result, []
+    case = Input(seen.function, seen.args).as_case(seen.expected, actual=seen.actual)
+    hooks = explainer.hooks
+    try:
+        made = hooks.call(PICTURE, case, explainer.say, seconds=EXTRA_SECONDS)
+        with hooks.guard(PICTURE, EXTRA_SECONDS):
+            return result, [_checked(picture) for picture in made or ()]
+    except JudgeFault as fault:
+        return replace(result, notes=[*result.notes, lost_extra(fault)]), []
+
+
+def _checked(picture: Picture) -> Picture:
+    """Every field as its declared type, so that a page can always draw it."""
+    if len(picture.shapes) > _MOST_SHAPES:
+        raise ValueError(f"len(shapes) > {_MOST_SHAPES}")
+    for shape in picture.shapes:
+        if not isinstance(shape, Shape):
+            raise TypeError(repr(shape))
+        msgspec.convert(msgspec.structs.asdict(shape), type(shape))
+    size = float(picture.width), float(picture.height)
+    return Picture(str(picture.caption), *size, picture.shapes, str(picture.text))

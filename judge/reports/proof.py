@@ -1,0 +1,89 @@
+"""What `verify` found, for a terminal."""
+
+import json
+import textwrap
+from collections.abc import Iterator
+
+from judge.course.model import Lab
+from judge.i18n import _
+from judge.proofs import Escape, Proof
+from judge.reports.terminal import Ink
+from judge.reports.wording import one_line, points, sentence
+
+
+def proof_lines(lab: Lab, proof: Proof, ink: Ink) -> Iterator[str]:
+    yield ink(
+        "bold", _("{lab}, over {count} seeds").format(lab=one_line(lab.id), count=proof.seeds)
+    )
+    failed = {hole.code for hole in proof.holes}
+    for spoilers, claim in _claims(lab, proof) if proof.finished else ():
+        if failed.isdisjoint(spoilers.split()):
+            yield f"  {ink.mark(True)} {claim}"
+    for hole in proof.holes:
+        yield f"  {ink.mark(False)} {sentence(hole)}"
+    if proof.without_hint:
+        missing = _("No hint in mistakes/hints.yaml for: {names}.")
+        yield "  - " + missing.format(names=one_line(", ".join(proof.without_hint)))
+    if proof.mutants:
+        yield from _mutant_lines(lab, proof, ink)
+    elif proof.finished:
+        yield "  - " + _("No mutants were tried: that takes a solution.py.")
+    yield ink("green", _("Proven.")) if proof.proven else ink("red", _("Not proven."))
+
+
+def _claims(lab: Lab, proof: Proof) -> Iterator[tuple[str, str]]:
+    """Each claim, after the holes that would make it untrue."""
+    claim = _("The draws are repeatable and their inputs valid.")
+    yield "not_repeatable not_repeatable_elsewhere invalid_input hook_failed", claim
+    if proof.references:
+        claim = _(
+            "Every reference ({count}) has full marks within half the limits; "
+            "slowest input {ms} ms."
+        )
+        claim = claim.format(count=proof.references, ms=round(proof.slowest_seconds * 1000))
+        yield "reference_loses reference_failed tool_missing hook_failed", claim
+    claim = _("No constant answer scores more than {points} of {most}.")
+    claim = claim.format(points=points(proof.constant_points), most=points(lab.max_score))
+    yield "constant_scores reference_failed tool_missing hook_failed", claim
+    if proof.mistakes:
+        claim = _("Every known wrong program ({count}) loses points in every draw.")
+        yield "mistake_escapes mistake_unusable", claim.format(count=proof.mistakes)
+
+
+def _mutant_lines(lab: Lab, proof: Proof, ink: Ink) -> Iterator[str]:
+    tally = _(
+        "Of {count} mutants, {caught} lose points in every draw, {equivalent} were never seen "
+        "to be wrong, and {escaped} are wrong yet can get full marks."
+    ).format(
+        count=proof.mutants,
+        caught=proof.mutants - proof.equivalent - len(proof.escapes),
+        equivalent=proof.equivalent,
+        escaped=len(proof.escapes),
+    )
+    yield f"  {ink.mark(all(escape.allowed for escape in proof.escapes))} {tally}"
+    for number, escape in enumerate(proof.escapes, 1):
+        rate = _(
+            "solution.py, line {line}: `{change}` has full marks "
+            "in {passes} of {draws} draws ({rate})."
+        )
+        yield "    " + rate.format(
+            line=escape.line,
+            change=one_line(escape.change),
+            passes=escape.passes,
+            draws=escape.draws,
+            rate=f"{escape.passes / escape.draws:.1%}",
+        )
+        if not escape.allowed:
+            yield "    " + _("This case would catch it:")
+            yield textwrap.indent(_as_case(lab, escape, number), "  ")
+
+
+def _as_case(lab: Lab, escape: Escape, number: int) -> str:
+    """An entry for the bank's `cases`. JSON is YAML too."""
+    fields: dict[str, object] = {"name": f"mutant {number} of line {escape.line}"}
+    if lab.whole_program:
+        fields |= {"stdin": escape.args[0], "stdout": escape.expected}
+    else:
+        fields |= {"function": escape.function, "args": escape.args, "expected": escape.expected}
+    lines = (f"{key}: {json.dumps(value)}" for key, value in (fields | {"points": 1}).items())
+    return "- " + "\n  ".join(lines)

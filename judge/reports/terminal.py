@@ -1,0 +1,100 @@
+"""Results as text for a terminal."""
+
+import os
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import TextIO
+
+from judge.i18n import _, pick
+from judge.lab import Picture
+from judge.reports.explanation import Explainer
+from judge.reports.pictures import subject
+from judge.reports.wording import one_line, points, sentence, verdict_name, visible
+from judge.results import CaseResult, Observation, Result
+from judge.values import clip
+
+_COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
+_MOST_LINES = 32
+_MOST_OUTPUT_LINES = 8
+_MOST_COLUMNS = 800
+
+
+class Ink:
+    """Colour for a terminal that wants it."""
+
+    def __init__(self, stream: TextIO | None = None) -> None:
+        wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM", "dumb") != "dumb"
+        self._on = wanted and stream is not None and stream.isatty()
+
+    def __call__(self, colour: str, text: str) -> str:
+        return f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m" if self._on else text
+
+    def mark(self, good: bool) -> str:
+        return self("green", "✓") if good else self("red", "✗")
+
+
+def report(
+    explainer: Explainer, result: Result, pictures: Sequence[Picture], ink: Ink
+) -> Iterator[str]:
+    yield ink("bold", one_line(f"{pick(explainer.lab.title)} ({result.lab}): {result.file}"))
+    for case in result.cases if result.status == "graded" else ():
+        score = f"{points(case.points)}/{points(case.max_points)}" if case.max_points else ""
+        verdict = "" if case.verdict == "accepted" else f": {verdict_name(case.verdict)}"
+        title = one_line(explainer.title(case))
+        yield f"  {ink.mark(not verdict)} {ink('dim', f'{score:>5}')}  {title}{verdict}"
+    told = set()
+    for case in result.cases:
+        # One case for each kind of problem; the counterexample speaks for its own kind.
+        kind = case.problem.code if case.problem else None
+        if kind and kind not in told and not _repeats(case, result.counterexample):
+            told.add(kind)
+            yield from ("", ink("bold", one_line(explainer.title(case))))
+            yield from case_lines(explainer, case, pictures if case is subject(result) else ())
+    yield from advice(explainer, result, pictures, ink)
+    yield ""
+    if result.score is None:
+        yield ink("yellow", _("No score: the judge failed, which is not your fault."))
+    else:
+        score = _("Score: {score} of {most}").format(
+            score=points(result.score), most=points(result.max_score)
+        )
+        yield ink("green" if result.full_marks else "bold", score)
+
+
+def advice(
+    explainer: Explainer, result: Result, pictures: Sequence[Picture], ink: Ink
+) -> Iterator[str]:
+    """What is said of the program as a whole."""
+    if result.counterexample:
+        yield from ("", ink("bold", _("The smallest failing input that we found")))
+        yield from case_lines(explainer, result.counterexample, pictures)
+    if result.diagnosis:
+        yield from ("", f"{ink('yellow', _('Hint'))}: {one_line(pick(result.diagnosis.hint))}")
+    for index, note in enumerate(result.notes):
+        yield from () if index else ("",)
+        yield f"{ink('yellow', _('Note'))}: {sentence(note)}"
+
+
+def case_lines(
+    explainer: Explainer, seen: Observation, pictures: Sequence[Picture] = ()
+) -> Iterator[str]:
+    explanation = explainer.explain(seen)
+    blocks = [explanation.sentence, explanation.error, textwrap.indent(explanation.source, "    ")]
+    blocks += [_labelled(label, text, _MOST_LINES) for label, text in explanation.facts]
+    blocks += [_labelled(label, text, _MOST_OUTPUT_LINES) for label, text in explanation.output]
+    for picture in pictures:
+        blocks.append(visible(f"\n{picture.caption}\n{textwrap.indent(picture.text, '  ')}"))
+    for block in filter(None, blocks):
+        yield textwrap.indent(block, "  ")
+
+
+def _repeats(case: CaseResult, counterexample: Observation | None) -> bool:
+    if not (counterexample and counterexample.problem and case.problem):
+        return False
+    return counterexample.problem.code == case.problem.code
+
+
+def _labelled(label: str, text: str, most: int) -> str:
+    lines = [clip(line, _MOST_COLUMNS) for line in text.rstrip("\n").split("\n", most)]
+    lines[most:] = ["…"] if lines[most:] else []
+    return f"{label}: {lines[0]}" if len(lines) == 1 else "\n  ".join([f"{label}:", *lines])

@@ -1,0 +1,60 @@
+"""Word a note, and keep anybody's text from acting on the screen that shows it."""
+
+import re
+from collections import defaultdict
+from typing import Any
+
+from judge.i18n import _
+from judge.reports.sentences import SENTENCES, VERDICTS
+from judge.results import Note
+
+# Control codes, the marks that reorder or join text unseen, and bytes that were never text.
+_UNSEEN = re.compile(
+    "[\0-\x08\x0b-\x1f\x7f-\xa0\xad\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
+)
+_SPACES = str.maketrans({" ": "·", "\t": "→", "\n": "⏎"})
+
+
+def visible(text: str) -> str:
+    return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    return visible(text).replace("\n", "\\n")
+
+
+def with_spaces_shown(text: str) -> str:
+    return visible(text).translate(_SPACES)
+
+
+def verdict_name(verdict: str) -> str:
+    return _(VERDICTS[verdict])
+
+
+def points(value: float) -> str:
+    return f"{value:.6f}".rstrip("0").rstrip(".")
+
+
+def sentence(note: Note) -> str:
+    params = {key: one_line(str(value)) for key, value in note.params.items()}
+    if note.code.startswith("output_") and "actual" in params:
+        params |= {side: with_spaces_shown(note.params[side]) for side in ("expected", "actual")}
+    if "cause" in params:
+        cause = Note(note.params["cause"], note.params["cause_params"])
+        params["cause"] = " ".join(filter(None, (sentence(cause), error_line(cause))))
+    params["place"] = place(note.params) or _("A line")
+    template = SENTENCES.get(f"{note.code}_{params.get('signal')}") or SENTENCES[note.code]
+    return _(template).format_map(defaultdict(str, params))
+
+
+def place(params: dict[str, Any]) -> str:
+    if "line" not in params:
+        return ""
+    where = _("{file}, cell {cell}, line {line}") if "cell" in params else _("{file}, line {line}")
+    return one_line(where.format_map(defaultdict(str, params)))
+
+
+def error_line(note: Note) -> str:
+    """The language's own words for an error, after its place."""
+    parts = (place(note.params), note.params.get("type"), note.params.get("message"))
+    return visible(": ".join(filter(None, parts)))
