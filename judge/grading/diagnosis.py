@@ -20,7 +20,7 @@ ROUND = 48
 TELLING = 3
 """And this many of them must be inputs that it gets wrong."""
 _MOST_ROUNDS = 4
-_RIGHT, _ENDLESS = "right", "endless"
+_RIGHT = "right"
 
 Behaviour = str | int
 
@@ -30,7 +30,7 @@ def behaviour(attempt: Attempt) -> Behaviour:
     if attempt.passed:
         return _RIGHT
     if attempt.verdict in OUT_OF_BOUNDS:
-        return _ENDLESS
+        return attempt.verdict
     if attempt.verdict == "wrong_answer":
         actual = attempt.actual
         return hash(repr(actual.split() if attempt.question.input.function == MAIN else actual))
@@ -79,7 +79,7 @@ class _Evidence:
                 if mistake.does(key, given) != self.seen[key]:
                     return False
                 # The inputs grow, so the rest would only be more waiting.
-                endless += self.seen[key] == _ENDLESS
+                endless += self.seen[key] in OUT_OF_BOUNDS
                 if endless > TELLING:
                     break
             return True

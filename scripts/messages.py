@@ -1,0 +1,37 @@
+"""Bring the Thai catalogue up to date with the code, and compile it."""
+
+from pathlib import Path
+
+from babel.messages import Catalog
+from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po, write_po
+
+PACKAGE = Path(__file__).resolve().parents[1] / "judge"
+CATALOGUE = PACKAGE / "locale" / "th" / "LC_MESSAGES" / "labjudge.po"
+
+
+def messages_in_code() -> Catalog:
+    template = Catalog()
+    methods = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
+    options = {"**.html": {"silent": "false"}}
+    for file, _line, message, *_rest in extract_from_dir(PACKAGE, methods, options, DEFAULT_KEYWORDS):
+        template.add(message, locations=[(file, None)])
+    return template
+
+
+def main() -> None:
+    with CATALOGUE.open("rb") as file:
+        catalogue = read_po(file)
+    catalogue.update(messages_in_code(), no_fuzzy_matching=True, update_creation_date=False)
+    with CATALOGUE.open("wb") as file:
+        write_po(file, catalogue, width=0, ignore_obsolete=True, sort_by_file=True)
+    with CATALOGUE.with_suffix(".mo").open("wb") as file:
+        write_mo(file, catalogue)
+    for message in catalogue:
+        if not all(message.string if message.pluralizable else [message.string]):
+            print("To translate:", message.id)
+
+
+if __name__ == "__main__":
+    main()

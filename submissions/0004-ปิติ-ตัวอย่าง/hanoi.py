@@ -1,0 +1,12 @@
+def hanoi(n, source, target, spare):
+    if n == 1:
+        print("Move disk 1 from", source, "to", target)
+        return
+    hanoi(n - 1, source, spare, target)
+    hanoi(n - 1, spare, target, source)
+
+
+def minMoves(n):
+    if n == 1:
+        return 1
+    return 2 * minMoves(n - 1) + 1

@@ -1,0 +1,3 @@
+def isBoardLegal(b):
+    # TODO
+    return True

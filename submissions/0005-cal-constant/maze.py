@@ -1,0 +1,2 @@
+def findShortestWay(maze, ball, hole):
+    return "impossible"

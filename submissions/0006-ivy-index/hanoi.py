@@ -1,0 +1,6 @@
+def hanoi(n, source, target, spare):
+    return hanoi(n - 1, source, spare, target) + [(source, target)] + hanoi(n - 1, spare, target, source)
+
+
+def minMoves(n):
+    return 2 ** n - 1

@@ -1,0 +1,13 @@
+def hanoi(n, source, target, spare):
+    if n == 1:
+        print("Move disk 1 from", source, "to", target)
+        return
+    hanoi(n - 1, source, spare, target)
+    print("Move disk", n, "from", source, "to", target)
+    hanoi(n - 1, spare, target, source)
+
+
+def minMoves(n):
+    if n == 1:
+        return 1
+    return minMoves(n - 1) + 1 + minMoves(n - 1)

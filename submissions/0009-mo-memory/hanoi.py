@@ -1,0 +1,11 @@
+def hanoi(n, source, target, spare):
+    if n == 0:
+        return []
+    return hanoi(n - 1, source, spare, target) + [(source, target)] + hanoi(n - 1, spare, target, source)
+
+
+def minMoves(n):
+    moves = "x"
+    for i in range(n - 1):
+        moves = moves + "x" + moves
+    return len(moves)

@@ -1,0 +1,8 @@
+def hanoi(n, source, target, spare):
+    if n == 0:
+        return []
+    return hanoi(n - 1, source, target, spare) + [(source, target)] + hanoi(n - 1, spare, target, source)
+
+
+def minMoves(n):
+    return 2 ** n - 1
