@@ -29,7 +29,7 @@ lint: .venv/.dev
 verify: .venv/.base
 	$(BIN)/labjudge verify $(ARGS)
 
-bench: .venv/.base
+bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 messages: .venv/.dev
@@ -46,4 +46,8 @@ $(BIN)/python:
 
 .venv/.dev: .venv/.base
 	$(INSTALL) --editable '.[dev]'
+	touch $@
+
+.venv/.bench: .venv/.base
+	$(INSTALL) --editable '.[bench]'
 	touch $@

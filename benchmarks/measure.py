@@ -49,6 +49,14 @@ def seconds(action: Callable[[], object], runs: int = 1) -> float:
     return statistics.median(times)
 
 
+def in_turn(
+    ours: Callable[[], object], other: Callable[[], object], runs: int
+) -> tuple[float, float]:
+    """The median time of each, taken alternately so that both meet the same machine."""
+    times = [(seconds(ours), seconds(other)) for _ in range(runs)]
+    return statistics.median(t[0] for t in times), statistics.median(t[1] for t in times)
+
+
 def on_all_cores(work: Callable[[Item], Done], items: Iterable[Item]) -> list[Done]:
     """A baseline gets the same cores as labjudge."""
     with ThreadPoolExecutor(usable_cores()) as pool:

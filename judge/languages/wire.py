@@ -1,13 +1,13 @@
 """A request to a compiled language's harness: plain tokens, each ended by one space.
 
-    request  the function's name, then each argument
-    bool     0 or 1
-    int      decimal
-    float    as `repr` writes it, or Infinity, -Infinity, NaN
-    str      its length in UTF-8 bytes, then those bytes
-    list     its length, then each item
-    tuple    its two items
-    dict     its length, then each key and its value
+request  the function's name, then each argument
+bool     0 or 1
+int      decimal
+float    as `repr` writes it, or Infinity, -Infinity, NaN
+str      its length in UTF-8 bytes, then those bytes
+list     its length, then each item
+tuple    its two items
+dict     its length, then each key and its value
 """
 
 from collections.abc import Iterator

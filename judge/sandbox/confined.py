@@ -24,7 +24,7 @@ class ConfinedSandbox(Sandbox):
 
     def __init__(self, secrets: Iterable[Path]) -> None:
         super().__init__()
-        self.secrets = {path.resolve() for path in (*secrets, PACKAGE, self.folder)}
+        self.secrets = frozenset(path.resolve() for path in (*secrets, PACKAGE, self.folder))
         self._parents: dict[Script, list[ParentLink]] = {}
 
     def idle_parent(self, script: Script) -> ParentLink:
@@ -45,8 +45,10 @@ class _ConfinedBox(Box):
         super().__init__(folder)
         self._sandbox = sandbox
         self._access = access
-        self._ruleset = landlock.ruleset(self._grants(), sandbox.secrets)
-        sandbox.resources.callback(os.close, self._ruleset)
+        ruleset = landlock.ruleset(self._grants(), sandbox.secrets)
+        self._held = ruleset, os.open(self.scratch, os.O_PATH)
+        for descriptor in self._held:
+            sandbox.resources.callback(os.close, descriptor)
 
     def _grants(self) -> list[tuple[str, int]]:
         read = [*" ".join(policy.READABLE).split(), *self._access.read, str(self.files)]
@@ -62,30 +64,24 @@ class _ConfinedBox(Box):
 
     def start(self, command: Command, limits: Limits, stdin: bytes | None = None) -> Process:
         children = self._access.children
-        argv: tuple[str, ...] = ()
-        environment = {}
-        if isinstance(command, Executable):
-            script, argv, reserves = _ONLY_EXECUTES, command.argv, command.reserves_memory
-            environment = clean_environment() | REPLIES | {"TMPDIR": str(self.scratch)}
-            environment |= command.environment
-        else:
-            script, reserves = command, False
+        executes = isinstance(command, Executable)
         stdin_file = None
         if stdin is not None:
             stdin_file = self.folder / "stdin"
             stdin_file.write_bytes(stdin)
-        parent = self._sandbox.idle_parent(script)
-        process = ConfinedProcess(parent, self.scratch, children)
-        job = (
-            str(self.scratch),
-            _resource_limits(limits, reserves, children),
-            seccomp.program_for(process.pid, bool(argv), children),
-            children,
-            argv,
-            environment,
+        parent = self._sandbox.idle_parent(
+            command if isinstance(command, Script) else _ONLY_EXECUTES
         )
+        process = ConfinedProcess(parent, self.scratch, children)
         try:
-            process.connect(stdin_file, lambda ends: parent.send_job(job, [*ends, self._ruleset]))
+            reserves = isinstance(command, Executable) and command.reserves_memory
+            for kind, limit in _resource_limits(limits, reserves, children):
+                resource.prlimit(process.pid, kind, limit)
+            program = seccomp.program_for(process.pid, executes, children)
+            process.connect(stdin_file, lambda ends: parent.send_job(program, [*ends, *self._held]))
+            if isinstance(command, Executable):
+                own = REPLIES | {"TMPDIR": str(self.scratch)} | command.environment
+                parent.send_command(command.argv, clean_environment() | own)
         except BaseException:
             process.close()
             raise
@@ -99,6 +95,7 @@ def _resource_limits(
     """Backstops, set above the limits so that a breach is first measured and then named."""
     wanted = {
         resource.RLIMIT_FSIZE: limits.scratch_mb * MB + 1,
+        resource.RLIMIT_CORE: 0,
         resource.RLIMIT_NOFILE: policy.OPEN_FILES,
         resource.RLIMIT_STACK: policy.STACK_MB * MB,
     }

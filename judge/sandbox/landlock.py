@@ -4,7 +4,7 @@ import ctypes
 import os
 import struct
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 _CREATE_RULESET, _ADD_RULE = 444, 445
@@ -37,26 +37,34 @@ def abi() -> int:
         return 0
 
 
-def ruleset(grants: Collection[tuple[str, int]], secrets: Collection[Path]) -> int:
+def ruleset(grants: Collection[tuple[str, int]], secrets: frozenset[Path]) -> int:
     """Forbid every path but those granted, and of those, whatever lies in a secret."""
     known = (1 << {1: 13, 2: 14}.get(abi(), 15)) - 1
     rules = _call(_CREATE_RULESET, struct.pack("Q", known), 8, 0)
     for name, granted in grants:
-        for path in _around(Path(name).resolve(), secrets):
-            rights = granted & known & (~0 if path.is_dir() else _OF_FILES)
+        for path, possible in _targets(name, secrets):
             target = os.open(path, os.O_PATH)
             try:
-                _call(_ADD_RULE, rules, 1, struct.pack("=Qi", rights, target), 0)
+                _call(
+                    _ADD_RULE, rules, 1, struct.pack("=Qi", granted & known & possible, target), 0
+                )
             finally:
                 os.close(target)
     return rules
+
+
+@lru_cache(128)
+def _targets(name: str, secrets: frozenset[Path]) -> list[tuple[str, int]]:
+    """The paths that a grant comes to, each with the rights that its kind of file can have."""
+    paths = _around(Path(name).resolve(), secrets)
+    return [(str(path), ~0 if path.is_dir() else _OF_FILES) for path in paths]
 
 
 def _around(path: Path, secrets: Collection[Path]) -> Iterator[Path]:
     """Landlock can only allow, so a folder with a secret inside is granted entry by entry."""
     if path in secrets or not os.path.exists(path):
         return
-    inside = [secret for secret in secrets if secret.is_relative_to(path)]
+    inside = [secret for secret in secrets if str(secret).startswith(os.path.join(path, ""))]
     if not inside:
         yield path
         return

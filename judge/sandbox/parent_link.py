@@ -5,7 +5,7 @@ import os
 import socket
 import subprocess
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from judge.errors import JudgeFault
 from judge.sandbox.model import REPLIES_VARIABLE, Script
@@ -36,7 +36,8 @@ class ParentLink:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 cwd="/",
-                env=clean_environment() | REPLIES,
+                # Symbols that the parent has bound, no child has to.
+                env=clean_environment() | REPLIES | {"LD_BIND_NOW": "1"},
                 start_new_session=True,
             )
 
@@ -45,8 +46,11 @@ class ParentLink:
         self.busy = True
         return int(self._receive())
 
-    def send_job(self, job: tuple[Any, ...], descriptors: Sequence[int]) -> None:
-        socket.send_fds(self.control, [marshal.dumps(job)], descriptors)
+    def send_job(self, seccomp_program: bytes, descriptors: Sequence[int]) -> None:
+        socket.send_fds(self.control, [seccomp_program], descriptors)
+
+    def send_command(self, argv: tuple[str, ...], environment: dict[str, str]) -> None:
+        self.control.send(marshal.dumps((argv, environment)))
 
     def await_end(self) -> End:
         status, cpu, peak_kb = self._receive().split()

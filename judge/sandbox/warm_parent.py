@@ -1,8 +1,9 @@
 """The warm parent: a small clean Python that forks once for each process.
 
 It never reads a job, a request or a reply; only its children do. So no child can inherit an
-answer or a classmate's code. Each page that it touches between forks is copied again, which is
-why it imports so little and does so little.
+answer or a classmate's code. Most of what a child costs is the pages that it touches, since each
+is copied. That is why so little is imported and done here, and why all that can be is done once,
+before the first fork.
 """
 
 from __future__ import annotations
@@ -13,65 +14,65 @@ import ctypes
 import gc
 import marshal
 import os
-import resource
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# A job's descriptors take the lowest free numbers: the four streams, and then these.
+_RULESET, _SCRATCH, _CONTROL = 4, 5, 6
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _LANDLOCK_RESTRICT_SELF = 446
 _SECCOMP_MODE_FILTER = 2
 _CAPABILITY_VERSION = 0x20080522
-_CONTROL = 0
-_libc = ctypes.CDLL(None, use_errno=True)
-_prctl, _syscall = _libc.prctl, _libc.syscall
-_prctl.argtypes = (ctypes.c_int, ctypes.c_ulong, ctypes.c_void_p, ctypes.c_ulong, ctypes.c_ulong)
+_libc = ctypes.PyDLL(None)
+# Not os.fork, whose handlers repair other threads' locks: there are no other threads.
+_fork, _prctl, _syscall = _libc.fork, _libc.prctl, _libc.syscall
 
 
 class _Filter(ctypes.Structure):
-    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_void_p))
 
 
-_filter = _Filter()
-_filter_address = ctypes.addressof(_filter)
+_program = ctypes.create_string_buffer(8 * 1024)
+_filter = _Filter(0, ctypes.addressof(_program))
+_buffers, _filter_address = [memoryview(_program).cast("B")], ctypes.byref(_filter)
 _child = 0
 
 
 def main() -> None:
     global _child
     script, *preload = sys.argv[2:]
-    _give_up_privileges()
+    _signal.signal(_signal.SIGTERM, _follow_the_judge)
+    _signal.signal(_signal.SIGINT, _signal.default_int_handler)
+    _check(_prctl(_PR_SET_PDEATHSIG, _signal.SIGTERM), "prctl")
+    receive = _socket.socket(fileno=os.dup2(0, _CONTROL, inheritable=False)).recvmsg_into
     entry = _import_all(script, preload)
-    # Above the descriptors that a child's streams will take.
-    control = _socket.socket(fileno=os.dup2(_CONTROL, 16, inheritable=False))
-    for low in (3, 4):
-        os.dup2(_CONTROL, low)
+    _give_up_privileges()
+    os.closerange(0, _CONTROL)
+    os.closerange(_CONTROL + 1, 256)
     gc.collect()
     gc.freeze()
-    while _child := os.fork():
-        control.send(b"%d" % _child)
+    while (_child := _fork()) > 0:
+        os.write(_CONTROL, b"%d" % _child)
         _, status, usage = os.wait4(_child, 0)
         _child = 0
-        control.send(b"%d %f %d" % (status, usage[0] + usage[1], usage[2]))
+        os.write(_CONTROL, b"%d %f %d" % (status, usage[0] + usage[1], usage[2]))
     try:
-        _become(control)
+        _check(_child, "fork")
+        _confine(receive, executes=not entry)
     except BaseException as error:
-        control.send(b"!" + repr(error).encode())
+        os.write(_CONTROL, b"!" + repr(error).encode())
         os._exit(1)
-    control.close()
     try:
-        entry()  # type: ignore[operator]
+        os.close(_CONTROL)
+        entry()
     finally:
         os._exit(1)
 
 
-def _give_up_privileges() -> None:
-    _signal.signal(_signal.SIGTERM, _follow_the_judge)
-    _signal.signal(_signal.SIGINT, _signal.default_int_handler)
-    _check(_prctl(_PR_SET_PDEATHSIG, _signal.SIGTERM, 0, 0, 0))
-    _check(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-
-def _import_all(script: str, preload: list[str]) -> object:
+def _import_all(script: str, preload: list[str]) -> Any:
     module = __import__(script, fromlist=["main"]) if script else None
     del sys.path[0], sys.argv[1:]
     for name in preload:
@@ -84,40 +85,39 @@ def _import_all(script: str, preload: list[str]) -> object:
     # A folder with a secret in it cannot be listed later, so have Python list them all now.
     for finder in sys.meta_path:
         finder.find_spec("no module has this name", None)
-    _check(_libc.capset((ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()))
     return module and module.main
 
 
+def _give_up_privileges() -> None:
+    zero = ctypes.c_ulong(0)
+    _check(_prctl(_PR_SET_NO_NEW_PRIVS, ctypes.c_ulong(1), zero, zero, zero), "prctl")
+    header, nothing = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
+    _check(_libc.capset(header, nothing), "capset")
+
+
 def _follow_the_judge(*_: object) -> None:
-    if _child:
+    if _child > 0:
         for target in (-_child, _child):  # A compiler has a group of its own.
             _libc.kill(target, _signal.SIGKILL)
     os._exit(128 + _signal.SIGTERM)
 
 
-def _become(control: _socket.socket) -> None:
-    """Take a job, confine this process as it says, and execute its program if it has one."""
-    _check(_prctl(_PR_SET_PDEATHSIG, _signal.SIGKILL, 0, 0, 0))
-    job, ancillary, _, _ = control.recvmsg(32768, 64)
-    if not job:
-        os._exit(0)
-    *streams, ruleset = memoryview(ancillary[0][2]).cast("i")
-    folder, limits, program, group, argv, environment = marshal.loads(job)
-    for number, stream in enumerate(streams):
-        os.dup2(stream, number)
-    os.chdir(folder)
-    if group:
+def _confine(receive: Any, executes: bool) -> None:
+    """Take a job: its descriptors and seccomp program, then any command to execute."""
+    _check(_prctl(_PR_SET_PDEATHSIG, 9), "prctl")
+    _filter.length = (receive(_buffers, 64)[0] or os._exit(0)) // 8
+    if executes:
+        argv, environment = marshal.loads(os.read(_CONTROL, 1 << 17))
         os.setpgid(0, 0)
-    for kind, limit in limits:
-        resource.setrlimit(kind, limit)
-    _check(_syscall(_LANDLOCK_RESTRICT_SELF, ruleset, 0))
-    os.closerange(len(streams), control.fileno())
-    _filter.length, _filter.instructions = len(program) // 8, program
-    _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _filter_address, 0, 0))
-    if argv:
+    os.fchdir(_SCRATCH)
+    _check(_syscall(_LANDLOCK_RESTRICT_SELF, _RULESET, 0), "Landlock")
+    os.close(_RULESET)
+    os.close(_SCRATCH)
+    _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _filter_address), "seccomp")
+    if executes:
         os.execve(argv[0], argv, environment)
 
 
-def _check(result: int) -> None:
+def _check(result: int, what: str) -> None:
     if result < 0:
-        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        raise OSError(what)

@@ -1,6 +1,5 @@
 """Python: compile once in the sandbox, then run the bytecode in forks of a warm parent."""
 
-import marshal
 import re
 from contextlib import ExitStack
 from typing import Any
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 from judge.languages import failures
 from judge.languages.model import Code, Language, Signature, Source, Task, Unusable
 from judge.languages.program import Program
+from judge.languages.python.harness.channel import frame
 from judge.languages.python.harness.prelude import COMMON_MODULES
 from judge.languages.replies import Error
 from judge.results import Note
@@ -92,7 +92,7 @@ class _PythonProgram(Program):
         main, task = self.code.main, self.task
         names = None if task.whole_program else [function.name for function in task.functions]
         starts = [start for _, start in main.cells]
-        request = _frame(("build", self._setting, main.text, starts, names, endless))
+        request = frame(("build", self._setting, main.text, starts, names, endless))
         with self.box.start(self._script, task.limits) as process:
             # Parsing is the judge's work, so a tight limit does not bound it.
             turn = process.ask(request, replace(task.limits, cpu_seconds=10))
@@ -126,17 +126,12 @@ class _PythonProgram(Program):
 
     def start(self, stdin: bytes | None, nonce: int) -> Process:
         if stdin is not None:
-            stdin = _frame(("run", self._setting, self._bytecode, nonce)) + stdin
+            stdin = frame(("run", self._setting, self._bytecode, nonce)) + stdin
         return self.box.start(self._script, self.task.limits, stdin)
 
     def request(self, function: Signature, args: list[Any], nonce: int, first: bool) -> bytes:
         call = (function.name, args, nonce)
-        return _frame(("serve", self._setting, self._bytecode, call) if first else call)
-
-
-def _frame(message: tuple[Any, ...]) -> bytes:
-    data = marshal.dumps(message)
-    return len(data).to_bytes(4, "big") + data
+        return frame(("serve", self._setting, self._bytecode, call) if first else call)
 
 
 def _read(turn: Turn) -> _Built | None:

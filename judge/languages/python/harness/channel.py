@@ -15,11 +15,17 @@ _BINARY = getattr(os, "O_BINARY", 0)
 _REPLIES = os.environ.get("LABJUDGE_REPLIES", "")
 
 
+def frame(message: tuple[Any, ...]) -> bytes:
+    """A request, as the judge sends it."""
+    data = marshal.dumps(message)
+    return len(data).to_bytes(4, "big") + data
+
+
 class Channel:
-    def __init__(self) -> None:
+    def __init__(self, replies: str = _REPLIES) -> None:
         self._requests = 0
-        inherited = _REPLIES == "/dev/fd/3"
-        self._replies = 3 if inherited else os.open(_REPLIES, os.O_WRONLY | os.O_APPEND | _BINARY)
+        inherited = replies == "/dev/fd/3"
+        self._replies = 3 if inherited else os.open(replies, os.O_WRONLY | os.O_APPEND | _BINARY)
 
     def take_stdin(self) -> None:
         """Keep the requests to ourselves, so that input() meets the end of the file."""
@@ -34,7 +40,9 @@ class Channel:
     def read(self, size: int) -> bytes:
         data = b""
         while len(data) < size:
-            data += os.read(self._requests, size - len(data)) or os._exit(0)
+            if not (more := os.read(self._requests, size - len(data))):
+                raise EOFError
+            data += more
         return data
 
     def reply(self, line: str) -> None:

@@ -8,7 +8,7 @@ import os
 import sys
 
 from judge.languages.python.harness import errors, plain, statements
-from judge.languages.python.harness.channel import Channel, flush, streams_intact
+from judge.languages.python.harness.channel import Channel, flush, frame, streams_intact
 from judge.languages.python.harness.loader import Loader, find_function, run_leniently
 from judge.languages.python.harness.prelude import common_names
 
@@ -20,17 +20,41 @@ if TYPE_CHECKING:
     from judge.languages.python.harness.statements import Unit
 
 _MODULE = "submission"
+_REHEARSAL = """
+def f(rows):
+    items = []
+    for i, row in enumerate(rows):
+        items.extend(row[j] for j in range(len(row)))
+        items.append(items.index(1) // 2)
+    return sum([x > 1 for x in items]) % 2 == 0
+"""
 
 
 def warm_up() -> None:
-    """Do once, in the warm parent, what every child would otherwise do."""
+    """Rehearse in the warm parent. Python writes caches and counters as code first runs, and
+    each child would have to copy the pages that they are on."""
     if "typing" in sys.modules:
         Loader.supplied = common_names()
-    statements.compile_each(statements.parse("def f(x): return [x]", "warm"), "warm")
+    units = statements.compile_each(statements.parse(_REHEARSAL, "warm"), "warm")
+    call = ("f", [[[1, 2], [3, 0]]], 0)
+    request = frame(("serve", ("", "", False, False), marshal.dumps(units).hex().encode(), call))
+    for _ in range(12):
+        requests, sender = os.pipe()
+        os.write(sender, request + frame(call))
+        os.close(sender)
+        os.dup2(requests, 0)
+        try:  # noqa: SIM105 - contextlib is too much to import
+            _work(Channel(os.devnull))
+        except EOFError:
+            pass
+    del sys.modules[_MODULE]
 
 
 def main() -> None:
-    channel = Channel()
+    _work(Channel())
+
+
+def _work(channel: Channel) -> None:
     job, setting, *details = channel.receive()
     loader = Loader(*setting)
     if job == "serve":
