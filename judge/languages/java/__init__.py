@@ -1,0 +1,1 @@
+"""Java: a warm compiler for each sandbox, and a JVM for each submission."""

@@ -1,0 +1,87 @@
+"""A sandbox's warm javac, which is confined and never runs what it compiles."""
+
+import base64
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from judge.languages import wire
+from judge.languages.java.jdk import OWN_WORK, SHORT_LIVED, broken, open_jdk
+from judge.languages.model import Source, Unusable
+from judge.languages.replies import Error, read_reply
+from judge.results import Note
+from judge.sandbox.base import Sandbox
+from judge.sandbox.model import Limits, Turn
+from judge.sandbox.process import Process
+
+LIMITS = Limits(cpu_seconds=10, sleep_seconds=30, memory_mb=1024)
+SAMPLE = Source("Sample.java", "class Sample { static long twice(long n) { return 2 * n; } }\n")
+_HEAP = ("-Xmx512m", "-Xms64m")
+_USUAL_PACKAGE = re.compile(r"\bjava\.(?:lang|util)\.(?=[A-Z])")
+
+_compilers: dict[Sandbox, "Compiler"] = {}
+
+
+def compiler_of(sandbox: Sandbox) -> "Compiler":
+    if sandbox not in _compilers:
+        _compilers[sandbox] = Compiler(sandbox)
+        sandbox.resources.callback(_compilers.pop, sandbox)
+    return _compilers[sandbox]
+
+
+class Compiler:
+    def __init__(self, sandbox: Sandbox) -> None:
+        self.jdk = open_jdk(sandbox)
+        self._sandbox = sandbox
+        self._box = sandbox.resources.enter_context(sandbox.box(self.jdk.access))
+        self._server: Process | None = None
+
+    def compile(self, sources: Sequence[Source]) -> bytes | Error:
+        """The bundle of classes, or the first error."""
+        was_warm = self._server is not None
+        turn = (self._server or self._start()).ask(_request(sources), LIMITS)
+        reply = read_reply(turn.reply) if turn.reply and not turn.breach else None
+        if reply and reply.error:
+            return replace(reply.error, message=_USUAL_PACKAGE.sub("", reply.error.message))
+        if reply and not reply.spent:
+            return base64.b64decode(reply.value)
+        self._stop()
+        # Only a server that has seen nobody else's code can show that this code is to blame.
+        if was_warm and turn.breach != "cpu":
+            return self.compile(sources)
+        if reply or turn.breach:
+            raise Unusable(Note("compile_limit"))
+        raise broken(turn)
+
+    def _start(self) -> Process:
+        command = self.jdk.command(self._box, *SHORT_LIVED, *_HEAP, "labjudge.CompileServer")
+        self._server = server = self._box.start(command, LIMITS)
+        # Added after the start, so that it is done before the server's parent is closed.
+        self._sandbox.resources.callback(self._stop)
+        if not _compiled(turn := server.ask(_request([SAMPLE]), OWN_WORK)):
+            self._stop()
+            raise broken(turn)
+        return server
+
+    def _stop(self) -> None:
+        server, self._server = self._server, None
+        if server:
+            server.close()
+
+
+def _compiled(turn: Turn) -> bool:
+    reply = read_reply(turn.reply or b"")
+    return bool(reply and reply.value and not turn.breach)
+
+
+def _request(sources: Sequence[Source]) -> bytes:
+    files = [(source.name, (_identifier(source.name), source.text)) for source in sources]
+    return wire.request("compile", [files])
+
+
+def _identifier(file_name: str) -> str:
+    """From JDK 25, a file of bare methods is a class of the same name, which must be legal."""
+    stem = PurePosixPath(file_name).stem
+    return stem if re.fullmatch(r"[A-Z]\w*", stem, re.ASCII) else "Submission"

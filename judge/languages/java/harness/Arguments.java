@@ -1,0 +1,219 @@
+package labjudge;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
+import java.math.BigInteger;
+import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Gives a value from Requests the type that the student declared for it. */
+final class Arguments {
+    private static final long EXACT_IN_DOUBLE = 1L << 53;
+
+    private Arguments() {}
+
+    static Object convert(Object value, Type declared) throws Refusal, ReflectiveOperationException {
+        Type type = bound(declared);
+        Class<?> raw = raw(type);
+        if (value instanceof List) {
+            return sequence((List<?>) value, type, raw);
+        }
+        if (value instanceof Map.Entry) {
+            return pair((Map.Entry<?, ?>) value, type, raw);
+        }
+        if (value instanceof Map) {
+            return map((Map<?, ?>) value, type, raw);
+        }
+        if (value instanceof String) {
+            return text((String) value, raw);
+        }
+        if (value instanceof Boolean) {
+            return raw == boolean.class ? value : checked(value, raw);
+        }
+        if (value instanceof Double) {
+            if (raw == float.class || raw == Float.class) {
+                return ((Double) value).floatValue();
+            }
+            return raw == double.class ? value : checked(value, raw);
+        }
+        return integer((Number) value, raw);
+    }
+
+    static Refusal mismatch() {
+        return new Refusal("signature", "");
+    }
+
+    private static Object integer(Number value, Class<?> raw) throws Refusal {
+        long number = value.longValue();
+        boolean isLong = value instanceof Long;
+        if (raw == int.class || raw == Integer.class) {
+            return fitted((int) number, isLong && number == (int) number, value, raw);
+        }
+        if (raw == long.class || raw == Long.class) {
+            return fitted(number, isLong, value, raw);
+        }
+        if (raw == short.class || raw == Short.class) {
+            return fitted((short) number, isLong && number == (short) number, value, raw);
+        }
+        if (raw == byte.class || raw == Byte.class) {
+            return fitted((byte) number, isLong && number == (byte) number, value, raw);
+        }
+        if (raw == double.class || raw == Double.class) {
+            boolean exact = isLong && -EXACT_IN_DOUBLE <= number && number <= EXACT_IN_DOUBLE;
+            return fitted((double) number, exact, value, raw);
+        }
+        if (raw == BigInteger.class) {
+            return new BigInteger(value.toString());
+        }
+        return isLong && number == (int) number ? checked((int) number, raw) : checked(value, raw);
+    }
+
+    private static Object text(String value, Class<?> raw) throws Refusal {
+        if (raw == char.class || raw == Character.class) {
+            return fitted((value + " ").charAt(0), value.length() == 1, Replies.quote(value), raw);
+        }
+        if (raw == char[].class) {
+            return value.toCharArray();
+        }
+        if (raw.isEnum()) {
+            for (Object constant : raw.getEnumConstants()) {
+                if (((Enum<?>) constant).name().equals(value)) {
+                    return constant;
+                }
+            }
+        }
+        return raw == StringBuilder.class ? new StringBuilder(value) : checked(value, raw);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Object sequence(List<?> items, Type type, Class<?> raw)
+            throws Refusal, ReflectiveOperationException {
+        if (raw.isArray()) {
+            Type itemType = type instanceof GenericArrayType
+                    ? ((GenericArrayType) type).getGenericComponentType()
+                    : raw.getComponentType();
+            Object array = Array.newInstance(raw.getComponentType(), items.size());
+            for (int i = 0; i < items.size(); i++) {
+                Array.set(array, i, convert(items.get(i), itemType));
+            }
+            return array;
+        }
+        Collection<Object> made = (Collection<Object>)
+                container(raw, Collection.class, new ArrayList<>(), new LinkedList<>());
+        for (Object item : items) {
+            made.add(convert(item, argument(type, 0)));
+        }
+        return made;
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Object map(Map<?, ?> entries, Type type, Class<?> raw)
+            throws Refusal, ReflectiveOperationException {
+        Map<Object, Object> made = (Map<Object, Object>)
+                container(raw, Map.class, new LinkedHashMap<>(), new TreeMap<>());
+        for (Map.Entry<?, ?> entry : entries.entrySet()) {
+            made.put(
+                    convert(entry.getKey(), argument(type, 0)),
+                    convert(entry.getValue(), argument(type, 1)));
+        }
+        return made;
+    }
+
+    /** The first of `usual` that has the declared type, else a new one of the declared class. */
+    private static Object container(Class<?> raw, Class<?> family, Object... usual)
+            throws Refusal, ReflectiveOperationException {
+        for (Object each : usual) {
+            if (raw.isInstance(each)) {
+                return each;
+            }
+        }
+        if (!family.isAssignableFrom(raw) || raw.isInterface() || Loader.isStudents(raw)) {
+            throw mismatch();
+        }
+        return raw.getConstructor().newInstance();
+    }
+
+    private static Object pair(Map.Entry<?, ?> pair, Type type, Class<?> raw)
+            throws Refusal, ReflectiveOperationException {
+        List<Object> both = List.of(pair.getKey(), pair.getValue());
+        if (raw.isArray() || Iterable.class.isAssignableFrom(raw)) {
+            return sequence(both, type, raw);
+        }
+        if (raw.isAssignableFrom(AbstractMap.SimpleEntry.class)) {
+            return new AbstractMap.SimpleEntry<>(
+                    convert(both.get(0), argument(type, 0)),
+                    convert(both.get(1), argument(type, 1)));
+        }
+        for (Constructor<?> constructor : raw.getDeclaredConstructors()) {
+            Type[] parts = constructor.getGenericParameterTypes();
+            boolean fits = parts.length == 2 && constructor.getParameterCount() == 2;
+            if (fits && isPairClass(raw) && constructor.trySetAccessible()) {
+                return constructor.newInstance(
+                        convert(both.get(0), resolved(parts[0], type)),
+                        convert(both.get(1), resolved(parts[1], type)));
+            }
+        }
+        throw mismatch();
+    }
+
+    private static boolean isPairClass(Class<?> raw) {
+        return !Modifier.isAbstract(raw.getModifiers())
+                && (Plain.fields(raw).size() == 2 || Map.Entry.class.isAssignableFrom(raw));
+    }
+
+    private static Object fitted(Object narrowed, boolean fits, Object value, Class<?> raw)
+            throws Refusal {
+        if (!fits) {
+            throw new Refusal("narrow_argument", raw.getSimpleName() + " = " + value);
+        }
+        return narrowed;
+    }
+
+    private static Object checked(Object value, Class<?> raw) throws Refusal {
+        if (!raw.isInstance(value)) {
+            throw mismatch();
+        }
+        return value;
+    }
+
+    /** For the A of `class Pair<A, B>`, the Long of `Pair<Long, String>`. */
+    private static Type resolved(Type part, Type owner) {
+        int index = List.of(raw(owner).getTypeParameters()).indexOf(part);
+        return index < 0 ? part : argument(owner, index);
+    }
+
+    private static Type argument(Type type, int index) {
+        Type[] given = type instanceof ParameterizedType
+                ? ((ParameterizedType) type).getActualTypeArguments()
+                : new Type[0];
+        return index < given.length ? given[index] : Object.class;
+    }
+
+    private static Type bound(Type type) {
+        if (type instanceof WildcardType) {
+            return bound(((WildcardType) type).getUpperBounds()[0]);
+        }
+        return type instanceof TypeVariable ? bound(((TypeVariable<?>) type).getBounds()[0]) : type;
+    }
+
+    private static Class<?> raw(Type type) {
+        if (type instanceof GenericArrayType) {
+            Type item = bound(((GenericArrayType) type).getGenericComponentType());
+            return Array.newInstance(raw(item), 0).getClass();
+        }
+        return (Class<?>)
+                (type instanceof ParameterizedType ? ((ParameterizedType) type).getRawType() : type);
+    }
+}

@@ -1,0 +1,27 @@
+package labjudge;
+
+import java.io.IOException;
+
+/** Runs a submission's main on the real streams. Its arguments are those of CallServer. */
+public final class WholeProgram {
+    private WholeProgram() {}
+
+    public static void main(String[] arguments) throws IOException {
+        Replies replies = new Replies();
+        String outOfMemory = Replies.error("memory", "OutOfMemoryError", "", "", 0);
+        Loader loader = new Loader(Bundle.read(arguments[0]), arguments[1]);
+        Thread.currentThread().setContextClassLoader(loader);
+        try {
+            Target.findMain(loader).invoke();
+        } catch (Throwable thrown) {
+            String answer = outOfMemory;
+            try {
+                answer = Errors.describe(thrown, loader.bundle, false);
+            } finally {
+                System.out.flush();
+                replies.send(answer);
+                Runtime.getRuntime().halt(1);
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+"""Search and mend Java source as text. Every search takes linear time, and no line moves."""
+
+import re
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.languages.model import Code, Source
+from judge.suffixes import language_of
+
+_NAME = r"[\w$\u0e00-\u0e7f]+"  # To `re`, Thai vowel and tone marks are not letters.
+_NOT_CODE = re.compile(
+    r'//[^\n]*|/\*.*?(?:\*/|\Z)|"""(?:\\.|[^\\])*?(?:"""|\\?\Z)'
+    r"""|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?""",
+    re.DOTALL,
+)
+_METHOD = re.compile(
+    r"\b(\w+)\s*\([^(){};]*\)\s*(?:\{|throws\b)"
+    r"|\b(?:public|private|protected|static|void|boolean)\b[^(){};=]{0,100}?\b(\w+)\s*\("
+)
+_STATEMENTS = {"if", "for", "while", "switch", "catch", "try", "synchronized"}
+_TYPE = re.compile(rf"\b(?:class|interface|enum|record)\s+({_NAME})")
+_PACKAGE = re.compile(r"\s*package\s[^;]*;")
+_UNTYPED_MAIN = re.compile(r"\b(?:public|static)\s+(?=main\s*\()")
+_COMMON = ("java.util", "java.util.function", "java.util.stream", "java.math", "java.io")
+_PAIR = Path(__file__).with_name("supplied") / "Pair.java"
+
+
+def methods(text: str) -> set[str]:
+    return {first or second for first, second in _METHOD.findall(_bare(text))} - _STATEMENTS
+
+
+def foreign_names(text: str) -> set[str]:
+    """The names that `text` uses, less the types that it declares."""
+    return set(re.findall(_NAME, _bare(text))) - _types(text)
+
+
+def needed(code: Code) -> list[Source]:
+    """The main file and those with a type that it lacks; not an old copy, or another lab."""
+    spare = {s: _types(s.text) for s in code.helpers if language_of(s.name) == code.language}
+    sources, declared = [code.main], _types(code.main.text)
+    for user in sources:
+        names = foreign_names(user.text) if spare else set()
+        # A class is in the file of its name, rather than in a copy of that.
+        for helper in sorted(spare, key=lambda s: (Path(s.name).stem not in names, len(s.name))):
+            if (spare[helper] & names) - declared:
+                sources.append(helper)
+                declared |= spare.pop(helper)
+    return sources
+
+
+def with_void_main(source: Source) -> Source:
+    """Unless the class is called `main`, a `main` with no return type can only be a slip."""
+    found = _UNTYPED_MAIN.search(_bare(source.text))
+    if not found or ("main" in _types(source.text) and not found[0].startswith("static")):
+        return source
+    return _inserted(source, found.end(), "void ")
+
+
+def with_common_names(sources: list[Source]) -> list[Source]:
+    packages, supplied = [*_COMMON], []
+    if any("Pair" in foreign_names(source.text) for source in sources):
+        packages.append("javafx.util")
+        supplied.append(Source("", _PAIR.read_text(encoding="utf-8")))
+    imports = "".join(f"import {package}.*;" for package in packages)
+
+    def importing(source: Source) -> Source:
+        package = _PACKAGE.match(_bare(source.text))
+        return _inserted(source, package.end() if package else 0, imports)
+
+    return [*map(importing, sources), *supplied]
+
+
+def _inserted(source: Source, at: int, words: str) -> Source:
+    return replace(source, text=source.text[:at] + words + source.text[at:])
+
+
+def _types(text: str) -> set[str]:
+    return set(_TYPE.findall(_bare(text)))
+
+
+def _bare(text: str) -> str:
+    """With spaces in place of comments and literals."""
+    return _NOT_CODE.sub(lambda found: " " * len(found[0]), text)
