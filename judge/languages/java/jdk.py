@@ -19,7 +19,6 @@ SHORT_LIVED = ("-XX:TieredStopAtLevel=1",)
 """javac never runs long enough to repay the optimising compiler."""
 
 _PACKAGE = "default-jdk"
-_OLDEST = 11
 _HARNESS = Path(__file__).with_name("harness")
 # Debian keeps these in /etc, behind links.
 _SETTINGS = ("lib/jvm.cfg", "lib/security/*", "conf/*.properties", "conf/security/**/*.*")
@@ -88,19 +87,17 @@ def _command(java: Path, box: Box, *arguments: str) -> Executable:
 
 def _home(javac: Path) -> Path:
     home = javac.resolve().parents[1]
-    if not _version(home):
+    if not _is_modern_jdk(home):
         # A stand-in, as macOS and version managers put on PATH, has to be asked.
         asking = [str(javac), "-J-XshowSettings:properties", "-version"]
         said = subprocess.run(asking, capture_output=True, text=True, errors="replace").stderr
         if found := re.search(r"java\.home = (.+)", said):
             home = Path(found[1])
-    if _version(home) < _OLDEST:
-        raise JudgeFault("tool_missing", {"tool": f"javac {_OLDEST}+", "package": _PACKAGE})
+    if not _is_modern_jdk(home):
+        raise JudgeFault("tool_missing", {"tool": "javac 11+", "package": _PACKAGE})
     return home
 
 
-def _version(home: Path) -> int:
-    """0 if this is not a JDK."""
-    release = home / "release"
-    found = release.is_file() and re.search(rb'JAVA_VERSION="(\d+)', release.read_bytes())
-    return int(found[1]) if found and shutil.which("java", path=home / "bin") else 0
+def _is_modern_jdk(home: Path) -> bool:
+    """Not every build has a `release` file to give its version, but each since 9 has modules."""
+    return (home / "lib" / "modules").is_file() and bool(shutil.which("java", path=home / "bin"))

@@ -24,7 +24,8 @@ final class Arguments {
 
     private Arguments() {}
 
-    static Object convert(Object value, Type declared) throws Refusal, ReflectiveOperationException {
+    static Object convert(Object value, Type declared)
+            throws Refusal, ReflectiveOperationException {
         Type type = bound(declared);
         Class<?> raw = raw(type);
         if (value instanceof List) {
@@ -213,7 +214,8 @@ final class Arguments {
             Type item = bound(((GenericArrayType) type).getGenericComponentType());
             return Array.newInstance(raw(item), 0).getClass();
         }
-        return (Class<?>)
-                (type instanceof ParameterizedType ? ((ParameterizedType) type).getRawType() : type);
+        return type instanceof ParameterizedType
+                ? (Class<?>) ((ParameterizedType) type).getRawType()
+                : (Class<?>) type;
     }
 }

@@ -98,7 +98,8 @@ final class Errors {
         if (error instanceof ClassCastException || error instanceof ArrayStoreException) {
             return "type";
         }
-        boolean refused = message.contains("Permission denied") || message.contains("not permitted");
+        boolean refused =
+                message.contains("Permission denied") || message.contains("not permitted");
         if (error instanceof AccessDeniedException || error instanceof IOException && refused) {
             return "forbidden";
         }

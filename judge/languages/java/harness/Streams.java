@@ -47,7 +47,9 @@ final class Streams {
     }
 
     static boolean intact() {
-        return FileDescriptor.in.valid() && FileDescriptor.out.valid() && FileDescriptor.err.valid();
+        return FileDescriptor.in.valid()
+                && FileDescriptor.out.valid()
+                && FileDescriptor.err.valid();
     }
 
     private PrintStream gated(OutputStream real) {

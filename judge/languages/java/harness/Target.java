@@ -56,7 +56,8 @@ final class Target {
     }
 
     /** In a fixed order: the main file's first, outer classes before inner, public before not. */
-    private static Iterable<Target> named(Loader loader, String name) throws ClassNotFoundException {
+    private static Iterable<Target> named(Loader loader, String name)
+            throws ClassNotFoundException {
         Map<String, Target> ranked = new TreeMap<>();
         String mainFile = null;
         for (Map.Entry<String, String> each : loader.bundle.files.entrySet()) {
