@@ -15,7 +15,9 @@ def messages_in_code() -> Catalog:
     template = Catalog()
     methods = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
     options = {"**.html": {"silent": "false"}}
-    for file, _line, message, *_rest in extract_from_dir(PACKAGE, methods, options, DEFAULT_KEYWORDS):
+    for file, _line, message, *_rest in extract_from_dir(
+        PACKAGE, methods, options, DEFAULT_KEYWORDS
+    ):
         template.add(message, locations=[(file, None)])
     return template
 

@@ -6,31 +6,30 @@ from argparse import Namespace
 from judge import results
 from judge.cli.console import confine_own_code
 from judge.course.folder import find_course
-from judge.grading.single import check, find_labs, new_seed
-from judge.i18n import _
+from judge.grading.single import check, find_labs, hurried_sandbox, new_seed
 from judge.reports import terminal
 from judge.reports.explanation import Explainer
 from judge.reports.pictures import illustrate
-from judge.reports.wording import one_line
+from judge.reports.wording import heading
 
 
 def run(options: Namespace) -> int:
     course = find_course(options.course)
-    handins = find_labs(options.file, course, options.lab)
     seed = new_seed() if options.seed is None else options.seed
     confined = confine_own_code(options.no_sandbox)
-    heading = _("Course {course}, seed {seed}").format(course=one_line(str(course.root)), seed=seed)
-    print(heading, file=sys.stderr if options.json else sys.stdout)
     checked = []
-    for handin in handins:
-        result = results.without_hidden(check(handin, course, seed, confined))
-        checked.append(result)
-        if not options.json:
-            explainer = Explainer(handin.lab)
-            lines = terminal.report(
-                explainer, *illustrate(explainer, result), terminal.Ink(sys.stdout)
-            )
-            print("", *lines, sep="\n")
+    with hurried_sandbox(course, confined) as sandbox:
+        handins = find_labs(options.file, course, options.lab)
+        print(heading(course.root, seed), file=sys.stderr if options.json else sys.stdout)
+        for handin in handins:
+            checked.append(check(handin, sandbox, seed))
+            if not options.json:
+                explainer, ink = Explainer(handin.lab), terminal.Ink(sys.stdout)
+                print(
+                    "",
+                    *terminal.report(explainer, *illustrate(explainer, checked[-1]), ink),
+                    sep="\n",
+                )
     if options.json:
         pieces = results.document(
             results.Run(seed=seed, sandbox=confined), map(results.encode, checked)

@@ -26,7 +26,7 @@ from judge.reports.pages import class_page
 from judge.reports.scores import write_scores
 from judge.reports.summary import closing_summary
 from judge.reports.terminal import Ink
-from judge.reports.wording import one_line
+from judge.reports.wording import heading
 from judge.results import Run, Ungraded
 from judge.sandbox.base import open_sandbox
 from judge.sandbox.janitor import temporary_folder
@@ -43,9 +43,7 @@ def run(options: Namespace) -> int:
     with ExitStack() as stack:
         students, strays = _find_class(source, out, [*labs, *other_labs], stack)
         seed = _choose_seed(options.seed, out)
-        print(
-            _("Course {course}, seed {seed}").format(course=one_line(str(course.root)), seed=seed)
-        )
+        print(heading(course.root, seed))
         sys.stdout.flush()
         secrets = (*course.secrets, source, out, students[0].paths[0].parent)
         with open_sandbox(confined, secrets) as sandbox:

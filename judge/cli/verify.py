@@ -9,10 +9,10 @@ from judge.course.folder import find_course
 from judge.grading.parallel import usable_cores
 from judge.grading.verify.draws import Bench
 from judge.grading.verify.proof import prove
-from judge.i18n import _, language
+from judge.i18n import language
 from judge.reports.proof import proof_lines
 from judge.reports.terminal import Ink
-from judge.reports.wording import one_line
+from judge.reports.wording import heading, one_line
 
 _NOT_THE_BANKS_FAULT = ("tool_missing", "sandbox_failed", "system")
 
@@ -22,7 +22,7 @@ def run(options: Namespace) -> int:
     labs = course.labs([*options.labs, *options.lab])
     confined = confine_own_code(options.no_sandbox)
     first = options.seed or 0
-    print(_("Course {course}, seed {seed}").format(course=one_line(str(course.root)), seed=first))
+    print(heading(course.root, first))
     status = 0
     for lab in labs:
         sys.stdout.flush()

@@ -45,20 +45,20 @@ class Course(Struct, frozen=True):
 
     def labs(self, chosen: Sequence[str] = ()) -> list[Lab]:
         """The chosen labs, or all. Any fault in their banks is a UsageError."""
+        return [complete(lab) for lab in self.read_banks(chosen)]
+
+    def read_banks(self, chosen: Sequence[str]) -> list[Lab]:
+        """As `labs`, without loading their code to see that they are `complete`."""
         banks = self.banks()
         for name in chosen:
             if name not in banks:
                 message = _("{folder} has no lab `{name}`.").format(folder=self.root, name=name)
                 raise UsageError(f"{message} {choose_from(name, banks)}")
-        labs = [
+        return [
             read_bank(file, self.root / "reference" / name)
             for name, file in banks.items()
             if name in chosen or not chosen
         ]
-        for lab in labs:
-            Hooks(lab).check_names()
-            check_material(lab)
-        return labs
 
     def other_labs(self, labs: Sequence[Lab]) -> list[Lab]:
         """The labs that were not chosen, which still claim their own files. Drafts are left out."""
@@ -68,6 +68,13 @@ class Course(Struct, frozen=True):
                 if all(lab.id != name for lab in labs):
                     others.append(read_bank(file, self.root / "reference" / name))
         return others
+
+
+def complete(lab: Lab) -> Lab:
+    """The lab, if everything that its bank relies on is there."""
+    Hooks(lab).check_names()
+    check_material(lab)
+    return lab
 
 
 def find_course(given: Path | None) -> Course:

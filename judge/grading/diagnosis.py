@@ -1,6 +1,7 @@
 """Name a program's mistake by finding the known wrong program that behaves exactly like it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -38,27 +39,28 @@ def behaviour(attempt: Attempt) -> Behaviour:
 
 
 class _Mistake:
-    """A known wrong program, built when first needed, which remembers what it did."""
+    """A known wrong program, which remembers what it did and is run only for what it has not."""
 
     def __init__(self, examiner: Examiner, file: Path) -> None:
         self.name = mistake_name(file)
         self._examiner = examiner
         self._file = file
+        self._running = ExitStack()
         self._program: Program | None = None
         self._known: dict[str, Behaviour] = {}
 
     def does(self, key: str, given: Input) -> Behaviour:
         if key not in self._known:
             examiner = self._examiner
-            self._program = self._program or examiner.keep_built(self._file)
+            self._program = self._program or examiner.build_own(self._file, self._running)
             limits = quick(examiner.lab.limits)
             attempt = examiner.attempt(self._program, examiner.question(given), limits)
             self._known[key] = behaviour(attempt)
         return self._known[key]
 
     def rest(self) -> None:
-        if self._program:
-            self._program.restart()
+        self._program = None
+        self._running.close()
 
 
 class _Evidence:
@@ -80,7 +82,7 @@ class _Evidence:
                     return False
                 # The inputs grow, so the rest would only be more waiting.
                 endless += self.seen[key] in OUT_OF_BOUNDS
-                if endless > TELLING:
+                if endless == 2 * TELLING:
                     break
             return True
         finally:
@@ -104,19 +106,20 @@ class Diagnoser:
         evidence = _Evidence(probe, shown)
         failed = [each.question.input for each in shown if not each.passed]
         for function in dict.fromkeys(given.function for given in failed):
-            first = next(given for given in failed if given.function == function)
-            if name := self._match(evidence, first):
+            own = {given.key: given for given in failed if given.function == function}
+            if name := self._match(evidence, function, own):
                 return Diagnosis(name, self._hints[name].hint, self._hints[name].label)
         return None
 
-    def _match(self, evidence: _Evidence, failed: Input) -> str | None:
+    def _match(self, evidence: _Evidence, function: str, failed: dict[str, Input]) -> str | None:
         """The one mistake that agrees everywhere. Two that both do are no diagnosis."""
-        tried = {failed.key: failed}
-        suspects = [each for each in self._mistakes if evidence.agrees(each, tried)]
+        # Where the program is known to fail, most mistakes part from it at once.
+        tried = {key: failed[key] for key in sorted(failed, key=len)[:TELLING]}
+        suspects = self._mistakes
         for number in range(_MOST_ROUNDS):
             if not suspects:
                 break
-            inputs = self._round(failed.function, number)
+            inputs = (tried if number == 0 else {}) | self._round(function, number)
             suspects = [each for each in suspects if evidence.agrees(each, inputs)]
             tried |= inputs
             names = {each.name for each in suspects}

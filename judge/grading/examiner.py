@@ -1,6 +1,6 @@
 """Set a lab's questions, with the reference's answers, and put them to a program."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from functools import cached_property
 from pathlib import Path
 
@@ -66,10 +66,10 @@ class Examiner:
             raise code
         return built(code, self._task, self.sandbox)
 
-    def keep_built(self, file: Path) -> Program:
-        """A program of the course's own, which lasts as long as the sandbox."""
+    def build_own(self, file: Path, lifetime: ExitStack) -> Program:
+        """A program of the course's own, whose faults are the judge's."""
         try:
-            return self.sandbox.resources.enter_context(self.build(read_alone(file).code))
+            return lifetime.enter_context(self.build(read_alone(file).code))
         except Unusable as unusable:
             raise self._fault(file, unusable.problem) from None
 
@@ -108,7 +108,7 @@ class Examiner:
 
     @cached_property
     def _reference(self) -> Program:
-        return self.keep_built(self.solutions[0])
+        return self.build_own(self.solutions[0], self.sandbox.resources)
 
     def _new_question(self, given: Input, written: Fixed | None) -> Question:
         if not self.solutions:

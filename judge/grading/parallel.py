@@ -35,7 +35,9 @@ def in_parallel(
         return
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    with ProcessPoolExecutor(min(jobs, len(items)), context, _open, (opener,)) as pool:
+    workers = min(jobs, len(items))
+    numbers = context.Value("i", 0) if workers == usable_cores() else None
+    with ProcessPoolExecutor(workers, context, _open, (opener, numbers)) as pool:
         try:
             yield pool.map(_do, items)
         except BrokenExecutor as error:
@@ -46,9 +48,14 @@ def in_parallel(
             raise
 
 
-def _open(opener: Opener[Any, Any]) -> None:
+def _open(opener: Opener[Any, Any], numbers: Any) -> None:
     global _work
     die_with_parent()
+    # A worker and its children take turns, so on one core none waits for another core to wake.
+    if numbers is not None and sys.platform == "linux":
+        with numbers.get_lock():
+            os.sched_setaffinity(0, {sorted(os.sched_getaffinity(0))[numbers.value]})
+            numbers.value += 1
     resources = ExitStack()
 
     def stop(*_signal: object) -> None:

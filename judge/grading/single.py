@@ -6,15 +6,16 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.course.folder import Course
+from judge.course.folder import Course, complete
 from judge.course.model import Lab
 from judge.errors import UsageError
 from judge.grading.examiner import Examiner
 from judge.grading.grader import Grader
 from judge.i18n import _
 from judge.intake.submission import Submission, read_file
-from judge.results import Result
-from judge.sandbox.base import open_sandbox
+from judge.languages.python.language import LIKELIEST_SCRIPT
+from judge.results import Result, without_hidden
+from judge.sandbox.base import Sandbox, open_sandbox
 from judge.suffixes import SUFFIXES, language_of
 
 
@@ -35,7 +36,7 @@ def find_labs(file: Path, course: Course, chosen: Sequence[str]) -> list[Handin]
         suffixes = ", ".join(suffix for each in SUFFIXES.values() for suffix in each)
         message = _("{file}: this is not a kind of file that can be graded. Use one of: {names}.")
         raise UsageError(message.format(file=file, names=suffixes))
-    labs = course.labs(chosen)
+    labs = course.read_banks(chosen)
     submissions = read_file(file, labs, [part.resolve() for part in course.secrets[1:]])
     if not submissions:
         wanted = "; ".join(f"{lab.id}: {', '.join(lab.functions)}" for lab in labs)
@@ -43,11 +44,19 @@ def find_labs(file: Path, course: Course, chosen: Sequence[str]) -> list[Handin]
             "{file}: no lab's function is in this file ({wanted}). Name its lab with --lab."
         )
         raise UsageError(message.format(file=file, wanted=wanted))
-    return [Handin(lab, submissions[lab.id]) for lab in labs if lab.id in submissions]
+    return [Handin(complete(lab), submissions[lab.id]) for lab in labs if lab.id in submissions]
 
 
-def check(handin: Handin, course: Course, seed: int, confined: bool) -> Result:
-    with open_sandbox(confined, course.secrets) as sandbox:
-        examiner = Examiner(handin.lab, sandbox)
-        grader = Grader(examiner, examiner.set_paper(seed))
-        return grader.grade(Path(handin.submission.file).stem, handin.submission, practise=True)
+def hurried_sandbox(course: Course, confined: bool) -> Sandbox:
+    """One that warms up while the banks are being read."""
+    sandbox = open_sandbox(confined, course.secrets)
+    sandbox.hurry(LIKELIEST_SCRIPT)
+    return sandbox
+
+
+def check(handin: Handin, sandbox: Sandbox, seed: int) -> Result:
+    """The result, as the student may see it."""
+    examiner = Examiner(handin.lab, sandbox)
+    grader = Grader(examiner, examiner.set_paper(seed))
+    student = Path(handin.submission.file).stem
+    return without_hidden(grader.grade(student, handin.submission, practise=True))

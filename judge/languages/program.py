@@ -78,6 +78,11 @@ class Program(ABC):
             value, verdict, problem, turn.stdout, turn.stderr, turn.cpu_seconds, turn.slept_seconds
         )
 
+    def adopt(self, process: Process) -> None:
+        """Give the next calls to a process that is already waiting for requests."""
+        self._process = process
+        scratch.empty(self.box.scratch)
+
     def restart(self) -> None:
         """End the current process, if there is one; the next call starts another."""
         process, self._process = self._process, None

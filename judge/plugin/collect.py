@@ -10,13 +10,13 @@ import pytest
 from judge import results
 from judge.course.folder import find_course
 from judge.errors import UsageError
-from judge.grading.single import Handin, check, find_labs, new_seed
+from judge.grading.single import Handin, check, find_labs, hurried_sandbox, new_seed
 from judge.i18n import _, locale_language, pick, speaking
 from judge.lab import Picture
 from judge.reports import terminal
 from judge.reports.explanation import Explainer
 from judge.reports.pictures import illustrate, subject
-from judge.reports.wording import one_line, verdict_name
+from judge.reports.wording import heading, one_line, verdict_name
 from judge.sandbox.support import obstacle
 
 
@@ -41,9 +41,7 @@ class Checker:
 
     def pytest_report_header(self) -> list[str]:
         with speaking(self.language):
-            lines = [
-                _("Course {course}, seed {seed}").format(course=self.course.root, seed=self.seed)
-            ]
+            lines = [heading(self.course.root, self.seed)]
             if reason := obstacle():
                 lines.append(_("Running without the sandbox: {reason}.").format(reason=reason))
         return [f"labjudge: {one_line(line)}" for line in lines]
@@ -76,8 +74,8 @@ class _Checked:
 
     @cached_property
     def outcome(self) -> tuple[results.Result, list[Picture]]:
-        result = check(self._handin, self.checker.course, self.checker.seed, not obstacle())
-        return illustrate(self.explainer, results.without_hidden(result))
+        with hurried_sandbox(self.checker.course, not obstacle()) as sandbox:
+            return illustrate(self.explainer, check(self._handin, sandbox, self.checker.seed))
 
     def advice(self) -> list[str]:
         return [*terminal.advice(self.explainer, *self.outcome, terminal.Ink())]

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
 from judge.i18n import _
@@ -25,6 +26,10 @@ def one_line(text: str) -> str:
 
 def with_spaces_shown(text: str) -> str:
     return visible(text).translate(_SPACES)
+
+
+def heading(course: Path, seed: int) -> str:
+    return _("Course {course}, seed {seed}").format(course=one_line(str(course)), seed=seed)
 
 
 def verdict_name(verdict: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.sandbox import scratch
 from judge.sandbox.janitor import temporary_folder
-from judge.sandbox.model import Access, Command, Limits
+from judge.sandbox.model import Access, Command, Limits, Script
 from judge.sandbox.process import Process
 
 
@@ -59,6 +59,9 @@ class Sandbox(ABC):
         finally:
             scratch.empty(box.files)
             idle.append(box)
+
+    def hurry(self, script: Script) -> None:  # noqa: B027 - only a warm parent can get ahead
+        """Someone is waiting: get ready for `script` now, and stay a process ahead from here on."""
 
     def close(self) -> None:
         self.resources.close()

@@ -26,15 +26,19 @@ class ConfinedSandbox(Sandbox):
         super().__init__()
         self.secrets = frozenset(path.resolve() for path in (*secrets, PACKAGE, self.folder))
         self._parents: dict[Script, list[ParentLink]] = {}
+        self._least_parents = 1
 
     def idle_parent(self, script: Script) -> ParentLink:
         parents = self._parents.setdefault(script, [])
-        for parent in parents:
-            if not parent.busy:
-                return parent
-        parents.append(ParentLink(script))
-        self.resources.callback(parents[-1].close)
-        return parents[-1]
+        # Feedback runs two programs side by side.
+        while all(parent.busy for parent in parents) or len(parents) < self._least_parents:
+            parents.append(ParentLink(script))
+            self.resources.callback(parents[-1].close)
+        return next(parent for parent in parents if not parent.busy)
+
+    def hurry(self, script: Script) -> None:
+        self.idle_parent(script)
+        self._least_parents = 2
 
     def _new_box(self, folder: Path, access: Access) -> Box:
         return _ConfinedBox(self, folder, access)

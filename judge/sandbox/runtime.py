@@ -18,6 +18,7 @@ def site_folders() -> tuple[str, ...]:
     return tuple(folder for folder in folders if os.path.isdir(folder))
 
 
+@cache
 def python_folders() -> tuple[str, ...]:
     # The folder above the standard library holds the shared libraries of a conda or pyenv build.
     return (os.path.dirname(sysconfig.get_path("stdlib")), *site_folders())

@@ -127,7 +127,8 @@ class _DrawChecker:
 
     @cached_property
     def _references(self) -> dict[Path, Program]:
-        return {file: self._examiner.keep_built(file) for file in self._examiner.solutions}
+        examiner, lifetime = self._examiner, self._examiner.sandbox.resources
+        return {file: examiner.build_own(file, lifetime) for file in examiner.solutions}
 
 
 def same_in_other_interpreters(course: Course, lab: Lab, seed: int) -> bool:

@@ -23,7 +23,9 @@ from judge.sandbox.runtime import python_folders
 _HARNESS = "judge.languages.python.harness.serve"
 _DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)|^(\w+)[ \t]*=(?!=)", re.MULTILINE)
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from|import)[ \t]+([^\n#;]*)", re.MULTILINE)
-_ALWAYS_WARM = {"os", "sys", "time"}
+_MODULE = re.compile(r"^[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
+_SMALL = ("itertools", "math", "os", "sys", "time")
+LIKELIEST_SCRIPT = Script(_HARNESS, _SMALL)
 _USUAL: tuple[str, ...] = (*COMMON_MODULES, "dataclasses", "threading")
 _MOST_ENDLESS_STATEMENTS = 3
 _MOST_NOTES = 5
@@ -35,6 +37,8 @@ class _Built(Struct):
     bytecode: str = ""
     error: Error | None = None
     skipped: list[tuple[str, Error]] = []
+    serves: bool = False
+    """Loading left the process fit to go on and serve the first case, which saves a fork."""
 
 
 class Python(Language):
@@ -49,10 +53,10 @@ class Python(Language):
         sources = (code.main, *code.helpers)
         for source in sources:
             box.write(source.name, source.text.encode())
-        imported = self.mentions("\n".join(source.text for source in sources))
         # A parent that has imported less forks faster, so there is one for each kind of need.
-        preload = _USUAL if task.common_names or imported - _ALWAYS_WARM else ()
-        preload += ("numpy",) if "numpy" in imported else ()
+        modules = set(_MODULE.findall("\n".join(source.text for source in sources)))
+        preload = _USUAL if task.common_names or modules - {*_SMALL} else _SMALL
+        preload += ("numpy",) if "numpy" in modules else ()
         program = _PythonProgram(code, task, box, Script(_HARNESS, preload))
         program.compile()
         return program
@@ -93,7 +97,8 @@ class _PythonProgram(Program):
         names = None if task.whole_program else [function.name for function in task.functions]
         starts = [start for _, start in main.cells]
         request = frame(("build", self._setting, main.text, starts, names, endless))
-        with self.box.start(self._script, task.limits) as process:
+        with ExitStack() as cleanup:
+            process = cleanup.enter_context(self.box.start(self._script, task.limits))
             # Parsing is the judge's work, so a tight limit does not bound it.
             turn = process.ask(request, replace(task.limits, cpu_seconds=10))
             if (compiled := _read(turn)) is None:
@@ -104,6 +109,9 @@ class _PythonProgram(Program):
             turn = process.ask(b"\n", task.limits)
             if (loaded := _read(turn)) is None:
                 return turn
+            if loaded.serves and turn.status is None:
+                self.adopt(process)
+                cleanup.pop_all()
         self._load_seconds = turn.cpu_seconds
         for code, error in loaded.skipped[:_MOST_NOTES]:
             if code in ("input", "exit", "error", "demo", "cell"):

@@ -58,7 +58,8 @@ def _work(channel: Channel) -> None:
     job, setting, *details = channel.receive()
     loader = Loader(*setting)
     if job == "serve":
-        _serve(channel, loader, *details)
+        channel.take_stdin()
+        _serve(channel, loader, _unpack(details[0]), details[1])
     elif job == "build":
         _build(channel, loader, *details)
     else:
@@ -70,9 +71,7 @@ def _unpack(bytecode: bytes) -> list[Unit]:
     return units
 
 
-def _serve(channel: Channel, loader: Loader, bytecode: bytes, call: tuple[Any, ...]) -> None:
-    channel.take_stdin()
-    units = _unpack(bytecode)
+def _serve(channel: Channel, loader: Loader, units: list[Unit], call: tuple[Any, ...]) -> None:
     while True:
         name, args, nonce = call
         channel.mute()
@@ -86,11 +85,14 @@ def _serve(channel: Channel, loader: Loader, bytecode: bytes, call: tuple[Any, .
                 answer = '"error":' + errors.as_json("missing_function")
         except BaseException as error:
             answer = '"error":' + errors.describe(error, loader.folder)
-        spent = _thread._count() or not streams_intact()
-        channel.reply("{" + answer + (',"spent":true}' if spent else "}"))
+        channel.reply("{" + answer + ("}" if _is_reusable() else ',"spent":true}'))
         call = channel.receive()
         # A function and its globals hold each other, so they would wait for a collection.
         namespace.clear()
+
+
+def _is_reusable() -> bool:
+    return not _thread._count() and streams_intact()
 
 
 def _build(
@@ -126,7 +128,10 @@ def _build(
         )
         skipped.append(("input" if demos[index] else "demo", place))
     listed = ",".join(f'["{code}",{error}]' for code, error in skipped[:20])
-    channel.reply(f'{{"skipped":[{listed}]}}')
+    serves = "true" if functions and _is_reusable() else "false"
+    channel.reply(f'{{"skipped":[{listed}],"serves":{serves}}}')
+    namespace.clear()
+    _serve(channel, loader, units, channel.receive())
 
 
 def _parse(
