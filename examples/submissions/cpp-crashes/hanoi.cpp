@@ -1,0 +1,11 @@
+#include <cstdio>
+
+void hanoi(int n, char from, char to, char spare) {
+    hanoi(n - 1, from, spare, to);
+    printf("Move disk %d from %c to %c\n", n, from, to);
+    hanoi(n - 1, spare, to, from);
+}
+
+long long minMoves(int n) {
+    return (1LL << n) - 1;
+}

@@ -1,0 +1,1 @@
+"""C++: compile once in the sandbox, then call the function through the types it declares."""

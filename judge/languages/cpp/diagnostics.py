@@ -1,0 +1,83 @@
+"""Find the student's own line, and a message with nothing of ours, in what the tools print."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from judge.languages import failures
+from judge.languages.cpp import glue
+from judge.languages.cpp.outline import included
+from judge.languages.model import Code
+from judge.languages.replies import Error
+from judge.results import Note
+
+_ERROR = re.compile(r"(?:^|: )(?:fatal )?error: (.*)|: ((?:undefined|multiple) [rd]e.*)", re.I)
+_PLACE = re.compile(r"(?:In file included from | +from )?(.+?):(\d+)\b")
+_OUT_OF_MEMORY = re.compile(r"^(?:virtual memory exhausted|\S+: out of memory|LLVM ERROR)", re.M)
+_DENIED = re.compile(r"(?:Permission denied|Operation not permitted)$")
+_LONG_NAMES = {
+    "std::__cxx11::": "std::",
+    "basic_string<char, std::char_traits<char>, std::allocator<char> >": "string",
+    "basic_string<char>": "string",
+    "labjudge_main": "main",
+}
+_LONGEST_LINE = 2000
+
+
+class Places:
+    """Knows the student's files by the paths that a compiler, linker or debugger gives them."""
+
+    def __init__(self, code: Code, folders: Iterable[Path]) -> None:
+        self.code = code
+        self._names = {source.name for source in (code.main, *code.helpers)}
+        self._folders = [f"{folder.as_posix()}/" for folder in folders]
+
+    def hide_folders(self, text: str) -> str:
+        for folder in self._folders:
+            text = text.replace(folder, "").replace(folder.replace("/", "\\"), "")
+        return text
+
+    def name(self, path: str) -> str:
+        """Empty if the file is not the student's."""
+        name = posixpath.normpath(self.hide_folders(path))
+        return name if name in self._names else ""
+
+    def first(self, lines: Iterable[str]) -> tuple[str, int]:
+        """The first of the student's places with which a line starts."""
+        for line in lines:
+            if (found := _PLACE.match(line)) and (name := self.name(found[1])):
+                return name, int(found[2][:9])
+        return "", 0
+
+
+def ran_out_of_memory(output: str) -> bool:
+    return bool(_OUT_OF_MEMORY.search(output))
+
+
+def blames_glue(output: str) -> bool:
+    return f"{glue.FILE}:" in output
+
+
+def first_problem(output: str, places: Places) -> Note:
+    lines = [line[:_LONGEST_LINE] for line in output.splitlines()]
+    at, found = next(
+        ((i, found) for i, line in enumerate(lines) if (found := _ERROR.search(line))), (0, None)
+    )
+    # An error inside the library is traced to the student before it by g++, and after by clang.
+    instantiations = [line for line in lines if "required from" in line or "requested here" in line]
+    file, line = places.first([*lines[at : at + 1], *instantiations, *lines])
+    message = (found[1] or found[2]) if found else ""
+    place = failures.locate(places.code, file, line)
+    header = included(place.get("source", ""))
+    if _DENIED.search(message) or (header and _leaves(file, header)):
+        return Note("include_outside", place)
+    message = places.hide_folders(message).partition("; first defined")[0]
+    for long, short in _LONG_NAMES.items():
+        message = message.replace(long, short)
+    return failures.of_error(Error("syntax", message=message, file=file, line=line), places.code)[1]
+
+
+def _leaves(file: str, header: str) -> bool:
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(file), header.replace("\\", "/")))
+    return bool(re.match(r"/|\.\./|\w:", path))

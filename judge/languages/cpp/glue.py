@@ -1,0 +1,91 @@
+"""The code that follows the student's, and calls the lab's functions wherever they are defined."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from judge.languages.cpp.outline import outline
+from judge.languages.model import Signature, Source
+
+FILE = "labjudge glue"
+"""What the compiler calls these lines."""
+
+# A student's macros are in force here, so every name is a keyword or starts with `labjudge`.
+_ARGUMENTS = "static_cast<decltype(labjudge_each)>(labjudge_each)..."
+_OWNER = "decltype(labjudge_probe)::labjudge_owner"
+_ATTEMPT = """\
+if (labjudge::attempt(labjudge::First(), labjudge_arguments, labjudge::Probe<{picker}, {owner}>(),
+    [](auto labjudge_probe) -> decltype(labjudge_probe.{pick}(&{name}, labjudge::First())) {{
+        return {{}};
+    }},
+    [](auto labjudge_probe, auto&&... labjudge_each) -> decltype({call}) {{ return {call}; }}))
+    return;"""
+
+
+class Target(NamedTuple):
+    """A place where one of the lab's functions is defined."""
+
+    function: str
+    owner: tuple[str, ...]
+    in_class: bool
+
+
+def find_targets(sources: Sequence[Source], functions: Sequence[Signature]) -> list[Target]:
+    """A plain function comes first, then a method of `Solution`, then the rest."""
+    outlines = [outline(source.text) for source in sources]
+    namespaces = {name for each in outlines for name in each.namespaces}
+    wanted = {function.name for function in functions}
+    targets = {}
+    for each in outlines:
+        for found in each.definitions:
+            if found.name in wanted and found.scope is not None:
+                owner = (*found.scope, *found.qualifier)
+                in_class = bool(owner) and owner[-1] not in namespaces
+                rank = (bool(owner), owner[-1:] != ("Solution",))
+                targets[Target(found.name, owner, in_class)] = rank
+    return sorted(targets, key=targets.__getitem__)[: 3 * len(functions)]
+
+
+def glue(functions: Sequence[Signature], targets: Sequence[Target]) -> str:
+    lines = ["", "", f'#line 1 "{FILE}"']
+    for arity in sorted({len(function.params) for function in functions}):
+        lines += [f"struct labjudge_picker{arity} {{", *_picks(arity), "};"]
+    lines.append(
+        "void labjudge::dispatch(labjudge::Size labjudge_function,"
+        " const labjudge::Value* labjudge_arguments) {"
+    )
+    for number, function in enumerate(functions):
+        lines.append(f"if (labjudge_function == {number}) {{")
+        for target in targets:
+            if target.function == function.name:
+                lines += _attempts(target, f"::labjudge_picker{len(function.params)}")
+        lines.append("}")
+    return "\n".join([*lines, 'labjudge::fail("signature");', "}", ""])
+
+
+def _picks(arity: int) -> Iterator[str]:
+    """Deduce the parameters. Among overloads, the lab's number of them beats a greater one."""
+    names = [f"labjudge_{index}" for index in range(arity)]
+    for rank, more in (("First", []), ("Second", ["labjudge_more..."])):
+        for pick, pointer, suffix in (
+            ("labjudge_plain", "*", ""),
+            ("labjudge_method", "labjudge_class::*", ""),
+            ("labjudge_method", "labjudge_class::*", " const"),
+        ):
+            deduced = ["class labjudge_result", *(f"class {name}" for name in names)]
+            deduced += ["class labjudge_class"] if pointer != "*" else []
+            deduced += ["class... labjudge_more"] if more else []
+            yield (
+                f"template <{', '.join(deduced)}> labjudge::Types<{', '.join(names)}> {pick}("
+                f"labjudge_result ({pointer})({', '.join(names + more)}){suffix},"
+                f" labjudge::{rank});"
+            )
+
+
+def _attempts(target: Target, picker: str) -> Iterator[str]:
+    path = "".join(f"::{name}" for name in target.owner)
+    name = f"{_OWNER if target.in_class else path}::{target.function}"
+    fields = {"picker": picker, "owner": path if target.in_class else "void", "name": name}
+    yield _ATTEMPT.format(pick="labjudge_plain", call=f"{name}({_ARGUMENTS})", **fields)
+    if target.in_class:
+        call = f"labjudge::instance<typename {_OWNER}>().{target.function}({_ARGUMENTS})"
+        yield _ATTEMPT.format(pick="labjudge_method", call=call, **fields)

@@ -1,0 +1,41 @@
+// Bytes as the inside of a JSON string.
+#pragma once
+
+#include <stdio.h>
+#include <string.h>
+
+namespace labjudge {
+
+// The length of the UTF-8 sequence of several bytes that starts here, or 0 if it is not valid.
+inline size_t sequence_length(const unsigned char* text, size_t size) {
+    size_t length = *text >= 0xF0 ? 4 : *text >= 0xE0 ? 3 : 2;
+    if (*text < 0xC2 || *text > 0xF4 || length > size) return 0;
+    unsigned point = *text & (0x7F >> length);
+    for (size_t i = 1; i < length; ++i) {
+        if (text[i] >> 6 != 2) return 0;
+        point = point << 6 | (text[i] & 0x3F);
+    }
+    const unsigned least[] = {0x80, 0x800, 0x10000};
+    bool surrogate = point >= 0xD800 && point <= 0xDFFF;
+    return point < least[length - 2] || point > 0x10FFFF || surrogate ? 0 : length;
+}
+
+// Writes at most 6 * size + 1 bytes at `out`, and returns where its final zero is.
+inline char* escape(char* out, const char* text, size_t size) {
+    auto at = reinterpret_cast<const unsigned char*>(text);
+    for (auto end = at + size; at < end;) {
+        size_t length = *at < 0x80 ? *at >= ' ' && *at != '"' && *at != '\\' : sequence_length(at, end - at);
+        if (length) {
+            memcpy(out, at, length);
+            out += length;
+            at += length;
+        } else {
+            out += snprintf(out, 7, "\\u%04x", *at < 0x80 ? *at : 0xFFFD);
+            ++at;
+        }
+    }
+    *out = 0;
+    return out;
+}
+
+}  // namespace labjudge

@@ -1,0 +1,185 @@
+// Read a request's arguments (judge.languages.wire), and write a result (judge.languages.replies).
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "adapter.h"
+#include "text.h"
+
+namespace labjudge {
+namespace {
+
+const Size most_items = 500000, most_characters = 4000000;
+
+char* cursor;
+char* json;
+Size json_size, json_room, items, characters;
+void** allocations;
+bool calling;
+
+char* token() {
+    char* start = cursor;
+    cursor = strchr(cursor, ' ');
+    *cursor++ = 0;
+    return start;
+}
+
+// A type is written as the letters of Value::Kind, each before its parts: "lli", "dsi".
+const char* after(const char* type) {
+    if (*type == Value::List) return after(type + 1);
+    return *type == Value::Tuple || *type == Value::Dict ? after(after(type + 1)) : type + 1;
+}
+
+Value parse(char kind, const char* parts) {
+    Value value{Value::Kind(kind), kind == Value::Tuple ? nullptr : token(), 0, nullptr};
+    if (kind == Value::Bool || kind == Value::Int || kind == Value::Float) return value;
+    value.size = kind == Value::Tuple ? 2 : strtoull(value.text, nullptr, 10);
+    if (kind == Value::Str) {
+        value.text = cursor;
+        cursor += value.size;
+        *cursor++ = 0;
+        return value;
+    }
+    value.items = static_cast<Value*>(allocate(value.size * sizeof(Value)));
+    for (Size i = 0; i < value.size; ++i) {
+        const char* part = kind == Value::Tuple && i ? after(parts) : parts;
+        value.items[i] = kind == Value::Dict ? parse(Value::Tuple, parts) : parse(*part, part + 1);
+    }
+    return value;
+}
+
+char* room_for(Size bytes) {
+    if (json_size + bytes > json_room) {
+        json = static_cast<char*>(realloc(json, json_room = 2 * (json_size + bytes)));
+        if (!json) fail("memory");
+    }
+    return json + json_size;
+}
+
+void count(Size more) {
+    if ((characters += more) > most_characters) fail("too_large");
+}
+
+void on_exit_in_call() {
+    if (calling) fail("exit");
+}
+
+}  // namespace
+
+// Zeroed, and freed when the call is over.
+void* allocate(Size bytes) {
+    const Size header = 2;  // Two pointers keep malloc's alignment.
+    auto block = static_cast<void**>(calloc(1, header * sizeof(void*) + bytes));
+    if (!block) fail("memory");
+    *block = allocations;
+    allocations = block;
+    return block + header;
+}
+
+void expect(const Value& value, Value::Kind kind) {
+    if (value.kind != kind) fail("signature");
+}
+
+void expect_pair(const Value& value) {
+    if (value.kind != Value::Tuple) expect(value, Value::List);
+    if (value.size != 2) fail("signature");
+}
+
+void expect_room(const Value& value, Size room) {
+    if (value.size > room) fail("narrow_argument");
+}
+
+void read_integer(const Value& value, bool is_signed, Size bits, bool& negative, unsigned long long& size) {
+    if (value.kind != Value::Bool) expect(value, Value::Int);
+    negative = *value.text == '-';
+    errno = 0;
+    size = strtoull(value.text + negative, nullptr, 10);
+    bits -= is_signed;
+    if (errno || (negative && !is_signed) || (bits < 64 && (size - negative) >> bits)) fail("narrow_argument");
+}
+
+double read_float(const Value& value) {
+    if (value.kind != Value::Int) expect(value, Value::Float);
+    return strtod(value.text, nullptr);
+}
+
+void emit(const char* text) {
+    Size size = strlen(text);
+    memcpy(room_for(size + 1), text, size + 1);
+    json_size += size;
+}
+
+void emit_item(bool& first) {
+    if (++items > most_items) fail("too_large");
+    if (!first) emit(",");
+    first = false;
+}
+
+// A negative number comes as its complement, since the least one has no opposite.
+void emit_integer(bool negative, unsigned long long high, unsigned long long low) {
+    if (negative && !++low) ++high;
+    unsigned long long limbs[] = {high >> 32, high & 0xFFFFFFFF, low >> 32, low & 0xFFFFFFFF};
+    char digits[48] = {}, *start = digits + 47;
+    do {
+        unsigned long long rest = 0;
+        for (auto& limb : limbs) {
+            limb |= rest << 32;
+            rest = limb % 10;
+            limb /= 10;
+        }
+        *--start = char('0' + rest);
+    } while (limbs[0] | limbs[1] | limbs[2] | limbs[3]);
+    if (negative) *--start = '-';
+    count(strlen(start));
+    emit(start);
+}
+
+void emit_float(double value) {
+    if (isnan(value)) return emit("{\"float\":\"nan\"}");
+    if (isinf(value)) return emit(value > 0 ? "{\"float\":\"inf\"}" : "{\"float\":\"-inf\"}");
+    char text[32];
+    snprintf(text, sizeof text, "%.16e", value);
+    text[1 + (*text == '-')] = '.';  // Whatever locale the student has set.
+    emit(text);
+}
+
+void emit_string(const char* text, Size size) {
+    count(size + 2);
+    emit("\"");
+    char* end = escape(room_for(6 * size + 1), text, size);
+    json_size = end - json;
+    emit("\"");
+}
+
+// The compiler's name for write<T> ends in "T = the type]".
+void emit_object(const char* pretty_function) {
+    const char* name = strstr(pretty_function, "T = ");
+    name = name ? name + 4 : pretty_function;
+    emit("{\"object\":");
+    emit_string(name, strlen(name) - 1);
+    emit("}");
+}
+
+// `request` is the function's number, a seed, the arguments' types, and then as in wire.py.
+// The caller frees the result.
+extern "C" char* labjudge_call(char* request) {
+    cursor = request;
+    Size function = strtoul(token(), nullptr, 10);
+    unsigned seed = strtoul(token(), nullptr, 10);
+    const char* type = token();
+    token();
+    auto arguments = static_cast<Value*>(allocate(strlen(type) * sizeof(Value)));
+    for (Value* next = arguments; *type; type = after(type)) *next++ = parse(*type, type + 1);
+    srand(seed);
+    atexit(on_exit_in_call);
+    calling = true;
+    dispatch(function, arguments);
+    calling = false;
+    while (void** block = allocations) {
+        allocations = static_cast<void**>(*block);
+        free(block);
+    }
+    return json;
+}
+
+}  // namespace labjudge

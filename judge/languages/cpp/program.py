@@ -1,0 +1,100 @@
+"""A compiled C++ submission: how it is started and asked, and how its errors are placed."""
+
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from judge.languages import failures, wire
+from judge.languages.cpp.builder import Built
+from judge.languages.cpp.compiler import EXECUTABLE, LIMITS, Compiler
+from judge.languages.failures import Failure
+from judge.languages.model import Code, Outcome, Signature, Task
+from judge.languages.program import Program
+from judge.languages.replies import Error
+from judge.results import Note
+from judge.sandbox.base import Box
+from judge.sandbox.model import MB, Access, Executable, Limits
+from judge.sandbox.process import Process
+from judge.values import Type
+
+_PROGRAM_STACK_MB = 64
+_FUNCTION_STACK_MB = 16
+"""Twice what Linux gives at home. An endless recursion has to fill it on each of many inputs."""
+_MOST_LOOKUPS = 30
+_ADDRESSES = re.compile(r"(?:[0-9a-f]{1,16} ){1,64}")
+_LASTING = re.compile(
+    r"\b(?:rdbuf|pubsetbuf|imbue|locale|setlocale|iword|pword|register_callback|setv?buf|freopen"
+    r"|fopen|fclose|open|close|dup2?|setenv|putenv|chdir|signal|sigaction|alarm|setitimer"
+    r"|setrlimit|fesetround|set_new_handler|mmap|sbrk|s?[dlm]?rand48|strtok|ungetc|putback)\s*\("
+)
+"""Calls that change the process itself, which loading the code afresh does not undo."""
+
+
+class CppProgram(Program):
+    def __init__(
+        self, code: Code, task: Task, box: Box, tools: Compiler, binary: Path, built: Built
+    ) -> None:
+        super().__init__(code, task, box)
+        self._tools, self._binary, self._built = tools, binary, built
+        self._lines: dict[str, str] = {}
+        self._lookups = 0
+        argv: tuple[object, ...] = (binary,)
+        if not task.whole_program:
+            lasting = any(_LASTING.search(source.text) for source in (code.main, *code.helpers))
+            argv = (tools.harness / f"host{EXECUTABLE}", binary, "once" if lasting else "again")
+        stack_mb = _PROGRAM_STACK_MB if task.whole_program else _FUNCTION_STACK_MB
+        stack = min(stack_mb * MB, task.limits.memory_mb * MB // 2)
+        self._command = Executable(tuple(map(str, argv)), {"LABJUDGE_STACK_BYTES": str(stack)})
+
+    def start(self, stdin: bytes | None, nonce: int) -> Process:
+        return self.box.start(self._command, self.task.limits, stdin)
+
+    def request(self, function: Signature, args: list[Any], nonce: int, first: bool) -> bytes:
+        types = "".join(_letters(kind) for _, kind in function.params)
+        body = f"{self.task.functions.index(function)} {nonce % (2**31 - 1)} {types} ".encode()
+        body += wire.request(function.name, args)
+        return b"%d\n%s" % (len(body), body)
+
+    def call(self, function: str, args: list[Any], limits: Limits, nonce: int = 0) -> Outcome:
+        outcome = super().call(function, args, limits, nonce)
+        problem = outcome.problem
+        if problem and problem.code == "missing_return" and not self.task.whole_program:
+            # As in Python, the lab's function then answers nothing. One that prints was cut short.
+            own = re.search(rf"\b{function}\s*\(", problem.params.get("source", ""))
+            if own and not self._functions[function].may_print:
+                return replace(outcome, failure=None, problem=None)
+        return outcome
+
+    def _explain_error(self, function: str, error: Error) -> Failure:
+        defined = {target.function for target in self._built.targets}
+        if error.kind == "signature" and function not in defined:
+            return super()._explain_error(function, Error("missing_function"))
+        file, line = self._built.places.name(error.file), error.line
+        if _ADDRESSES.fullmatch(error.file) and error.kind not in ("signature", "narrow_argument"):
+            file, line = self._look_up(error.file.split())
+        place = failures.locate(self.code, file, line)
+        if error.type == "missing return":
+            return "runtime_error", Note("missing_return", place)
+        if re.fullmatch("SIG[A-Z]{3,4}", error.type):
+            return "runtime_error", Note("crashed", {"signal": error.type} | place)
+        return failures.of_error(replace(error, file=file, line=line), self.code)
+
+    def _look_up(self, addresses: list[str]) -> tuple[str, int]:
+        """The student's innermost line among these, where binutils are there to tell."""
+        tool = shutil.which("addr2line")
+        new = sorted({*addresses} - self._lines.keys())
+        if tool and new and self._lookups < _MOST_LOOKUPS:
+            self._lookups += 1
+            with self._tools.sandbox.box(Access(execute=(tool,))) as box:
+                copy = box.write("program", self._binary.read_bytes())
+                with box.start(Executable((tool, "-e", str(copy), *new)), LIMITS, b"") as process:
+                    lines = process.finish(LIMITS).stdout.decode(errors="replace").splitlines()
+            self._lines.update(zip(new, lines, strict=False))
+        return self._built.places.first(self._lines.get(each, "") for each in addresses)
+
+
+def _letters(kind: Type) -> str:
+    return kind.name[0] + "".join(map(_letters, kind.of))

@@ -1,0 +1,62 @@
+"""The student's files as the compiler gets them: mended where a form needs it, lines unmoved."""
+
+import posixpath
+from collections.abc import Sequence
+
+from judge.languages.cpp.outline import Definition, outline
+from judge.languages.model import Code, Source
+from judge.suffixes import language_of
+
+
+def separate_helpers(code: Code) -> list[Source]:
+    """The helper files that are compiled apart: no one includes them, and they are no program."""
+    sources = (code.main, *code.helpers)
+    included = {posixpath.basename(name) for s in sources for name in outline(s.text).includes}
+    return [
+        helper
+        for helper in code.helpers
+        if language_of(helper.name) == "cpp"
+        and posixpath.basename(helper.name) not in included
+        and not any(map(_is_main, outline(helper.text).definitions))
+    ]
+
+
+def unit_text(source: Source, everything: Sequence[Source], whole_program: bool) -> str:
+    definitions = outline(source.text).definitions
+    insertions = [
+        (found.head[0].start(), "int ")
+        for found in definitions
+        if _is_main(found) and found.name_index == 0
+    ]
+    insertions += _undeclared_solution(definitions, everything)
+    text = source.text
+    for at, addition in sorted(insertions, reverse=True):
+        text = text[:at] + addition + text[at:]
+    name = "".join(f"\\{byte:03o}" for byte in source.name.encode(errors="replace"))
+    # Under another name it may return anything, `void` included.
+    ignore_main = "" if whole_program else "#define main labjudge_main\n"
+    return f'{ignore_main}#line 1 "{name}"\n{text}'
+
+
+def _is_main(found: Definition) -> bool:
+    return found.name == "main" and found.scope == () and not found.qualifier
+
+
+def _undeclared_solution(
+    definitions: Sequence[Definition], everything: Sequence[Source]
+) -> list[tuple[int, str]]:
+    """Some sites declare `class Solution` themselves, and show only `string Solution::f(...)`."""
+    methods = [found for found in definitions if found.qualifier == ("Solution",)]
+    outlines = (outline(source.text) for source in everything)
+    if not methods or any("Solution" in each.classes | each.namespaces for each in outlines):
+        return []
+    declarations = []
+    for method in methods:
+        at, head = method.name_index, method.head
+        # Tokens that touch stay together, since `&&` is scanned as two.
+        spaced = [
+            token[0] if index and token.start() == head[index - 1].end() else f" {token[0]}"
+            for index, token in enumerate(head)
+        ]
+        declarations.append(f"{''.join(spaced[: at - 2])} {''.join(spaced[at:])};")
+    return [(methods[0].head[0].start(), f"struct Solution {{{''.join(declarations)}}}; ")]
