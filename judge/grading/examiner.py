@@ -1,7 +1,9 @@
 """Set a lab's questions, with the reference's answers, and put them to a program."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 
 from msgspec import Struct
@@ -86,13 +88,20 @@ class Examiner:
         finally:
             self.rest()
 
-    def question(self, given: Input) -> Question:
+    def questions(self, inputs: Sequence[Input]) -> list[Question]:
+        """Many at once, after which the reference rests."""
+        skimmed = self._reference.skim([(g.function, g.args) for g in inputs], self.lab.limits)
+        questions = [self.question(*pair) for pair in zip_longest(inputs, skimmed)]
+        self.rest()
+        return questions
+
+    def question(self, given: Input, answered: Outcome | None = None) -> Question:
         key = given.key
         if key not in self._questions:
             self._remembered += len(key) + 100
             if self._remembered > _MOST_REMEMBERED_CHARACTERS:
                 self._questions, self._remembered = {}, 0
-            self._questions[key] = self._new_question(given, self._written.get(key))
+            self._questions[key] = self._new_question(given, self._written.get(key), answered)
         return self._questions[key]
 
     def attempt(
@@ -110,13 +119,15 @@ class Examiner:
     def _reference(self) -> Program:
         return self.build_own(self.solutions[0], self.sandbox.resources)
 
-    def _new_question(self, given: Input, written: Fixed | None) -> Question:
+    def _new_question(
+        self, given: Input, written: Fixed | None, answered: Outcome | None
+    ) -> Question:
         if not self.solutions:
             assert written is not None
             return Question(given, written.expected)
         # It is `verify` that holds the reference to the limits.
         limits = replace(self.lab.limits, cpu_seconds=5 * self.lab.limits.cpu_seconds)
-        outcome = self._reference.call(given.function, given.args, limits)
+        outcome = answered or self._reference.call(given.function, given.args, limits)
         if outcome.problem:
             raise self._fault(self.solutions[0], outcome.problem, given)
         answer = answer_of(self.hooks, given, outcome)

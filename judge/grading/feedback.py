@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from functools import partial
+from itertools import islice, takewhile
 
 from judge.course.draw import practice_inputs
 from judge.course.hooks import SMALLER
 from judge.errors import JudgeFault, UsageError
 from judge.grading.diagnosis import Diagnoser
 from judge.grading.examiner import Examiner
-from judge.grading.marking import Attempt
+from judge.grading.marking import Attempt, mark
 from judge.grading.probe import PLAIN_FAILURES, Probe
 from judge.grading.record import observation
 from judge.grading.scoring import Sitting
@@ -82,11 +83,12 @@ class Feedback:
         """Look for a failure among unscored inputs."""
         examiner = self._examiner
         inputs = list(islice(practice_inputs(examiner.hooks, purpose), UNSCORED_INPUTS))
-        for given in inputs:
-            examiner.question(given)
-        examiner.rest()
-        probe, limits, passed = self._probe(_SEARCH_SECONDS), examiner.lab.limits, 0
-        for given in inputs:
+        questions, limits = examiner.questions(inputs), examiner.lab.limits
+        skimmed = self._program.skim([(given.function, given.args) for given in inputs], limits)
+        marked = map(partial(mark, examiner.hooks), questions, skimmed)
+        passed = sum(1 for _attempt in takewhile(lambda attempt: attempt.passed, marked))
+        probe = self._probe(_SEARCH_SECONDS)
+        for given in inputs[passed:]:
             attempt = probe.run(given, limits)
             if not attempt.passed:
                 self.notes += [Note("unscored_failure")] if announce else []

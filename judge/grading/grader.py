@@ -1,5 +1,9 @@
 """The one path by which any submission is graded."""
 
+import errno
+import os
+import shutil
+
 from msgspec.structs import replace
 
 from judge.course.model import Lab, case_name
@@ -13,6 +17,7 @@ from judge.grading.scoring import Sitting, sit_paper
 from judge.intake.submission import Submission
 from judge.languages.model import Unusable
 from judge.results import CaseResult, Note, Result, add_points
+from judge.sandbox.model import MB
 
 
 class Grader:
@@ -41,8 +46,9 @@ class Grader:
             return self._run(result, submission, practise)
         except JudgeFault as fault:
             return failed(lab, result, Note(fault.code, fault.params))
-        except OSError as error:
-            return failed(lab, result, Note("system", {"detail": str(error)}))
+        except Exception as error:  # Whatever it is, it must not end the class's run.
+            detail = f"{type(error).__name__}: {error}"
+            return failed(lab, result, Note("system", {"detail": detail}))
 
     def _run(self, result: Result, submission: Submission, practise: bool) -> Result:
         examiner, paper = self._examiner, self._paper
@@ -66,8 +72,16 @@ class Grader:
                 for case in paper.cases
             ]
         cases = [case_result(sitting) for sitting in sittings]
+        if any(case.verdict in ("runtime_error", "compile_error") for case in cases):
+            self._rule_out_full_disk()
         score = add_points(case.points for case in cases)
         return replace(result, status="graded", score=score, cases=cases)
+
+    def _rule_out_full_disk(self) -> None:
+        """A program or compiler that could not write its files is not the student's fault."""
+        folder = self._examiner.sandbox.folder
+        if shutil.disk_usage(folder).free < self.lab.limits.scratch_mb * MB:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder.parent))
 
 
 def failed(lab: Lab, result: Result, reason: Note) -> Result:

@@ -1,5 +1,6 @@
 """Spread work over processes, each with its own sandbox, and keep the results in order."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -35,6 +36,7 @@ def in_parallel(
         return
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    gc.freeze()  # Or each worker's collections would copy every page that it inherits.
     workers = min(jobs, len(items))
     numbers = context.Value("i", 0) if workers == usable_cores() else None
     with ProcessPoolExecutor(workers, context, _open, (opener, numbers)) as pool:

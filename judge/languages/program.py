@@ -1,7 +1,7 @@
 """A built submission, called input by input through its language's harness."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -77,6 +77,33 @@ class Program(ABC):
         return Outcome(
             value, verdict, problem, turn.stdout, turn.stderr, turn.cpu_seconds, turn.slept_seconds
         )
+
+    def skim(self, calls: Sequence[tuple[str, list[Any]]], limits: Limits) -> list[Outcome]:
+        """The outcomes of as many of the first calls as return plainly within one call's time.
+
+        The requests go out together, which is far quicker, but leaves it unclear which call
+        printed or spent what. So this is for unscored inputs, and `call` takes up the rest.
+        """
+        functions = [self._functions[function] for function, _args in calls]
+        if self.task.whole_program or not calls or any(each.may_print for each in functions):
+            return []
+        first = self._process is None
+        self._process = self._process or self.start(None, 0)
+        requests = b"".join(
+            self.request(functions[index], args, index, first and not index)
+            for index, (_function, args) in enumerate(calls)
+        )
+        outcomes: list[Outcome] = []
+        seconds = 0.0
+        while len(outcomes) < len(calls) and seconds < limits.cpu_seconds:
+            turn = self._process.ask(b"" if outcomes else requests, self.allowance(limits))
+            reply = read_reply(turn.reply) if turn.reply and not turn.breach else None
+            if not reply or reply.error or reply.spent or turn.status is not None:
+                break
+            outcomes.append(Outcome(reply.value))
+            seconds += turn.cpu_seconds + turn.slept_seconds
+        self.restart()
+        return outcomes
 
     def adopt(self, process: Process) -> None:
         """Give the next calls to a process that is already waiting for requests."""

@@ -81,7 +81,7 @@ class _ConfinedBox(Box):
             reserves = isinstance(command, Executable) and command.reserves_memory
             for kind, limit in _resource_limits(limits, reserves, children):
                 resource.prlimit(process.pid, kind, limit)
-            program = seccomp.program_for(process.pid, executes, children)
+            program = seccomp.for_child(process.pid, executes, children)
             process.connect(stdin_file, lambda ends: parent.send_job(program, [*ends, *self._held]))
             if isinstance(command, Executable):
                 own = REPLIES | {"TMPDIR": str(self.scratch)} | command.environment

@@ -13,7 +13,7 @@ from judge.sandbox.model import Usage
 from judge.sandbox.parent_link import End, ParentLink
 from judge.sandbox.process import Process
 
-_PIPE_BYTES = 1 << 20  # More than a pipe holds, so one read empties it.
+_PIPE_BYTES = 16 * os.sysconf("SC_PAGE_SIZE")  # All that a pipe holds, so one read empties it.
 
 
 class ConfinedProcess(Process):

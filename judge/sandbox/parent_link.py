@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from judge.errors import JudgeFault
+from judge.sandbox import seccomp
 from judge.sandbox.model import REPLIES_VARIABLE, Script
 from judge.sandbox.runtime import clean_environment, python_argv
 
@@ -40,6 +41,7 @@ class ParentLink:
                 env=clean_environment() | REPLIES | {"LD_BIND_NOW": "1"},
                 start_new_session=True,
             )
+        self.control.send(seccomp.for_parent())
 
     def take_child(self) -> int:
         # It stays busy for good if it fails, so the next process gets a new parent.

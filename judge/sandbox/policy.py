@@ -32,8 +32,15 @@ ALWAYS = {
     "sched_getaffinity uname sysinfo getrandom": "facts that runtimes ask for as they start",
     "exit exit_group": "ending",
 }
-TO_EXECUTE = {"execve": "Landlock decides which programs; the confinement stays"}
+TO_EXECUTE = {
+    "execve": "Landlock decides which programs; the confinement stays",
+    "socketpair": "a JVM's files need one; it reaches only itself",
+}
 FOR_CHILDREN = {"clone fork vfork wait4 waitid": "a compiler's driver starts its passes"}
+FOR_PARENT = {
+    "clone wait4 kill tgkill recvmsg setpgid prctl": "the warm parent's work; a child keeps only "
+    "what the other tables give it",
+}
 MISSING = {"clone3": "seccomp cannot see its flags; told that it is missing, libc uses clone"}
 
 OWN_PID = 0x5E1F_71D0
@@ -71,7 +78,7 @@ SOMETIMES = (
     When("clone", 0, _CLONE_THREAD, (_CLONE_THREAD,), "threads, but no processes"),
     When("kill", 0, _WORD, (OWN_PID,), "signals to itself only"),
     When("tgkill", 0, _WORD, (OWN_PID,), "abort() and raise()"),
-    When("socketpair", 0, _WORD, (_AF_UNIX,), "a JVM's files need one; it reaches only itself"),
+    When("socketpair", 0, _WORD, (_AF_UNIX,), "no other family's kernel module"),
     When("prlimit64", 0, _WORD, (0,), "its own limits, which it can only lower"),
     When("prctl", 0, _WORD, (_PR_SET_NAME,), "naming a thread, but not outliving the judge"),
     When("fcntl", 1, _WORD, _FCNTLS, "no locks, and no F_SETOWN, which would send signals"),

@@ -30,12 +30,12 @@ def exceeds(folder: Path, limit: int) -> bool:
 
 def empty(folder: Path) -> None:
     """Unlike rmtree, cope with folders that have no permissions or are deeper than any path."""
-    while names := os.listdir(folder):
-        for name in names:
-            path = folder / name
-            if path.is_symlink() or not path.is_dir():
-                path.unlink()
+    while entries := list(os.scandir(folder)):
+        for entry in entries:
+            if not entry.is_dir(follow_symlinks=False):
+                os.unlink(entry)
                 continue
+            path = Path(entry)
             path.chmod(0o700)
             for inner in path.iterdir():
                 if inner.is_dir() and not inner.is_symlink():

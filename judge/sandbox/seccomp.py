@@ -1,11 +1,18 @@
-"""Compile the policy's system calls into a seccomp program."""
+"""Compile the policy's system calls into two seccomp programs, which a child is under both of.
+
+Installing a program costs in proportion to its length. So the long allowlist is installed once,
+in the warm parent, and each child adds a short program that takes back what it may not use.
+"""
 
 import errno
 import os
 import sys
 from functools import cache
+from typing import Any
 
 from judge.sandbox import policy
+
+_LANDLOCK_RESTRICT_SELF = 446  # Older versions of libseccomp do not know it by name.
 
 
 def available() -> bool:
@@ -16,35 +23,60 @@ def available() -> bool:
     return True
 
 
-def program_for(pid: int, execute: bool, children: bool) -> bytes:
-    placeholder = policy.OWN_PID.to_bytes(4, sys.byteorder)
-    return compiled(execute, children).replace(placeholder, pid.to_bytes(4, sys.byteorder))
-
-
 @cache
-def compiled(execute: bool, children: bool) -> bytes:
+def for_parent() -> bytes:
     import pyseccomp as lib
 
     rules = lib.SyscallFilter(lib.ERRNO(errno.EPERM))
-    # A binary search instead of a list: the kernel walks the program once for every call
-    # number when it installs it.
-    rules.set_attr(lib.Attr.CTL_OPTIMIZE, 2)
-
-    def add(action: int, call: str, *conditions: object) -> None:
-        if (number := lib.resolve_syscall(lib.Arch.NATIVE, call)) >= 0:
-            rules.add_rule(action, number, *conditions)
-
-    tables = [*policy.ALWAYS]
-    tables += policy.TO_EXECUTE if execute else ()
-    tables += policy.FOR_CHILDREN if children else ()
-    allowed = " ".join(tables).split()
-    for call in allowed:
-        add(lib.ALLOW, call)
+    rules.set_attr(lib.Attr.CTL_OPTIMIZE, 2)  # A binary search instead of a list.
+    rules.add_rule(lib.ALLOW, _LANDLOCK_RESTRICT_SELF)
+    conditional = [when for when in policy.SOMETIMES if when.call not in _calls(policy.FOR_PARENT)]
+    tables = (policy.ALWAYS, policy.TO_EXECUTE, policy.FOR_CHILDREN, policy.FOR_PARENT)
+    for call in sorted(_calls(*tables) - {when.call for when in conditional}):
+        _add(rules, lib.ALLOW, call)
+    for call, argument, mask, values, _reason in conditional:
+        for value in values:
+            _add(rules, lib.ALLOW, call, lib.Arg(argument, lib.MASKED_EQ, mask, value))
     for call in policy.MISSING:
-        add(lib.ERRNO(errno.ENOSYS), call)
-    for when in policy.SOMETIMES:
-        for value in when.values if when.call not in allowed else ():
-            add(lib.ALLOW, when.call, lib.Arg(when.argument, lib.MASKED_EQ, when.mask, value))
+        _add(rules, lib.ERRNO(errno.ENOSYS), call)
+    return _export(rules)
+
+
+def for_child(pid: int, execute: bool, children: bool) -> bytes:
+    placeholder = policy.OWN_PID.to_bytes(4, sys.byteorder)
+    return _for_any_child(execute, children).replace(placeholder, pid.to_bytes(4, sys.byteorder))
+
+
+@cache
+def _for_any_child(execute: bool, children: bool) -> bytes:
+    import pyseccomp as lib
+
+    rules, refuse = lib.SyscallFilter(lib.ALLOW), lib.ERRNO(errno.EPERM)
+    kept = _calls(policy.TO_EXECUTE if execute else {}, policy.FOR_CHILDREN if children else {})
+    narrowed = {w.call: w for w in policy.SOMETIMES if w.call in _calls(policy.FOR_PARENT)}
+    for call in sorted(_calls(policy.TO_EXECUTE, policy.FOR_CHILDREN, policy.FOR_PARENT) - kept):
+        if when := narrowed.get(call):
+            (value,) = when.values
+            is_flag = value == when.mask
+            otherwise = (lib.MASKED_EQ, value, 0) if is_flag else (lib.NE, value)
+            _add(rules, refuse, call, lib.Arg(when.argument, *otherwise))
+        else:
+            _add(rules, refuse, call)
+    return _export(rules)
+
+
+def _calls(*tables: dict[str, str]) -> set[str]:
+    return {call for table in tables for names in table for call in names.split()}
+
+
+def _add(rules: Any, action: int, call: str, *conditions: object) -> None:
+    import pyseccomp as lib
+
+    if (number := lib.resolve_syscall(lib.Arch.NATIVE, call)) >= 0:
+        rules.add_rule(action, number, *conditions)
+
+
+def _export(rules: Any) -> bytes:
     with open(os.memfd_create("seccomp"), "r+b") as file:
         rules.export_bpf(file)
         file.seek(0)

@@ -50,6 +50,8 @@ def main() -> None:
     receive = _socket.socket(fileno=os.dup2(0, _CONTROL, inheritable=False)).recvmsg_into
     entry = _import_all(script, preload)
     _give_up_privileges()
+    _receive_filter(receive)
+    _install_filter()
     os.closerange(0, _CONTROL)
     os.closerange(_CONTROL + 1, 256)
     gc.collect()
@@ -105,7 +107,7 @@ def _follow_the_judge(*_: object) -> None:
 def _confine(receive: Any, executes: bool) -> None:
     """Take a job: its descriptors and seccomp program, then any command to execute."""
     _check(_prctl(_PR_SET_PDEATHSIG, 9), "prctl")
-    _filter.length = (receive(_buffers, 64)[0] or os._exit(0)) // 8
+    _receive_filter(receive)
     if executes:
         argv, environment = marshal.loads(os.read(_CONTROL, 1 << 17))
         os.setpgid(0, 0)
@@ -113,9 +115,17 @@ def _confine(receive: Any, executes: bool) -> None:
     _check(_syscall(_LANDLOCK_RESTRICT_SELF, _RULESET, 0), "Landlock")
     os.close(_RULESET)
     os.close(_SCRATCH)
-    _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _filter_address), "seccomp")
+    _install_filter()
     if executes:
         os.execve(argv[0], argv, environment)
+
+
+def _receive_filter(receive: Any) -> None:
+    _filter.length = (receive(_buffers, 64)[0] or os._exit(0)) // 8
+
+
+def _install_filter() -> None:
+    _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _filter_address), "seccomp")
 
 
 def _check(result: int, what: str) -> None:

@@ -43,17 +43,18 @@ class Mutant(Struct, frozen=True):
 
 def mutants(text: str) -> list[Mutant]:
     tree = ast.parse(text)
-    found = {ast.unparse(tree): None}
-    made = []
+    original = ast.unparse(tree)
+    made: dict[str, Mutant] = {}
     for parent, field, index, node in list(_places(tree)):
         for change in _changes(node):
             _put(parent, field, index, ast.copy_location(change, node))
-            if (changed := ast.unparse(ast.fix_missing_locations(tree))) not in found:
-                found[changed] = None
-                before, after = (ast.unparse(each).partition("\n")[0] for each in (node, change))
-                made.append(Mutant(node.lineno, before, after, changed))
+            changed = ast.unparse(ast.fix_missing_locations(tree))
             _put(parent, field, index, node)
-    return made
+            lines = zip(original.split("\n"), changed.split("\n"), strict=False)
+            if differing := next((pair for pair in lines if pair[0] != pair[1]), None):
+                before, after = map(str.strip, differing)
+                made.setdefault(changed, Mutant(node.lineno, before, after, changed))
+    return list(made.values())
 
 
 def _places(parent: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.expr | ast.stmt]]:
