@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: help grade test lint verify bench messages
+.PHONY: help grade test lint verify bench messages constraints
 
 help:
 	@echo "make grade     grade submissions/ into out/ (ARGS=... adds flags)"
@@ -11,12 +11,13 @@ help:
 	@echo "make verify    prove the three banks"
 	@echo "make bench     measure speed and memory against their baselines"
 	@echo "make messages  update and compile the Thai catalogue"
+	@echo "make constraints  pin the versions that make installs (needs uv)"
 
 grade: .venv/.base
 	$(BIN)/python grade.py $(ARGS)
 
 test: .venv/.dev
-	sh scripts/system-tools.sh
+	sh scripts/test-tools.sh
 	$(BIN)/pytest --numprocesses auto $(ARGS)
 
 lint: .venv/.dev
@@ -35,9 +36,13 @@ bench: .venv/.bench
 messages: .venv/.dev
 	$(BIN)/python scripts/messages.py
 
+constraints:
+	uv pip compile --quiet --universal --python-version 3.10 --all-extras --no-annotate \
+	  --custom-compile-command "make constraints" --output-file constraints.txt pyproject.toml
+
 $(BIN)/python:
-	$(PYTHON) -m venv .venv || { rm -rf .venv; \
-	  echo "Python needs its venv module: sudo apt-get install python3-venv"; exit 1; }
+	$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/install.sh python3-venv
+	$(PYTHON) -m venv .venv
 
 .venv/.base: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable .
