@@ -1,0 +1,90 @@
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from judge.grading.scoring import ENDLESS_LIMITS
+from tests.grading.courses import RIGHT, bank_with, grade
+from tests.support import codes, verdicts
+
+MANY = bank_with(str([{"args": [[number]], "visible": True} for number in range(20)]))
+SPIN = """\
+    import time
+    def spin(seconds):
+        end = time.process_time() + seconds
+        while time.process_time() < end:
+            pass
+    def largest(numbers):
+        spin({seconds})
+        return max(numbers)
+    """
+
+
+def test_a_case_stops_at_its_first_failing_input_and_records_it(tmp_path):
+    bank = bank_with(
+        "[{points: 2.5, inputs: [{args: [[1]]}, {args: [[-2]]}, {args: [[-3]]}]}, "
+        "{args: [[4]], points: 0.1}]"
+    )
+    result = grade(tmp_path, "def largest(xs):\n    return abs(max(xs))\n", bank=bank)
+    case = result.cases[0]
+    assert (case.args, case.expected, case.actual, case.points) == ([[-2]], -2, 2, 0)
+    assert (result.score, result.max_score) == (0.1, 2.6)
+
+
+def test_a_function_that_never_ends_gets_a_bounded_allowance(tmp_path):
+    result = grade(tmp_path, SPIN.format(seconds=5), bank=MANY)
+    granted = [case.problem.params["limit"] for case in result.cases]
+    assert verdicts(result) == ["time_limit"] * 20
+    assert granted[0] == 0.2
+    assert sum(granted) <= ENDLESS_LIMITS * 0.2 + 0.1
+
+
+def test_cases_that_were_cut_short_are_run_in_full_once_the_function_ends(tmp_path):
+    program = SPIN.format(seconds="5 if numbers[0] < 14 else 0.1 if numbers[0] < 19 else 0")
+    assert verdicts(grade(tmp_path, program, bank=MANY)) == ["time_limit"] * 14 + ["accepted"] * 6
+
+
+def test_a_busy_machine_changes_no_verdict(tmp_path):
+    """With a fifth of a core, 0.1 s of work takes longer than the CPU and sleep limits together."""
+    cores = os.sched_getaffinity(0)
+    busy = "import time\nwhile time.process_time() < 5: pass"
+    with ExitStack() as stack:
+        os.sched_setaffinity(0, {min(cores)})
+        stack.callback(os.sched_setaffinity, 0, cores)
+        for _ in range(4):
+            other = subprocess.Popen([sys.executable, "-c", busy], start_new_session=True)
+            stack.enter_context(other)
+            stack.callback(other.kill)
+        assert grade(
+            tmp_path, SPIN.format(seconds=0.1), bank=bank_with("[{args: [[1]]}]")
+        ).full_marks
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"solution": "def largest(numbers):\n    return 1 // 0\n"}, "reference_failed"),
+        ({"solution": "def largest(numbers):\n    return 'text'\n"}, "reference_failed"),
+        ({"solution": "def largest(:\n"}, "reference_failed"),
+        (
+            {"generators": "def mixed(rng, count):\n    return []\nnegative = mixed\n"},
+            "hook_failed",
+        ),
+        ({"generators": "import no_such_module\n"}, "hook_failed"),
+    ],
+)
+def test_the_labs_own_fault_is_never_a_zero(tmp_path, changes, reason):
+    result = grade(tmp_path, RIGHT, **changes)
+    assert (result.status, result.score, codes(result)) == ("judge_error", None, [reason])
+    assert set(verdicts(result)) == {"judge_error"}
+
+
+def test_an_error_on_a_full_disk_is_the_judges(tmp_path, monkeypatch):
+    full = shutil.disk_usage(tmp_path)._replace(free=0)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _folder: full)
+    result = grade(tmp_path, "def largest(xs):\n    raise OSError(28, 'No space left')\n")
+    assert (result.status, result.score, codes(result)) == ("judge_error", None, ["system"])
+    assert grade(tmp_path, RIGHT).full_marks
