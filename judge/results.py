@@ -83,6 +83,11 @@ class Result(Struct, frozen=True, kw_only=True):
     def full_marks(self) -> bool:
         return self.score == self.max_score
 
+    @property
+    def has_fault(self) -> bool:
+        """A program may fail a case that is worth nothing, and still have full marks."""
+        return not self.full_marks or any(case.verdict != "accepted" for case in self.cases)
+
 
 class Ungraded(Struct, frozen=True):
     """A file that was handed in and not used, and why."""
@@ -119,7 +124,14 @@ def for_student(result: Result) -> Result:
 
 
 def without_hidden(result: Result) -> Result:
-    """A hidden case keeps its name, verdict and points."""
+    """A hidden case keeps its name, verdict and points, and no note can quote it."""
+    secretive = any(case.hidden for case in result.cases)
+    notes = [
+        Note("course_failed", {"file": note.params["file"]})
+        if secretive and note.code in ("hook_failed", "reference_failed")
+        else note
+        for note in result.notes
+    ]
     cases = [
         CaseResult(
             name=case.name,
@@ -132,10 +144,10 @@ def without_hidden(result: Result) -> Result:
         else case
         for case in result.cases
     ]
-    return msgspec.structs.replace(result, cases=cases)
+    return msgspec.structs.replace(result, notes=notes, cases=cases)
 
 
-def encode(result: Result) -> bytes:
+def encode(result: Result | CaseResult) -> bytes:
     return msgspec.json.encode(result)
 
 

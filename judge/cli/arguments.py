@@ -28,8 +28,10 @@ class _Parser(argparse.ArgumentParser):
         super().__init__(allow_abbrev=False, **settings)
 
     def error(self, message: str) -> NoReturn:
+        from judge.reports.wording import one_line
+
         cure = _("See `{command} --help`.").format(command=self.prog)
-        self.exit(2, f"labjudge: {message}. {cure}\n")
+        self.exit(2, f"labjudge: {one_line(message)}. {cure}\n")
 
 
 class _Version(argparse.Action):

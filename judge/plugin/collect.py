@@ -1,5 +1,6 @@
 """Show each case of a checked file as a test."""
 
+import re
 from collections.abc import Generator, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -103,7 +104,8 @@ class CheckedFile(pytest.File):
             with speaking(self._checker.language):
                 titles = [pick(title) for title in handin.lab.case_titles().values()]
             for index, title in enumerate(titles):
-                name = one_line(f"{handin.lab.id}: {title}")
+                # pytest would split a node id at "::".
+                name = re.sub(":+", ":", one_line(f"{handin.lab.id}: {title}"))
                 yield CaseTest.from_parent(self, name=name, checked=checked, index=index)
 
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from judge.i18n import N_, _
 from judge.reports.overview import Mark, Row
-from judge.reports.wording import error_line, one_line, sentence
+from judge.reports.wording import Dress, error_line, one_line, sentence
 from judge.results import FAULT_NOTES, Ungraded
 
 TOPICS = {
@@ -34,18 +34,18 @@ class Topic(Struct, frozen=True):
     """The students who share each concern."""
 
 
-def concerns_of(row: Row) -> Iterator[Concern]:
+def concerns_of(row: Row, dress: Dress = str) -> Iterator[Concern]:
     for lab, mark in row.marks.items():
-        yield from (Concern(topic, lab, text) for topic, text in _of_mark(mark))
-    yield from map(_of_file, row.ungraded)
+        yield from (Concern(topic, lab, text) for topic, text in _of_mark(mark, dress))
+    yield from (_of_file(each, dress) for each in row.ungraded)
 
 
-def topics(rows: Sequence[Row], ungraded: Sequence[Ungraded]) -> list[Topic]:
+def topics(rows: Sequence[Row], ungraded: Sequence[Ungraded], dress: Dress = str) -> list[Topic]:
     grouped: dict[str, dict[Concern, list[Row]]] = {key: {} for key in TOPICS}
     for stray in (each for each in ungraded if not each.student):
-        grouped["files"][_of_file(stray)] = []
+        grouped["files"][_of_file(stray, dress)] = []
     for row in rows:
-        for concern in dict.fromkeys(concerns_of(row)):
+        for concern in dict.fromkeys(concerns_of(row, dress)):
             grouped[concern.topic].setdefault(concern, []).append(row)
     return [
         Topic(key, _(TOPICS[key]), sum(len(each) or 1 for each in items.values()), items)
@@ -54,23 +54,22 @@ def topics(rows: Sequence[Row], ungraded: Sequence[Ungraded]) -> list[Topic]:
     ]
 
 
-def _of_mark(mark: Mark) -> Iterator[tuple[str, str]]:
+def _of_mark(mark: Mark, dress: Dress) -> Iterator[tuple[str, str]]:
     if mark.status == "missing":
         yield "missing", _("not handed in")
     for topic, problem in (("unrunnable", mark.unrunnable), ("trespass", mark.trespass)):
         if problem:
-            yield topic, one_line(error_line(problem)) or sentence(problem)
+            yield topic, one_line(error_line(problem)) or sentence(problem, dress)
     for note in mark.notes:
         if note.code in FAULT_NOTES:
-            yield "judge", sentence(note)
+            yield "judge", sentence(note, dress)
         elif note.code == "extra_lost":
-            yield "extra", sentence(note)
+            yield "extra", sentence(note, dress)
         elif note.code in ("constant_answer", "unsteady"):
-            yield "chance", sentence(note)
+            yield "chance", sentence(note, dress)
 
 
-def _of_file(ungraded: Ungraded) -> Concern:
-    text = _("{file} was not graded. {reason}")
-    return Concern(
-        "files", "", text.format(file=one_line(ungraded.file), reason=sentence(ungraded.reason))
-    )
+def _of_file(ungraded: Ungraded, dress: Dress) -> Concern:
+    text = dress(_("{file} was not graded. {reason}"))
+    reason = sentence(ungraded.reason, dress)
+    return Concern("files", "", text.format(file=one_line(ungraded.file), reason=reason))

@@ -12,12 +12,13 @@ from judge.course.material import read_messages, word
 from judge.course.model import Lab
 from judge.i18n import Text, _, pick
 from judge.reports import wording
-from judge.reports.wording import one_line, visible, with_spaces_shown
+from judge.reports.wording import Dress, one_line, visible, with_spaces_shown
 from judge.results import CaseResult, Note, Observation
 from judge.values import clip
 
 _MOST_INPUT, _MOST_ANSWER = 4000, 800
 _MOST_ROWS = 40
+_MOST_SAME_LINES = 12
 
 
 class Explanation(Struct, frozen=True):
@@ -42,11 +43,11 @@ class Explainer:
     def say(self, key: str, /, **values: object) -> str:
         return one_line(word(self._messages, key, values))
 
-    def explain(self, seen: Observation) -> Explanation:
+    def explain(self, seen: Observation, dress: Dress = str) -> Explanation:
         problem = seen.problem
         about_code = problem is not None and problem.code != "checker"
         return Explanation(
-            sentence=self._sentence(problem) if problem else "",
+            sentence=self._sentence(problem, dress) if problem else "",
             error=wording.error_line(problem) if problem and about_code else "",
             source=visible(problem.params.get("source", "")) if problem else "",
             facts=self._facts(seen)
@@ -59,10 +60,10 @@ class Explainer:
     def _messages(self) -> dict[str, Text]:
         return read_messages(self.lab)
 
-    def _sentence(self, problem: Note) -> str:
+    def _sentence(self, problem: Note, dress: Dress) -> str:
         if problem.code == "checker":
             return self.say(problem.params["code"], **problem.params["values"])
-        return wording.sentence(problem)
+        return wording.sentence(problem, dress)
 
     def _facts(self, seen: Observation) -> list[tuple[str, str]]:
         args = seen.args or []
@@ -76,6 +77,8 @@ class Explainer:
                 given = f"{seen.function}({', '.join(names)})\n{given}"
             expected, actual = repr(seen.expected), seen.actual_text or repr(seen.actual)
         if answered and seen.problem:
+            if expected != actual and expected.split() == actual.split():
+                expected, actual = _spaced(expected), _spaced(actual)
             expected, actual = _from_the_difference(expected, actual)
         facts = [
             (_("Input"), clip(given, _MOST_INPUT)),
@@ -110,9 +113,15 @@ def _from_the_difference(expected: str, actual: str) -> tuple[str, str]:
     same = sum(
         1 for _pair in takewhile(lambda pair: eq(*pair), zip(expected, actual, strict=False))
     )
-    if same < _MOST_ANSWER // 2 or expected == actual:
+    early = same < _MOST_ANSWER // 2 and expected.count("\n", 0, same) < _MOST_SAME_LINES
+    if early or expected == actual:
         return expected, actual
-    return "…" + expected[same - 60 :], "…" + actual[same - 60 :]
+    start = same - len("\n".join(expected[:same][-60:].split("\n")[-3:]))
+    return "…" + expected[start:], "…" + actual[start:]
+
+
+def _spaced(text: str) -> str:
+    return with_spaces_shown(text).replace("⏎", "⏎\n")
 
 
 def _difference(params: dict[str, Any]) -> str:
@@ -124,7 +133,7 @@ def _difference(params: dict[str, Any]) -> str:
     ]
     for wanted, found in zip(params["expected"], params["actual"], strict=False):
         if wanted != found:
-            if not (wanted + found).isascii():
+            if not (wanted + found).isascii() or visible(wanted + found) != wanted + found:
                 lines.append(f"  {wanted} U+{ord(wanted):04X} ≠ {found} U+{ord(found):04X}")
             break
     return "\n".join(lines)

@@ -19,7 +19,7 @@ def listing(code: Source, result: Result) -> Markup:
     text = visible(code.text[:_MOST_CHARACTERS]).rstrip("\n")
     text += "\n…" if len(code.text) > _MOST_CHARACTERS else ""
     lines = str(escape(text)).split("\n")
-    if not result.full_marks and max(map(len, lines)) <= _LONGEST_COLOURED_LINE:
+    if result.has_fault and max(map(len, lines)) <= _LONGEST_COLOURED_LINE:
         lines = _colourer(result.language or "")(text).removesuffix("\n").split("\n")
     seen = (result.counterexample, *result.cases)
     places = [each.problem.params for each in seen if each and each.problem]

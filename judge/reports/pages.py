@@ -1,15 +1,16 @@
 """The student's page and the class page."""
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from msgspec import Struct
 
 from judge import i18n
@@ -24,9 +25,10 @@ from judge.reports.listing import listing
 from judge.reports.overview import Row, summarise
 from judge.reports.pictures import subject
 from judge.reports.svg import svg
-from judge.results import Result, Run, add_points, for_student
+from judge.results import CaseResult, Result, Run, add_points, encode, for_student
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_MOST_REMEMBERED = 500
 
 
 class Section(Struct, frozen=True):
@@ -45,6 +47,8 @@ class StudentPages:
         self._statements = {lab.id: Markup(markdown.render(read_statement(lab))) for lab in labs}
         self._run = run
         self._template = _environment().get_template("student.html")
+        self._case_template = _environment().get_template("case.html")
+        self._passes: dict[tuple[str, str, bytes], Markup] = {}
 
     def render(self, row: Row, sections: Sequence[Section]) -> str:
         safe = [Section(s.explainer, for_student(s.result), s.pictures, s.source) for s in sections]
@@ -54,7 +58,19 @@ class StudentPages:
             most=add_points(section.result.max_score for section in sections),
             statements=self._statements,
             run=self._run,
+            case_html=self._case,
         )
+
+    def _case(self, section: Section, case: CaseResult, first: bool) -> Markup:
+        """A quiet pass reads the same for the whole class, so it is rendered once."""
+        shared = case.verdict == "accepted" and not (case.printed or case.stderr)
+        key = (i18n.language(), section.result.lab, encode(case) if shared else b"")
+        if key in self._passes:
+            return self._passes[key]
+        html = Markup(self._case_template.render(section=section, case=case, first=first))
+        if shared and len(self._passes) < _MOST_REMEMBERED:
+            self._passes[key] = html
+        return html
 
 
 def class_page(course: str, labs: Sequence[Lab], rows: Sequence[Row], run: Run) -> str:
@@ -68,11 +84,16 @@ def class_page(course: str, labs: Sequence[Lab], rows: Sequence[Row], run: Run) 
             course=course,
             rows=rows,
             summaries=[summarise(lab, rows) for lab in labs],
-            topics=topics(rows, run.ungraded),
+            topics=topics(rows, run.ungraded, _prose),
             most=add_points(lab.max_score for lab in labs),
             run=run,
         )
     )
+
+
+def _prose(text: str) -> Markup:
+    """Our words or the course's, with what stands between backticks as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 @cache
@@ -89,13 +110,15 @@ def _environment() -> Environment:
         "_": i18n._,
         "ngettext": i18n.ngettext,
         "language": i18n.language,
+        "explain": partial(Explainer.explain, dress=_prose),
         "listing": listing,
         "subject": subject,
     }
     environment.filters |= {
         "pick": i18n.pick,
         "points": wording.points,
-        "sentence": wording.sentence,
+        "prose": _prose,
+        "sentence": partial(wording.sentence, dress=_prose),
         "verdict": wording.verdict_name,
         "line": wording.one_line,
         "svg": svg,

@@ -1,5 +1,7 @@
 """Ask a lab to draw the input that a program fails on."""
 
+from copy import deepcopy
+
 import msgspec
 from msgspec.structs import replace
 
@@ -24,7 +26,7 @@ def illustrate(explainer: Explainer, result: Result) -> tuple[Result, list[Pictu
     seen = subject(result)
     if seen is None or seen.args is None:
         return result, []
-    case = Input(seen.function, seen.args).as_case(seen.expected, actual=seen.actual)
+    case = Input(seen.function, seen.args).as_case(seen.expected, actual=deepcopy(seen.actual))
     hooks = explainer.hooks
     try:
         made = hooks.call(PICTURE, case, explainer.say, seconds=EXTRA_SECONDS)
@@ -38,9 +40,10 @@ def _checked(picture: Picture) -> Picture:
     """Every field as its declared type, so that a page can always draw it."""
     if len(picture.shapes) > _MOST_SHAPES:
         raise ValueError(f"len(shapes) > {_MOST_SHAPES}")
+    shapes = []
     for shape in picture.shapes:
         if not isinstance(shape, Shape):
             raise TypeError(repr(shape))
-        msgspec.convert(msgspec.structs.asdict(shape), type(shape))
+        shapes.append(msgspec.convert(msgspec.structs.asdict(shape), type(shape)))
     size = float(picture.width), float(picture.height)
-    return Picture(str(picture.caption), *size, picture.shapes, str(picture.text))
+    return Picture(str(picture.caption), *size, shapes, str(picture.text))

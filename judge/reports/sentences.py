@@ -156,6 +156,9 @@ _FAULTS = {
     "system": N_("The judge could not go on: {detail}"),
     "hook_failed": N_("`{function}` in {file} failed: {detail}"),
     "reference_failed": N_("{file} failed. {cause} Input: {args}"),
+    "course_failed": N_(
+        "{file} failed. The details may quote a hidden case, so only `labjudge grade` shows them."
+    ),
     "extra_lost": N_("Some feedback is missing; no score is affected. {cause}"),
 }
 

@@ -8,13 +8,18 @@ from judge.lab import Box, Circle, Label, Line, Picture, Shape
 from judge.reports.wording import one_line
 
 _ARROW_LENGTH, _ARROW_SPREAD = 9, 0.45
+_EASY_SIDE, _MOST_ZOOM = 240, 2
 
 
 def svg(picture: Picture) -> Markup:
-    width, height = f"{picture.width:g}", f"{picture.height:g}"
+    """A small picture is enlarged, as the smallest failing input often makes one."""
+    width, height = picture.width, picture.height
+    zoom = max(1, min(_MOST_ZOOM, _EASY_SIDE / max(width, height, 1)))
+    size = f'width="{width * zoom:g}" height="{height * zoom:g}"'
+    label = escape(one_line(picture.caption))
     return Markup(
-        f'<svg viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img" '
-        f'aria-label="{escape(picture.caption)}">{"".join(map(_element, picture.shapes))}</svg>'
+        f'<svg viewBox="0 0 {width:g} {height:g}" {size} role="img" aria-label="{label}">'
+        f"{''.join(map(_element, picture.shapes))}</svg>"
     )
 
 

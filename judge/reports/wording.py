@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,9 @@ _UNSEEN = re.compile(
     "[\0-\x08\x0b-\x1f\x7f-\xa0\xad\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
 )
 _SPACES = str.maketrans({" ": "·", "\t": "→", "\n": "⏎"})
+
+Dress = Callable[[str], str]
+"""Prepares our own words for where they are shown, before anybody's text is put into them."""
 
 
 def visible(text: str) -> str:
@@ -40,16 +44,17 @@ def points(value: float) -> str:
     return f"{value:.6f}".rstrip("0").rstrip(".")
 
 
-def sentence(note: Note) -> str:
+def sentence(note: Note, dress: Dress = str) -> str:
     params = {key: one_line(str(value)) for key, value in note.params.items()}
     if note.code.startswith("output_") and "actual" in params:
         params |= {side: with_spaces_shown(note.params[side]) for side in ("expected", "actual")}
     if "cause" in params:
         cause = Note(note.params["cause"], note.params["cause_params"])
-        params["cause"] = " ".join(filter(None, (sentence(cause), error_line(cause))))
+        parts = sentence(cause, dress), one_line(error_line(cause))
+        params["cause"] = dress(" ").join(filter(None, parts))
     params["place"] = place(note.params) or _("A line")
     template = SENTENCES.get(f"{note.code}_{params.get('signal')}") or SENTENCES[note.code]
-    return _(template).format_map(defaultdict(str, params))
+    return dress(_(template)).format_map(defaultdict(str, params))
 
 
 def place(params: dict[str, Any]) -> str:
