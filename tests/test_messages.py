@@ -1,0 +1,96 @@
+"""Everything that is said is said in both languages."""
+
+import ast
+import gettext
+import re
+from typing import get_args
+
+import pytest
+from babel.messages.pofile import read_po
+
+from judge.course.material import mistake_files, mistake_name, read_hints, read_messages
+from judge.i18n import LANGUAGES
+from judge.reports.sentences import SENTENCES, VERDICTS
+from judge.results import INSTRUCTOR_NOTES, Verdict
+from scripts.messages import CATALOGUE, PACKAGE, messages_in_code
+from tests.support import EXAMPLE, FIXTURES
+
+THAI = re.compile("[ก-๛]")
+
+
+def fields(text):
+    return set(re.findall(r"\{\w+\}|%\(\w+\)\w|%s", text))
+
+
+def forms(text):
+    return [text] if isinstance(text, str) else [*text]
+
+
+@pytest.fixture(scope="module")
+def catalogue():
+    with CATALOGUE.open("rb") as file:
+        return {forms(each.id)[0]: each for each in read_po(file) if each.id}
+
+
+def test_the_catalogue_has_exactly_the_messages_in_the_code(catalogue):
+    assert {forms(each.id)[0] for each in messages_in_code() if each.id} == catalogue.keys()
+
+
+def test_every_message_is_translated_with_the_same_fields(catalogue):
+    for english, message in catalogue.items():
+        for thai in forms(message.string):
+            assert thai and not message.fuzzy, english
+            assert fields(thai) == fields(english)
+            assert thai.count("`") % 2 == 0, english
+            assert THAI.search(thai) or not re.search("[a-z]{2}", re.sub(r"\{\w+\}", "", english))
+
+
+def test_the_compiled_catalogue_is_up_to_date(catalogue):
+    with CATALOGUE.with_suffix(".mo").open("rb") as file:
+        compiled = gettext.GNUTranslations(file)
+    for english, message in catalogue.items():
+        thai = compiled.ngettext(*message.id, 2) if message.pluralizable else None
+        assert (thai or compiled.gettext(english)) == forms(message.string)[0]
+
+
+def literals(node):
+    if isinstance(node, ast.IfExp):
+        return literals(node.body) | literals(node.orelse)
+    return {node.value} if isinstance(node, ast.Constant) else set()
+
+
+def codes_in_python(file):
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        match node:
+            case ast.Call(ast.Name("Note" | "JudgeFault"), [code, *_]):
+                yield from literals(code)
+            case ast.Assign([ast.Name("code")], code):
+                yield from literals(code)
+
+
+def test_every_note_code_and_verdict_has_its_words():
+    codes = {code for file in PACKAGE.rglob("*.py") for code in codes_in_python(file)}
+    # Harnesses name their errors in strings, and a fixture's name has the code that it must get.
+    for file in (PACKAGE / "languages").rglob("*"):
+        if file.suffix in (".py", ".java", ".cpp", ".h"):
+            codes |= set(re.findall(r'"(error_[a-z_]+)"', file.read_text(encoding="utf-8")))
+    for file in (FIXTURES / "faults").glob("*/*.*__*"):
+        codes.add(file.name.partition("__")[0].partition(".")[2])
+    assert {"differs", "output_extra", "error_index", "cpu_limit", "stray"} <= codes
+    assert (codes | INSTRUCTOR_NOTES) - SENTENCES.keys() == set()
+    assert VERDICTS.keys() == set(get_args(Verdict))
+
+
+@pytest.mark.parametrize("lab", EXAMPLE.labs(), ids=lambda lab: lab.id)
+def test_a_lab_speaks_both_languages(lab):
+    hints = read_hints(lab)
+    assert hints.keys() == set(map(mistake_name, mistake_files(lab)))
+    statement = {
+        code: (lab.folder / f"statement.{code}.md").read_text(encoding="utf-8")
+        for code in LANGUAGES
+    }
+    texts = [lab.title, statement, *lab.case_titles().values(), *read_messages(lab).values()]
+    for text in texts + [text for hint in hints.values() for text in (hint.label, hint.hint)]:
+        assert text.keys() == set(LANGUAGES), text
+        assert THAI.search(text["th"]) or text["th"] == text["en"], text
+        assert fields(text["th"]) == fields(text["en"]), text
