@@ -71,7 +71,7 @@ def _hook(fields: Fields, key: str) -> HookName | None:
 def _type(node: Node) -> Type:
     try:
         return parse_type(node.string())
-    except (ValueError, IndexError):
+    except ValueError:
         message = _(
             "`{found}` is not a type. Use bool, int, float, str, list[T], tuple[A, B], "
             "dict[str, T] or dict[int, T]."

@@ -10,11 +10,13 @@ from yaml.constructor import SafeConstructor
 
 from judge.errors import UsageError
 from judge.i18n import LANGUAGES, Text, _
+from judge.text import decode
 from judge.values import Type, clip
 
 MAX_BYTES = 8 << 20
 MAX_DEPTH = 32
 MAX_NODES = 2_000_000
+_CHARACTERS_A_NODE = 16
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -29,6 +31,8 @@ class Node:
 
     def entries(self) -> dict[str, tuple["Node", "Node"]]:
         """Each key's text, with the key's node and the value's."""
+        if self._node.value == "":
+            return {}
         if not isinstance(self._node, yaml.MappingNode):
             self.fail(_("Write `key: value` entries here."))
         found: dict[str, tuple[Node, Node]] = {}
@@ -135,7 +139,9 @@ def read_document(file: Path) -> Node:
                     file=file, limit=MAX_BYTES >> 20
                 )
             )
-        data = file.read_bytes()
+        if (text := decode(file.read_bytes())) is None:
+            raise UsageError(f"{file}:1: " + _("Save this file as UTF-8 text."))
+        data = text.encode()
         _check_extent(file, data)
         root = yaml.compose(data, _Loader)
     except yaml.MarkedYAMLError as error:
@@ -169,6 +175,8 @@ def _check_extent(file: Path, data: bytes) -> None:
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, start = opened.pop()
             sizes[anchor] = count - start
+        elif isinstance(event, yaml.ScalarEvent):
+            sizes[event.anchor] = 1 + len(event.value) // _CHARACTERS_A_NODE
         count += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
         if count > MAX_NODES or len(opened) > MAX_DEPTH:
             message = _(

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
 from judge.course.document import Fields, Node, choose_from
 from judge.course.model import Entry, Fixed, Function, HookName, Input, case_name
@@ -34,6 +35,11 @@ def read_entries(
     if not entries:
         node.fail(_("Add at least one case."))
     return tuple(entries)
+
+
+def _is_input(file: Path) -> bool:
+    """`sum/*` matches the answers too, and `*.in` the `._1.in` that macOS leaves."""
+    return file.is_file() and file.suffix != ".ans" and not file.name.startswith(".")
 
 
 class _EntryReader:
@@ -118,9 +124,11 @@ class _EntryReader:
         return Fixed(Input(function.name, args), (wanted or given).place, expected)
 
     def _files(self, node: Node) -> list[Path]:
-        pattern = node.string()
-        inside = pattern and not Path(pattern).anchor and ".." not in Path(pattern).parts
-        files = [file for file in self._folder.glob(pattern) if file.is_file()] if inside else []
+        pattern = PurePosixPath(node.string().replace("\\", "/"))
+        files = []
+        if pattern.parts and not Path(pattern).anchor and ".." not in pattern.parts:
+            with suppress(ValueError):  # From a pattern such as `**.in`.
+                files = [*filter(_is_input, self._folder.glob(str(pattern)))]
         if not files:
             message = _("No file in {folder} matches. Write a pattern such as sum/*.in.")
             node.fail(message.format(folder=self._folder))

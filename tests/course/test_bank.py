@@ -1,0 +1,190 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from judge.course import document
+from judge.course.folder import Course, find_course
+from judge.errors import UsageError
+from tests.support import TWICE, Judge, write
+
+BANK = """\
+format: 1
+title: {en: Twice, th: สองเท่า}
+functions:
+  twice:
+    params: {n: int}
+    returns: int
+limits: {cpu_seconds: 1}
+cases:
+  - name: one
+    args: [1]
+    expected: 2
+    points: 1.5
+"""
+GIVEN = "args: [1]\n    expected: 2"
+
+
+def read(folder, bank):
+    (lab,) = Course(write(folder, TWICE | {"testcases/twice.yaml": bank})).labs()
+    return lab
+
+
+def refusal(folder, bank):
+    with pytest.raises(UsageError) as raised:
+        read(folder, bank)
+    return str(raised.value).removeprefix(f"{folder}/testcases/")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cure"),
+    [
+        ("format: 1", "format: 2\nnovel: 1", 1, "upgrade labjudge"),
+        ("format: 1\n", "", 1, "`format` is missing"),
+        ("limits", "limit", 7, "Did you mean `limits`?"),
+        ("points", "Points", 12, "Did you mean `points`?"),
+        ("th: ", "fr: ", 2, "Use one of: en, th"),
+        ("limits: {cpu_seconds: 1}", "program: {}", 1, "Give either `functions`"),
+        ("twice:", "twice(n):", 4, "only the function's name"),
+        ("returns: int", "returns: integer", 6, "`integer` is not a type"),
+        ("returns: int", "returns: [int]", 6, "in quotes"),
+        ("{n: int}", "{n: list[int]}", 5, "quotes and brackets"),
+        ("    returns", "\treturns", 6, "indentation"),
+        ("returns: int", "returns: int\n    checker: judge", 7, "no function `judge`"),
+        ("cpu_seconds: 1", "cpu_seconds: 0", 7, "from 0.05 to 600"),
+        ("cpu_seconds: 1", "cpu_seconds: 1s", 7, "not `1s`"),
+        ("limits: {cpu_seconds: 1}", "compare: {space: line}", 7, "Did you mean `lines`?"),
+        ("[1]", "1", 10, "Write a list"),
+        ("[1]", "[1, 2]", 10, "one value for each parameter, in one list: [n]"),
+        ("[1]", "[1.5]", 10, "whole number"),
+        ("[1]", "[1]\n    generator: g", 9, "exactly one of"),
+        (GIVEN, "generator: numbers", 10, "no function `numbers`"),
+        (GIVEN, "inputs: []", 10, "at least one input"),
+        (GIVEN, "generator: g\n    count: 200\n    inputs_each: 200", 9, "Use fewer"),
+        ("expected: 2", "expected:", 11, "whole number"),
+        ("expected: 2", "expected: \x07", 11, "UTF-8"),
+        ("1.5", "1,5", 12, "such as 1.5"),
+        ("1.5", "-1", 12, "from 0 to"),
+        ("1.5", "nan", 12, "from 0 to"),
+        ("1.5", "1\n    points: 2", 13, "given twice"),
+        ("points: 1.5", "visible: maybe", 12, "true or false"),
+        ("points: 1.5", "function: twise", 12, "Did you mean `twice`?"),
+        ("1.5", "1\n  - {name: one, args: [2]}", 13, "Rename one"),
+        (BANK[BANK.index("cases") :], "cases: []", 8, "at least one case"),
+        (BANK, "# To do\n", 1, "empty"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_fault_is_refused_with_file_line_and_cure(tmp_path, old, new, line, cure):
+    message = refusal(tmp_path, BANK.replace(old, new))
+    assert message.startswith(f"twice.yaml:{line}: ")
+    assert cure in message
+
+
+def test_a_workbook_is_refused(tmp_path):
+    assert refusal(tmp_path, b"PK\3\4\0\0") == "twice.yaml:1: Save this file as UTF-8 text."
+
+
+def test_an_oversized_bank_is_refused(tmp_path):
+    assert "generator" in refusal(tmp_path, b"#" * (document.MAX_BYTES + 1))
+
+
+def multiplying(first, levels):
+    rows = (f"k{n + 1}: &k{n + 1} [{', '.join([f'*k{n}'] * 10)}]" for n in range(levels))
+    return "\n".join([f"k0: &k0 {first}", *rows])
+
+
+@pytest.mark.parametrize(
+    "bomb",
+    [
+        multiplying("x", 9),
+        multiplying("x" * 100_000, 4),
+        "a: &a [*a]",
+        "a: " + "[" * 100 + "]" * 100,
+    ],
+    ids=["aliases", "aliases of a long text", "a cycle", "depth"],
+)
+def test_a_bomb_is_refused_before_it_is_built(tmp_path, bomb):
+    assert "Make large inputs with a generator" in refusal(tmp_path, bomb)
+
+
+def test_a_python_tag_runs_nothing(tmp_path):
+    made = tmp_path / "made"
+    refusal(tmp_path, BANK.replace("[1]", f"!!python/object/apply:os.mkdir ['{made}']"))
+    assert not made.exists()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        *(BANK.replace("\n", "\r\n").encode(e) for e in ("utf-8-sig", "utf-16", "cp874")),
+        f"---\n# ข้อ 1\n{BANK}\n\n...\n",
+        BANK.replace("\n", "  \n"),
+        BANK.replace("[1]", "['1']").replace("format: 1", 'format: "1"'),
+        BANK.replace("[1]", "[๑]"),
+        BANK.replace("returns: int", "returns: Int") + "compare:\n",
+    ],
+    ids=["bom", "utf-16", "cp874", "marks", "spaces", "quotes", "thai digits", "empty section"],
+)
+def test_a_bank_as_people_save_or_type_it(tmp_path, saved):
+    lab = read(tmp_path, saved)
+    (fixed,) = lab.entries[0].fixed
+    assert (lab.title["th"], lab.max_score) == ("สองเท่า", 1.5)
+    assert (fixed.input.args, fixed.expected) == ([1], 2)
+
+
+def test_the_declared_type_decides_what_a_value_is(tmp_path):
+    params = '{a: "list[str]", b: int, c: float, d: "dict[int, tuple[bool, str]]"}'
+    args = "[[no, 007, 1:30, null], 010, 1e3, {1: [Yes, 2]}]"
+    lab = read(tmp_path, BANK.replace("{n: int}", params).replace("[1]", args))
+    wanted = [["no", "007", "1:30", "null"], 10, 1000.0, {1: (True, "2")}]
+    assert repr(lab.entries[0].fixed[0].input.args) == repr(wanted)
+
+
+def test_cases_may_share_settings(tmp_path):
+    cases = "  - &a {args: [2], points: 3, visible: true}\n  - {<<: *a, args: [4]}\n"
+    entries = read(tmp_path, BANK + cases).entries
+    found = [(each.fixed[0].input.args, each.points, each.hidden) for each in entries]
+    assert found == [([1], 1.5, True), ([2], 3, False), ([4], 3, False)]
+
+
+@given(
+    st.integers(0, len(BANK)), st.integers(0, 9), st.text("[]{}:,-&*!|>'\"#?\n\t a1", max_size=3)
+)
+def test_a_slip_never_ends_in_a_traceback(tmp_path_factory, at, cut, typed):
+    try:
+        read(tmp_path_factory.getbasetemp() / "slips", BANK[:at] + typed + BANK[at + cut :])
+    except UsageError as error:
+        assert "twice.yaml:" in str(error)
+
+
+def test_a_written_answer_must_agree_with_the_reference(tmp_path):
+    read(tmp_path, BANK.replace("expected: 2", "expected: 3"))
+    with Judge(tmp_path) as judge, pytest.raises(UsageError, match=r"yaml:11: .* 3, but .* 2"):
+        judge.grade(tmp_path / "reference/twice/solution.py")
+
+
+def test_a_case_needs_an_answer_from_somewhere(tmp_path):
+    write(tmp_path, {"testcases/twice.yaml": TWICE["testcases/twice.yaml"]})
+    with pytest.raises(UsageError, match=r"yaml:6: .*solution\.py"):
+        Course(tmp_path).labs()
+
+
+def test_a_broken_bank_stops_only_its_own_lab(tmp_path):
+    course = Course(write(tmp_path, TWICE | {"testcases/draft.yml": "[", "testcases/.a.yaml": ""}))
+    assert list(course.banks()) == ["draft", "twice"]
+    assert course.other_labs(course.labs(["twice"])) == []
+    with pytest.raises(UsageError, match="Did you mean `twice`"):
+        course.labs(["Twice"])
+
+
+@pytest.mark.parametrize("name", ["twice.yml", "total.yaml"])
+def test_a_lab_id_is_not_taken_twice(tmp_path, name):
+    with pytest.raises(UsageError, match="is taken"):
+        Course(write(tmp_path, TWICE | {f"testcases/{name}": BANK})).labs()
+
+
+def test_the_nearest_course_is_found(tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path, TWICE) / "reference" / "twice")
+    assert find_course(None).root == tmp_path
+    with pytest.raises(UsageError, match="no testcases folder"):
+        find_course(tmp_path / "reference")
