@@ -10,10 +10,12 @@ from judge.errors import UsageError
 from judge.i18n import _
 from judge.intake.files import is_clutter
 from judge.results import Note, Ungraded
+from judge.text import decode
 
 MAX_ENTRIES = 200_000
 MAX_GB = 4
-_DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError)
+_UTF8_FLAG = 0x800
 _BAD_NAME = (FileExistsError, NotADirectoryError, IsADirectoryError)
 
 
@@ -28,15 +30,22 @@ def unpack(file: Path, target: Path) -> tuple[Path, list[Ungraded]]:
                 raise UsageError(message.format(file=file, entries=MAX_ENTRIES, limit=MAX_GB))
             for entry in entries:
                 if reason := _extract(archive, entry, target):
-                    left_out.append(Ungraded("", entry.filename, Note(reason)))
+                    left_out.append(Ungraded("", _name_of(entry), Note(reason)))
     except _DAMAGE as error:
         message = _("{file} cannot be unpacked ({error}). Download it again, or give a folder.")
         raise UsageError(message.format(file=file, error=error)) from error
     return _inside_wrapper(target, file.stem), left_out
 
 
+def _name_of(entry: zipfile.ZipInfo) -> str:
+    """Windows and macOS do not say how a name is encoded, and zipfile then takes it for cp437."""
+    if entry.flag_bits & _UTF8_FLAG:
+        return entry.filename
+    return decode(entry.orig_filename.encode("cp437")) or entry.filename
+
+
 def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, target: Path) -> str | None:
-    name = PurePosixPath(entry.filename.replace("\\", "/"))
+    name = PurePosixPath(_name_of(entry).replace("\\", "/"))
     if any(map(is_clutter, name.parts)) or not name.parts:
         return None
     path = target.joinpath(*name.parts)

@@ -15,8 +15,11 @@ MAX_FILES = 2000
 MAX_DEPTH = 16
 MAX_FILE_MB = 1
 MAX_NOTEBOOK_MB = 32
-"""A notebook carries its plots with it."""
+"""A notebook carries its plots with it. Its code is held to the limit of any file."""
 MAX_TOTAL_MB = 64
+COPY_MARK = r" ?\(\d+\)"
+"""What a browser adds to the name of a file that it downloads again."""
+_ARCHIVES = (".zip", ".rar", ".7z", ".gz", ".tar")
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "node_modules"}
 _TOOL_FOLDERS = {".git", ".idea", ".vscode", ".vs", ".venv", ".ipynb_checkpoints"}
 
@@ -32,15 +35,23 @@ class File:
     def content(self) -> Source | Unusable:
         limit = MAX_NOTEBOOK_MB if self.name.suffix.lower() == ".ipynb" else MAX_FILE_MB
         if self.size > limit << 20:
-            return Unusable(Note("file_too_large", {"file": str(self.name), "limit": limit}))
+            return self._too_large(limit)
         try:
-            return read_source(self.name.name, self.path.read_bytes())
+            source = read_source(self.name.name, self.path.read_bytes())
         except Unusable as unusable:
             return unusable
+        return source if len(source.text) <= MAX_FILE_MB << 20 else self._too_large(MAX_FILE_MB)
 
     @property
     def text(self) -> str:
         return self.content.text if isinstance(self.content, Source) else ""
+
+    def _too_large(self, limit: int) -> Unusable:
+        return Unusable(Note("file_too_large", {"file": str(self.name), "limit": limit}))
+
+
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(_ARCHIVES)
 
 
 def is_clutter(name: str) -> bool:

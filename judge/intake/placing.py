@@ -27,6 +27,7 @@ def place(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, 
             -functions,
             not _is_named(file, lab),
             len(file.name.parts),
+            stem != "main",
             len(stem),
         )
 
@@ -44,7 +45,7 @@ def place(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, 
     for rule in (defines, misspells, _is_named, is_only_lab):
         for lab in labs:
             if lab.id not in placed and (found := [file for file in free if rule(file, lab)]):
-                helpers = _used_by_others(found) if rule is is_only_lab else set()
+                helpers = _used_by_others(found) if rule in (_is_named, is_only_lab) else set()
                 placed[lab.id] = sorted(found, key=lambda f: (f in helpers, rank(f, lab)))
         free = [file for file in free if not any(file in each for each in placed.values())]
     return placed

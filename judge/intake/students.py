@@ -10,7 +10,7 @@ from msgspec import Struct
 from judge.course.model import Lab
 from judge.errors import UsageError
 from judge.i18n import _
-from judge.intake.files import is_clutter, readable_name
+from judge.intake.files import COPY_MARK, is_archive, is_clutter, readable_name
 from judge.results import Note, Ungraded
 from judge.suffixes import language_of
 
@@ -29,7 +29,10 @@ def find_students(folder: Path, labs: Sequence[Lab]) -> tuple[list[Student], lis
         message = _("{folder}: {reason}. Give a folder or zip of submissions.")
         raise UsageError(message.format(folder=folder, reason=error.strerror)) from error
     names = "|".join(re.escape(name) for lab in labs for name in (lab.id, lab.file))
-    lab_suffix = re.compile(rf"(?<=.)[-_ ](?:{names})$", re.IGNORECASE)
+    # As in `6630001021_lab7 (1).py` and `lab7_6630001021.py`.
+    lab_part = re.compile(
+        rf"(?<=.)[-_ ](?:{names})(?:{COPY_MARK})?$|^(?:{names})[-_ ](?=\d)", re.IGNORECASE
+    )
     paths: dict[str, list[Path]] = {}
     strays = []
     for entry in entries:
@@ -39,9 +42,9 @@ def find_students(folder: Path, labs: Sequence[Lab]) -> tuple[list[Student], lis
         if entry.is_dir():
             paths.setdefault(name, []).append(Path(entry))
         elif language_of(name):
-            paths.setdefault(lab_suffix.sub("", Path(name).stem), []).append(Path(entry))
+            paths.setdefault(lab_part.sub("", Path(name).stem), []).append(Path(entry))
         else:
-            strays.append(Ungraded("", name, Note("archive" if name.endswith(".zip") else "stray")))
+            strays.append(Ungraded("", name, Note("archive" if is_archive(name) else "stray")))
     if not paths:
         message = _("{folder} has no submissions. Put one folder or file per student in it.")
         raise UsageError(message.format(folder=folder))

@@ -1,22 +1,20 @@
 """One student's files as a submission for each lab, with every other file accounted for."""
 
 import sys
-from collections.abc import Collection, Sequence
-from pathlib import Path, PurePosixPath
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.course.model import Lab
-from judge.intake.files import MAX_FILES, File, list_files, readable_name
+from judge.intake.files import MAX_FILES, File, is_archive, list_files, readable_name
+from judge.intake.helpers import find_helpers
 from judge.intake.placing import place
 from judge.intake.students import Student
 from judge.languages.model import Code, Source, Unusable
 from judge.languages.registry import language
 from judge.results import Note, Ungraded
-from judge.suffixes import HEADER_SUFFIXES
-
-_MOST_HELPERS = 200
 
 
 class Submission(Struct, frozen=True):
@@ -40,14 +38,14 @@ def read_student(
     used = set()
     for lab, (main, *rivals) in placed.items():
         if lab in chosen:
-            helpers = _helpers(main, spare)
+            helpers = find_helpers(main, spare)
             rivals = [rival for rival in rivals if rival not in helpers]
             submissions[lab] = _submission(main, helpers, rivals)
             used |= {main, *helpers}
             for rival in rivals:
                 reasons[str(rival.name)] = Note("rival", {"chosen": str(main.name)})
         else:
-            for file in (main, *rivals, *_helpers(main, spare)):
+            for file in (main, *rivals, *find_helpers(main, spare)):
                 reasons.setdefault(str(file.name), Note("other_lab", {"lab": lab}))
     for file in files:
         if file in used:
@@ -60,13 +58,13 @@ def read_student(
 def read_file(path: Path, labs: Sequence[Lab], secrets: Collection[Path]) -> dict[str, Submission]:
     """One file's submissions. Its helpers are looked for beside it, but never among `secrets`."""
     main = _file(path, readable_name(path.name))
-    submission = _submission(main, _helpers(main, _neighbours(main, secrets)), [])
+    submission = _submission(main, find_helpers(main, _neighbours(main, secrets)), [])
     return dict.fromkeys(place([main], labs, alone=len(labs) == 1), submission)
 
 
 def read_alone(path: Path) -> Submission:
     """A file of the course's own, such as a solution."""
-    return _submission(_file(path, path.name), [], [])
+    return _submission(_file(path, path.name), {}, [])
 
 
 def _file(path: Path, name: str) -> File:
@@ -88,33 +86,7 @@ def _neighbours(main: File, secrets: Collection[Path]) -> list[File]:
     return [file for file in found if file.name != main.name][: 5 * MAX_FILES]
 
 
-def _helpers(main: File, others: Sequence[File]) -> list[File]:
-    """The files at or below the main file's folder that it uses, directly or not."""
-    assert main.language is not None
-    waiting = {
-        file: file.name.relative_to(main.name.parent)
-        for file in others
-        if file is not main and file.name.is_relative_to(main.name.parent)
-    }
-    found = [main]
-    for user in found:
-        names = language(main.language).mentions(user.text) if waiting else set()
-        for file, name in list(waiting.items()):
-            if _is_used(file, name, main.language, names, user.text) and len(found) < _MOST_HELPERS:
-                del waiting[file]
-                found += [file] if isinstance(file.content, Source) else []
-    return found[1:]
-
-
-def _is_used(file: File, name: PurePosixPath, kind: str, names: set[str], text: str) -> bool:
-    if name.suffix.lower() == ".ipynb":
-        return False
-    if file.language == kind or name.suffix.lower() in HEADER_SUFFIXES:
-        return name.stem in names or (len(name.parts) > 1 and name.parts[0] in names)
-    return not file.language and any(f"{name.name}{quote}" in text for quote in "\"'")
-
-
-def _submission(main: File, helpers: Sequence[File], rivals: Sequence[File]) -> Submission:
+def _submission(main: File, helpers: Mapping[File, str], rivals: Sequence[File]) -> Submission:
     assert main.language is not None
     notes = []
     if rivals:
@@ -123,8 +95,8 @@ def _submission(main: File, helpers: Sequence[File], rivals: Sequence[File]) -> 
     code: Code | Unusable
     if isinstance(main.content, Source):
         sources = tuple(
-            replace(file.content, name=str(file.name.relative_to(main.name.parent)))
-            for file in helpers
+            replace(file.content, name=name)
+            for file, name in helpers.items()
             if isinstance(file.content, Source)
         )
         code = Code(main.language, main.content, sources)
@@ -134,7 +106,7 @@ def _submission(main: File, helpers: Sequence[File], rivals: Sequence[File]) -> 
 
 
 def _why_unused(file: File) -> Note:
-    if file.name.suffix.lower() in (".zip", ".rar", ".7z", ".gz", ".tar"):
+    if is_archive(file.name.name):
         return Note("archive")
     if not file.language:
         return Note("not_code")

@@ -1,0 +1,62 @@
+"""Find the other files that a student's main file uses."""
+
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from judge.intake.files import COPY_MARK, File
+from judge.languages.model import Source
+from judge.languages.registry import language
+from judge.suffixes import HEADER_SUFFIXES
+
+MOST_HELPERS = 200
+
+
+def find_helpers(main: File, others: Sequence[File]) -> dict[File, str]:
+    """The files that `main` uses, directly or not, each with the name to give it beside `main`."""
+    assert main.language is not None
+    waiting = _by_name(main, others)
+    helpers: dict[File, str] = {}
+    users = [main]
+    for user in users:
+        if not waiting:
+            break
+        names = language(main.language).mentions(user.text)
+        quoted = set(re.split(r"""["'/\\}]""", user.text))
+        for name, file in list(waiting.items()):
+            if len(helpers) < MOST_HELPERS and _is_used(file, name, main, names, quoted):
+                del waiting[name]
+                if isinstance(file.content, Source):
+                    helpers[file] = str(name)
+                    users.append(file)
+    return helpers
+
+
+def _by_name(main: File, others: Sequence[File]) -> dict[PurePosixPath, File]:
+    """Each file's path from the nearest folder that holds `main` too. The nearer keeps a name."""
+    named = {PurePosixPath(main.name.name): main}
+    left = [file for file in others if file is not main and file.name.suffix.lower() != ".ipynb"]
+    for folder in main.name.parents:
+        inside = {f: f.name.relative_to(folder) for f in left if f.name.is_relative_to(folder)}
+        left = [file for file in left if file not in inside]
+        for file, name in inside.items():
+            named.setdefault(name, file)
+    for name in list(named):
+        # `Board (1).java` stands in for a `Board.java` that is not there.
+        stem = re.sub(f"{COPY_MARK}$", "", name.stem)
+        if stem and stem not in sys.stdlib_module_names:
+            named.setdefault(name.with_name(stem + name.suffix), named[name])
+    return {name: file for name, file in named.items() if file is not main}
+
+
+def _is_used(
+    file: File, name: PurePosixPath, main: File, names: set[str], quoted: set[str]
+) -> bool:
+    is_code = file.language == main.language or name.suffix.lower() in HEADER_SUFFIXES
+    if not file.name.is_relative_to(main.name.parent):
+        # Other labs and old copies live out there, so its package must be named as well.
+        return is_code and {file.name.parent.name, name.stem} <= names
+    if is_code:
+        return name.stem in names or (len(name.parts) > 1 and name.parts[0] in names)
+    return not file.language and name.name in quoted

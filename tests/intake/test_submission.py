@@ -1,0 +1,201 @@
+import json
+import os
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from judge.errors import UsageError
+from judge.intake import files as limits
+from judge.intake.students import Student, find_students
+from judge.intake.submission import read_file, read_student
+from tests.support import EXAMPLE, FIXTURES, write
+
+LABS = EXAMPLE.read_banks(())
+BOARD = "def isBoardLegal(b):\n    return True\n"
+MAZE = "def findShortestWay(maze, ball, hole):\n    return ''\n"
+
+
+def read(folder, only=None):
+    chosen = [lab for lab in LABS if only in (None, lab.id)]
+    others = [lab for lab in LABS if lab not in chosen]
+    found, ungraded = read_student(Student("s", (folder,)), chosen, others)
+    return found, {each.file: each.reason.code for each in ungraded}
+
+
+def helpers(submission):
+    return {source.name: source.text for source in submission.code.helpers}
+
+
+@pytest.mark.parametrize(
+    ("files", "placed"),
+    [
+        ({"maze.py": BOARD, "lab7.py": MAZE}, {"fifteen": "maze.py", "maze": "lab7.py"}),
+        ({"all.py": BOARD + MAZE}, {"fifteen": "all.py", "maze": "all.py"}),
+        ({"a.py": "def isBoardLegal(b:\n"}, {"fifteen": "a.py"}),
+        ({"a.py": "def is_board_legal(b): pass"}, {"fifteen": "a.py"}),
+        ({"6630_Lab_7 (1).py": "?"}, {"fifteen": "6630_Lab_7 (1).py"}),
+        ({"hanoi/main.py": "?"}, {"hanoi": "hanoi/main.py"}),
+        ({"lab70.py": "?", "amazed.py": "?"}, {}),
+    ],
+)
+def test_a_file_is_placed_by_its_function_and_then_its_name(tmp_path, files, placed):
+    found, _ = read(write(tmp_path, files))
+    assert {lab: each.file for lab, each in found.items()} == placed
+
+
+def test_the_only_lab_takes_a_nameless_file_but_not_another_labs(tmp_path):
+    found, reasons = read(write(tmp_path, {"work.py": "?", "m.py": MAZE}), only="fifteen")
+    assert (found["fifteen"].file, reasons) == ("work.py", {"m.py": "other_lab"})
+
+
+@pytest.mark.parametrize(
+    ("winner", "rival"),
+    [("src/LAB7.py", "a.py"), ("lab7 (1).py", "a.py"), ("zz.py", "old/a.py"), ("a.py", "b.py")],
+)
+def test_the_choice_between_rivals_is_fixed_and_noted(tmp_path, winner, rival):
+    found, reasons = read(write(tmp_path, {rival: BOARD, winner: BOARD}))
+    assert [note.params for note in found["fifteen"].notes] == [{"chosen": winner, "others": rival}]
+    assert reasons == {rival: "rival"}
+
+
+def test_helpers_are_those_that_are_used(tmp_path):
+    files = {
+        "lab7.py": "import a, random\nopen('data/rows.txt')\n" + BOARD,
+        "a.py": "from b import x",
+        "b.py": "import a",
+        "data/rows.txt": "1",
+        "random.py": MAZE,
+        "spare.py": "",
+        "ows.txt": "",
+    }
+    found, reasons = read(write(tmp_path, files))
+    assert helpers(found["fifteen"]).keys() == {"a.py", "b.py", "data/rows.txt"}
+    assert reasons == {"spare.py": "no_lab", "ows.txt": "not_code"}
+
+
+def test_a_second_download_serves_only_where_the_first_is_missing(tmp_path):
+    files = {"a.py": "1", "a (1).py": "2", "b (2).py": "3", "math (1).py": "4"}
+    found, reasons = read(write(tmp_path, files | {"lab7.py": "import a, b, math\n" + BOARD}))
+    assert helpers(found["fifteen"]) == {"a.py": "1", "b.py": "3"}
+    assert reasons.keys() == {"a (1).py", "math (1).py"}
+
+
+def test_a_file_outside_the_main_folder_needs_its_package_named(tmp_path):
+    files = {"new/lab7.py": "import a\n" + BOARD, "old/a.py": "", "a.py": ""}
+    found, reasons = read(write(tmp_path, files))
+    assert not helpers(found["fifteen"])
+    assert reasons.keys() == {"old/a.py", "a.py"}
+
+
+@pytest.mark.parametrize(
+    ("main", "helper", "main_head", "helper_head"),
+    [
+        ("Lab7 (1).java", "Board (1).java", "", ""),
+        ("src/app/Lab7.java", "src/model/Board.java", "package app; import model.*;", "model"),
+        ("th/ac/app/Lab7.java", "th/ac/Board.java", "package th.ac.app; import th.ac.*;", "th.ac"),
+    ],
+)
+def test_a_java_helper_is_found(example, tmp_path, main, helper, main_head, helper_head):
+    package = helper_head and f"package {helper_head};"
+    files = {
+        main: main_head + "class Lab7 { boolean isBoardLegal(int[][] b) { return Board.YES; } }",
+        helper: package + "public class Board { public static boolean YES = true; }",
+    }
+    assert example.grade(write(tmp_path, files), "fifteen").score == 5
+
+
+NAMES = ("lab7.py", "Lab7 (1).py", "a.py", "a/b.py", "old/a.py", "x.ZIP", "n.pdf", "m.ipynb")
+
+
+@given(st.dictionaries(st.sampled_from(NAMES), st.sampled_from((BOARD, MAZE, "", "\0"))))
+def test_every_file_is_used_or_listed(tmp_path_factory, texts):
+    files = {name: f"# {name}\nimport a\n{text}" for name, text in texts.items()}
+    found, reasons = read(write(tmp_path_factory.mktemp("student"), files))
+    used = {each.file for each in found.values()}
+    for each in found.values():
+        sources = getattr(each.code, "helpers", ())
+        used |= {source.text.partition("\n")[0].removeprefix("# ") for source in sources}
+    assert sorted([*used, *reasons]) == sorted(files)
+
+
+def test_clutter_is_passed_over_and_the_rest_explained(tmp_path):
+    clutter = ("__MACOSX/lab7.py", "._lab7.py", ".DS_Store", ".ipynb_checkpoints/lab7.py")
+    files = dict.fromkeys((*clutter, "env/pyvenv.cfg", "env/lab7.py", "work.RAR"), BOARD)
+    assert read(write(tmp_path, files)) == ({}, {"env": "environment", "work.RAR": "archive"})
+
+
+def test_links_and_pipes_are_never_opened(tmp_path):
+    write(tmp_path, {"other/lab7.py": BOARD, "s/maze.py": "import lab7, other\n" + MAZE})
+    student = tmp_path / "s"
+    (student / "lab7.py").symlink_to(tmp_path / "other/lab7.py")
+    (student / "other").symlink_to(tmp_path / "other")
+    (student / "broken.py").symlink_to(tmp_path / "nothing")
+    os.mkfifo(student / "hanoi.py")
+    found, reasons = read(student)
+    assert list(found) == ["maze"]
+    assert reasons == dict.fromkeys(("lab7.py", "other", "broken.py", "hanoi.py"), "link")
+    assert not helpers(found["maze"])
+    assert not helpers(read_file(student / "maze.py", LABS, [])["maze"])
+    assert read(student / "other") == ({}, {"other": "link"})
+
+
+def test_one_file_takes_helpers_beside_it_but_no_secrets(tmp_path):
+    files = {"lab7.py": "import a, tools, reference\n" + BOARD, "a.py": ""}
+    write(tmp_path, files | {"tools/b.py": "", "reference/solution.py": ""})
+    found = read_file(tmp_path / "lab7.py", LABS, [tmp_path / "reference"])
+    assert helpers(found["fifteen"]).keys() == {"a.py", "tools/b.py"}
+    assert not helpers(read_file(tmp_path / "lab7.py", LABS, [tmp_path])["fifteen"])
+
+
+def test_a_notebook_may_be_large_but_not_its_code(tmp_path):
+    padding = "#" * (limits.MAX_FILE_MB << 20)
+
+    def notebook(source, **rest):
+        return json.dumps({"cells": [{"cell_type": "code", "source": source, **rest}]})
+
+    files = {
+        "lab7.ipynb": notebook(BOARD, outputs=[padding]),
+        "maze.ipynb": notebook(MAZE + padding),
+        "hanoi.py": padding + "\n",
+    }
+    found, _ = read(write(tmp_path, files))
+    assert found["fifteen"].code.main.text == BOARD
+    assert {found[lab].code.problem.code for lab in ("maze", "hanoi")} == {"file_too_large"}
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "reason"),
+    [
+        ("MAX_FILES", 5, "too_many_files"),
+        ("MAX_DEPTH", 1, "too_deep"),
+        ("MAX_TOTAL_MB", 1, "too_much"),
+    ],
+)
+def test_what_is_over_a_limit_is_listed(tmp_path, monkeypatch, limit, value, reason):
+    monkeypatch.setattr(limits, limit, value)
+    files = {f"a/b/{number}.py": "#" * 300_000 for number in range(4)}
+    found, reasons = read(write(tmp_path, files | {"lab7.py": BOARD}))
+    assert found["fifteen"].file == "lab7.py"
+    assert reason in reasons.values()
+
+
+def test_a_name_that_is_not_utf8_can_be_reported(example, tmp_path):
+    right = (FIXTURES / "forms/python/fifteen/full__plain.py").read_bytes()
+    result = example.grade(write(tmp_path, {os.fsdecode("งาน7.py".encode("cp874")): right}))
+    assert result.full_marks
+    assert result.file.isprintable()
+
+
+def test_students_are_folders_or_files(tmp_path):
+    names = ("007/a.py", "007.py", "01_lab7.py", "01-MAZE (1).cpp", "hanoi_01.py", "maze.py")
+    write(tmp_path, dict.fromkeys((*names, "s (1).py", "02.ZIP", "list.xlsx", ".DS_Store"), ""))
+    students, strays = find_students(tmp_path, LABS)
+    assert {s.id: len(s.paths) for s in students} == {"007": 2, "01": 3, "maze": 1, "s (1)": 1}
+    assert {s.file: s.reason.code for s in strays} == {"02.ZIP": "archive", "list.xlsx": "stray"}
+
+
+@pytest.mark.parametrize("name", [".", "nothing"])
+def test_a_class_without_students_is_refused(tmp_path, name):
+    with pytest.raises(UsageError, match="submissions"):
+        find_students(tmp_path / name, LABS)
