@@ -8,12 +8,14 @@ from msgspec import Struct
 from judge.languages.model import Source, Unusable
 from judge.results import Note
 
-_CELL_MAGIC = re.compile(r"\s*%%(\w+).*")
-_WRAPS_PYTHON = ("time", "timeit", "capture", "prun", "writefile")
+_CELL_MAGIC = re.compile(r"\s*%%\w")
+_WRAPS_PYTHON = re.compile(r"\s*%%(?:(?:time|timeit|capture|prun)\b|writefile\b.*\.py\b)")
 _TIMED = re.compile(r"(\s*)%time\s+(.*)")
-_NOT_PYTHON = re.compile(r"(\s*)(?:(?:\w+\s*=\s*)?(?:!(?!=)|%[A-Za-z])|\?|[\w.]+\?\??\s*$)")
+_NOT_PYTHON = re.compile(
+    r"(\s*)(?:(?:\w+\s*=\s*)?(?:!(?!=)|%[A-Za-z])|\?|[\w.]+\?\??\s*$|(?:pip|conda) +install\b)"
+)
 # Comments and strings are matched so that the brackets in them do not count.
-_TOKEN = re.compile(r"""#.*|'''|\"\"\"|\\.|\\$|["'()\[\]{}]""")
+_TOKEN = re.compile(r"""#|'''|\"\"\"|\\.|\\$|["'()\[\]{}]""")
 
 
 class _Cell(Struct):
@@ -43,8 +45,11 @@ def read_notebook(name: str, text: str) -> Source:
 def _python_lines(lines: list[str]) -> list[str]:
     """The same number of lines, with those that only IPython understands made harmless."""
     first = next((index for index, line in enumerate(lines) if line.strip()), 0)
-    if magic := _CELL_MAGIC.match(lines[first]):
-        if magic[1] not in _WRAPS_PYTHON:
+    # IPython lets a whole cell be indented.
+    indent = lines[first].removesuffix(lines[first].lstrip())
+    lines = [line.removeprefix(indent) for line in lines]
+    if _CELL_MAGIC.match(lines[first]):
+        if not _WRAPS_PYTHON.match(lines[first]):
             return [""] * len(lines)
         lines[first] = ""
     statement = _Statement()
@@ -75,8 +80,8 @@ class _Statement:
             if self._quote:
                 if token.startswith(self._quote):
                     position, self._quote = found.start() + len(self._quote), ""
-                elif token[0] == "#":
-                    position = found.start() + 1
+            elif token == "#":
+                break
             elif token[0] in "'\"":
                 self._quote = token
             elif token in "([{)]}":

@@ -82,10 +82,13 @@ def run_leniently(units: list[Unit], namespace: dict[str, Any]) -> list[BaseExce
 
 def find_function(namespace: dict[str, Any], name: str, arity: int) -> Any:
     """A plain function, else a method of `Solution`, else of any other class of the student's."""
-    found = namespace.get(name)
-    if callable(found):
+    found, solution = namespace.get(name), namespace.get("Solution")
+    # A library's `search` or `merge`, supplied or imported, must not hide the student's method.
+    if callable(found) and not (
+        solution and hasattr(solution, name) and found.__module__ != solution.__module__
+    ):
         return found
-    for owner in (namespace.get("Solution"), *namespace.values()):
+    for owner in (solution, *namespace.values()):
         if isinstance(owner, type) and owner.__module__ != "builtins" and hasattr(owner, name):
             found = getattr(owner, name)
             code = getattr(found, "__code__", None)

@@ -36,7 +36,7 @@ def demos(statements: list[_ast.stmt], functions: list[str]) -> dict[int, bool]:
     """By index, the statements that only try out the lab's functions, and whether each reads input.
 
     Running one would use up time, and could leave its moves in a global list. A statement that
-    defines or touches a global which a function also uses is not taken for one.
+    sets up a global which a function uses is not taken for one.
     """
     loose = {
         index: [*_walk(statement)]
@@ -55,13 +55,24 @@ def demos(statements: list[_ast.stmt], functions: list[str]) -> dict[int, bool]:
     callees = {name: _called(nodes) for name, nodes in bodies.items()}
     while more := {name for name in callees.keys() - reaching if callees[name] & reaching}:
         reaching |= more
-    assigned = {name for nodes in loose.values() for name in _names(nodes, _ast.Store)}
+    first = {name: index for index in reversed(loose) for name in _names(loose[index], _ast.Store)}
     used = set(functions).union(*map(_globals_of, bodies.values()))
+    # `minMoves = minMoves(3)` sets nothing up: it loses the function.
+    shared = (used & first.keys()) - bodies.keys()
+
+    def sets_up(index: int) -> bool:
+        touched = _names(loose[index], _ast.expr_context) & shared
+        if not touched or any(first[name] == index for name in touched):
+            return bool(touched)
+        # `table.append(minMoves(n))` does; `moves = hanoi(...)`, or a loop that prints, does not.
+        rebinds = _names(loose[index], _ast.Store) & shared and calls[index] & {*functions}
+        return not rebinds and "print" not in calls[index]
+
     return {
         index: "input" in calls[index]
         for index, nodes in loose.items()
         if calls[index] & reaching
-        and not _names(nodes, _ast.expr_context) & assigned & used
+        and not sets_up(index)
         and not any(isinstance(node, _DEFINITIONS + _IMPORTS) for node in nodes)
     }
 
