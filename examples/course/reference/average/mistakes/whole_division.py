@@ -1,0 +1,3 @@
+n = int(input())
+scores = [int(word) for word in input().split()]
+print(sum(scores) // n)
