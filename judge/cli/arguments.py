@@ -138,5 +138,5 @@ def _parser() -> argparse.ArgumentParser:
     command(
         "verify", _("prove that a bank catches wrong programs"), f"{shared} --seeds"
     ).add_argument("labs", nargs="*", metavar="LAB", help=_("the labs to prove (default: all)"))
-    command("doctor", _("try each protection and language on this machine"), "--course")
+    command("doctor", _("try each protection and language on this machine"), "")
     return parser

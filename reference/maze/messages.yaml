@@ -7,6 +7,9 @@ right_no_way:
 your_way:
   en: "Your way: {moves}, length {length}"
   th: "เส้นทางของคุณ: {moves} ระยะ {length} ช่อง"
+your_way_ties:
+  en: "Your way: {moves}, length {length}, is just as short but later in the alphabet"
+  th: "เส้นทางของคุณ: {moves} ระยะ {length} ช่อง สั้นเท่ากัน แต่มาทีหลังตามลำดับตัวอักษร"
 your_way_misses:
   en: "Your way: {moves}, length {length}, ends outside the hole"
   th: "เส้นทางของคุณ: {moves} ระยะ {length} ช่อง แต่ลูกบอลไม่ลงหลุม"

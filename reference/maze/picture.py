@@ -19,7 +19,7 @@ def picture(case: Case, say: Say) -> list[Picture]:
     right = _right_way(puzzle, case.expected, say)
     if not isinstance(case.actual, str) or case.actual == case.expected:
         return [right]
-    return [_student_way(puzzle, case.actual, say), right]
+    return [_student_way(puzzle, case.actual, case.expected, say), right]
 
 
 def _right_way(puzzle: Puzzle, moves: str, say: Say) -> Picture:
@@ -30,7 +30,7 @@ def _right_way(puzzle: Puzzle, moves: str, say: Say) -> Picture:
     return _figure(puzzle, caption, moves, "right")
 
 
-def _student_way(puzzle: Puzzle, answer: str, say: Say) -> Picture:
+def _student_way(puzzle: Puzzle, answer: str, expected: str, say: Say) -> Picture:
     if answer == IMPOSSIBLE:
         return _figure(puzzle, say("your_no_way"))
     moves = answer[:LONGEST_PLAYED]
@@ -38,7 +38,8 @@ def _student_way(puzzle: Puzzle, answer: str, say: Say) -> Picture:
         return _figure(puzzle, say("your_not_moves"))
     rolls = play(puzzle, moves)
     if rolls and rolls[-1][-1] == puzzle.hole:
-        key = "your_way" if len(rolls) == len(answer) else "your_way_goes_on"
+        key = "your_way_ties" if _length(rolls) == _length(play(puzzle, expected)) else "your_way"
+        key = key if len(rolls) == len(answer) else "your_way_goes_on"
     elif len(rolls) < len(moves):
         key = "your_way_blocked"
     else:

@@ -31,17 +31,17 @@ def test_a_sound_bank_is_proven(tmp_path):
         ({"solution_other": FROM_ZERO}, "solution_other.py fails `negative`"),
         (
             {
-                "solution_slow": "import time\ndef largest(xs):\n    end = time.process_time() + 0.15\n"
-"    while time.process_time() < end: pass\n    return max(xs)"
+                "solution_slow": "import time\ndef largest(xs):\n"
+                "    end = time.process_time() + 0.15\n"
+                "    while time.process_time() < end: pass\n    return max(xs)"
             },
             "solution_slow.py fails `mixed 1` (seed 0) within half the limits",
         ),
         ({"solution": "def largest(xs):\n    raise KeyError"}, "solution.py failed"),
         (
             {
-                "generators": GENERATORS
-                + "import random\n"
-"def mixed(rng, count):\n    return [[[random.getrandbits(40)]]] * count"
+                "generators": GENERATORS + "import random\n"
+                "def mixed(rng, count):\n    return [[[random.getrandbits(40)]]] * count"
             },
             "differs between two draws",
         ),
@@ -92,8 +92,10 @@ def test_adding_a_mistake_changes_no_draw(tmp_path):
 
 
 def test_mutants_cover_comparisons_bounds_constants_and_statements():
-    source = 'def f(n: int) -> int:\n    """Doc."""\n    for i in range(n):\n'
-'        if i < 2:\n            return i + n\n'
+    source = (
+        'def f(n: int) -> int:\n    """Doc."""\n    for i in range(n):\n'
+        "        if i < 2:\n            return i + n\n"
+    )
     made = mutants(source)
     changes = {mutant.after for mutant in made}
     assert {"if i <= 2:", "for i in range(n - 1):", "for i in range(1, n):"} <= changes
