@@ -225,6 +225,16 @@ def test_a_crash_names_its_line(confined):
         assert call("spin", 0).failure == "time_limit"
 
 
+def test_the_precompiled_containers_check_their_indexes_too(sandbox):
+    text = """\
+        int in_string(int n) { return string("ab")[n]; }
+        int in_vector(int n) { return vector<int>(2)[n]; }
+        """
+    names = dict.fromkeys(["in_string", "in_vector"], "int")
+    with calling(sandbox, text, names, common_names=True) as call:
+        assert [place(call(name, 5)) for name in names] == [("error_index", 1), ("error_index", 2)]
+
+
 def test_names_that_were_not_included_do_not_change_the_meaning(sandbox):
     text = """\
         #include <cstdio>

@@ -95,7 +95,7 @@ class Compiler:
         flags = (STANDARD, *self.flags)
         jobs: dict[str, Sequence[object]] = {
             "usual.h.gch": (*flags, "-x", "c++-header", HARNESS / "usual.h"),
-            "instances.o": (*flags, "-ffunction-sections", "-c", HARNESS / "instances.cpp"),
+            "instances.o": (*flags, "-g0", "-ffunction-sections", "-c", HARNESS / "instances.cpp"),
         }
         self._make(folder, jobs)
 

@@ -24,6 +24,8 @@ _PROGRAM_STACK_MB = 64
 _FUNCTION_STACK_MB = 16
 """Twice what Linux gives at home. An endless recursion has to fill it on each of many inputs."""
 _MOST_LOOKUPS = 30
+_MISSING_RETURN = "missing return"
+"""As faults.cpp names it."""
 _ADDRESSES = re.compile(r"(?:[0-9a-f]{1,16} ){1,64}")
 _LASTING = re.compile(
     r"\b(?:rdbuf|pubsetbuf|imbue|locale|setlocale|iword|pword|register_callback|setv?buf|freopen"
@@ -61,7 +63,11 @@ class CppProgram(Program):
     def call(self, function: str, args: list[Any], limits: Limits, nonce: int = 0) -> Outcome:
         outcome = super().call(function, args, limits, nonce)
         problem = outcome.problem
-        if problem and problem.code == "missing_return" and not self.task.whole_program:
+        if (
+            problem
+            and problem.params.get("type") == _MISSING_RETURN
+            and not self.task.whole_program
+        ):
             # As in Python, the lab's function then answers nothing. One that prints was cut short.
             own = re.search(rf"\b{function}\s*\(", problem.params.get("source", ""))
             if own and not self._functions[function].may_print:
@@ -75,10 +81,8 @@ class CppProgram(Program):
         file, line = self._built.places.name(error.file), error.line
         if _ADDRESSES.fullmatch(error.file) and error.kind not in ("signature", "narrow_argument"):
             file, line = self._look_up(error.file.split())
-        place = failures.locate(self.code, file, line)
-        if error.type == "missing return":
-            return "runtime_error", Note("missing_return", place)
         if re.fullmatch("SIG[A-Z]{3,4}", error.type):
+            place = failures.locate(self.code, file, line)
             return "runtime_error", Note("crashed", {"signal": error.type} | place)
         return failures.of_error(replace(error, file=file, line=line), self.code)
 

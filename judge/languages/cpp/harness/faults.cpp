@@ -178,7 +178,7 @@ extern "C" void __ubsan_handle_divrem_overflow(void* data, void*, void*) {
 
 extern "C" void __ubsan_handle_missing_return(void* data) {
     auto place = static_cast<const Place*>(data);
-    reply("other", "missing return", "", place->file, place->line);
+    reply("other", "missing return", "this function ended without returning a value", place->file, place->line);
 }
 
 }  // namespace labjudge

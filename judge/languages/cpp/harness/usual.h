@@ -2,6 +2,8 @@
 // twice as long to precompile and to load, so a program that needs more is compiled without this.
 #include "adapter.h"
 
+#define _GLIBCXX_BITS_SPECFUN_H  // Leaves out the Bessel functions and their kin.
+
 #include <algorithm>
 #include <array>
 #include <bitset>
@@ -23,7 +25,6 @@
 #include <limits>
 #include <list>
 #include <map>
-#include <memory>
 #include <numeric>
 #include <optional>
 #include <queue>
@@ -41,3 +42,13 @@
 #define LABJUDGE_INSTANCE extern template class
 #include "instances.h"
 #undef LABJUDGE_INSTANCE
+
+#ifdef __GLIBCXX__
+// Assertions turn off the library's own declaration; instances.cpp has the members that check.
+extern template class std::basic_string<char>;
+// Inline functions of the headers would otherwise instantiate these in every compile. A program
+// that does use one fails to link, and is compiled without this header.
+extern template class std::basic_string<wchar_t>;
+extern template class std::basic_string<char16_t>;
+extern template class std::basic_string<char32_t>;
+#endif
