@@ -28,6 +28,8 @@ def _tokens(value: Any) -> Iterator[str]:
         yield _FLOATS.get(repr(value), repr(value))
     elif isinstance(value, int):
         yield str(int(value))
+    elif isinstance(value, list) and {*map(type, value)} == {int}:
+        yield " ".join(map(str, (len(value), *value)))  # Most of a large input, so in one step.
     else:
         if not isinstance(value, tuple):
             yield str(len(value))
