@@ -24,7 +24,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy judge grade.py benchmarks scripts
-	for lab in reference/*/; do $(BIN)/mypy $$lab*.py || exit 1; done
+	for lab in reference/*/ examples/course/reference/*/; do $(BIN)/mypy $$lab*.py || exit 1; done
 	$(BIN)/lint-imports
 
 verify: .venv/.base

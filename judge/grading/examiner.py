@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, ExitStack
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -54,12 +55,10 @@ class Examiner:
             for f in lab.functions.values()
         )
         self._task = Task(signatures, lab.limits, lab.whole_program, lab.common_names)
-        self._written = {
-            fixed.input.key: fixed
-            for entry in lab.entries
-            for fixed in entry.fixed
-            if fixed.expected is not None
-        }
+        self._written: dict[str, list[Fixed]] = {}
+        for fixed in (fixed for entry in lab.entries for fixed in entry.fixed):
+            if fixed.expected is not None:
+                self._written.setdefault(fixed.input.key, []).append(fixed)
         self._questions: dict[str, Question] = {}
         self._remembered = 0
 
@@ -101,7 +100,7 @@ class Examiner:
             self._remembered += len(key) + 100
             if self._remembered > _MOST_REMEMBERED_CHARACTERS:
                 self._questions, self._remembered = {}, 0
-            self._questions[key] = self._new_question(given, self._written.get(key), answered)
+            self._questions[key] = self._new_question(given, self._written.get(key, ()), answered)
         return self._questions[key]
 
     def attempt(
@@ -120,11 +119,23 @@ class Examiner:
         return self.build_own(self.solutions[0], self.sandbox.resources)
 
     def _new_question(
-        self, given: Input, written: Fixed | None, answered: Outcome | None
+        self, given: Input, written: Sequence[Fixed], answered: Outcome | None
     ) -> Question:
-        if not self.solutions:
-            assert written is not None
-            return Question(given, written.expected)
+        if self.solutions:
+            source, expected = self.solutions[0].name, self._reference_answer(given, answered)
+        else:
+            source, expected = written[0].place, written[0].expected
+        question = Question(given, expected)
+        for fixed in written:
+            if judge_answer(self.hooks, question, fixed.expected, Outcome()):
+                message = _(
+                    "The bank expects {written}, but {file} gives {answer}. Correct one of them."
+                )
+                values = {"written": show(fixed.expected, 80), "answer": show(expected, 80)}
+                raise UsageError(f"{fixed.place}: {message.format(file=source, **values)}")
+        return question
+
+    def _reference_answer(self, given: Input, answered: Outcome | None) -> Any:
         # It is `verify` that holds the reference to the limits.
         limits = replace(self.lab.limits, cpu_seconds=5 * self.lab.limits.cpu_seconds)
         outcome = answered or self._reference.call(given.function, given.args, limits)
@@ -133,21 +144,13 @@ class Examiner:
         answer = answer_of(self.hooks, given, outcome)
         returns = self.lab.functions[given.function].returns
         try:
-            question = Question(given, conform(answer, returns))
+            return conform(answer, returns)
         except Mismatch:
             found = {"found": type(answer).__name__, "value": show(answer, 80)}
             problem = Note(
                 "wrong_type", {"function": given.function, "wanted": str(returns)} | found
             )
             raise self._fault(self.solutions[0], problem, given) from None
-        if written and judge_answer(self.hooks, question, written.expected, Outcome()):
-            message = _(
-                "The bank expects {written}, but {file} gives {answer}. Correct one of them."
-            )
-            values = {"written": show(written.expected, 80), "answer": show(answer, 80)}
-            cure = message.format(file=self.solutions[0].name, **values)
-            raise UsageError(f"{written.place}: {cure}")
-        return question
 
     def _fault(self, file: Path, problem: Note, given: Input | None = None) -> JudgeFault:
         name = file.relative_to(self.lab.folder.parents[1]).as_posix()

@@ -40,6 +40,8 @@ class Feedback:
 
     def gather(self, diagnoser: Diagnoser, practice_seed: int | None) -> None:
         """With a seed, a program that has passed everything is tried on unscored inputs too."""
+        survived = [each.outcome.problem for each in self._shown if each.passed]
+        self.notes += [Note("cell_failed", note.params) for note in survived if note][:1]
         failed = [sitting for sitting in self._sittings if not sitting.passed]
         if not failed and practice_seed is None:
             return

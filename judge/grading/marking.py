@@ -48,6 +48,8 @@ def mark(hooks: Hooks, question: Question, outcome: Outcome) -> Attempt:
         problem: Note | None = _wrong_type(function, mismatch, outcome)
     else:
         problem = judge_answer(hooks, question, actual, outcome)
+    if problem and outcome.problem:  # The error that it went on after is the likely cause.
+        return Attempt(question, outcome, "runtime_error", problem=outcome.problem)
     return Attempt(question, outcome, "wrong_answer" if problem else "accepted", actual, problem)
 
 

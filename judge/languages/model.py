@@ -46,7 +46,10 @@ class Task(Struct, frozen=True):
 
 
 class Outcome(Struct, frozen=True):
-    """How one call ended: with `value`, or with `failure` for the reason in `problem`."""
+    """How one call ended: with `value`, or with `failure` for the reason in `problem`.
+
+    A `problem` without a `failure` is one that the program went on after.
+    """
 
     value: Any = None
     failure: Verdict | None = None

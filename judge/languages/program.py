@@ -73,6 +73,8 @@ class Program(ABC):
         elif self._process:
             scratch.empty(self.box.scratch)
         verdict, problem = failure or (None, None)
+        if problem and reply and reply.went_on and not turn.breach:
+            verdict = None
         value = reply.value if reply and not failure else None
         return Outcome(
             value, verdict, problem, turn.stdout, turn.stderr, turn.cpu_seconds, turn.slept_seconds

@@ -50,6 +50,8 @@ class Reply(Struct, frozen=True, forbid_unknown_fields=True):
     error: Error | None = None
     spent: bool = False
     """The process cannot be trusted with another input, as when a thread is still running."""
+    went_on: bool = False
+    """The error was in one cell of a notebook, and the rest ran."""
 
 
 _decoder = msgspec.json.Decoder(Reply)
@@ -59,7 +61,7 @@ def read_reply(line: bytes) -> Reply | None:
     """None if the line is not a reply."""
     try:
         reply = _decoder.decode(line)
-        return Reply(_untag(reply.value, 0), reply.error, reply.spent)
+        return msgspec.structs.replace(reply, value=_untag(reply.value, 0))
     except (msgspec.DecodeError, ValueError, TypeError, RecursionError):
         return None
 

@@ -121,6 +121,7 @@ _REMARKS = {
         'If it only tries your code out, put it under `if __name__ == "__main__":`.'
     ),
     "top_level_cell": N_("{place} does not compile ({message}), so that cell was skipped."),
+    "cell_failed": N_("{place} failed ({type}: {message}), so it was skipped."),
     "unusable": N_("Your code could not be run. {cause}"),
     "several_files": N_("{chosen} was graded for this lab, and not {others}."),
     "constant_answer": N_("{function} gave {value} for every input, so its points came by chance."),

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from judge.errors import UsageError
 from judge.grading.scoring import ENDLESS_LIMITS
 from tests.grading.courses import RIGHT, bank_with, grade
 from tests.support import codes, verdicts
@@ -88,3 +89,9 @@ def test_an_error_on_a_full_disk_is_the_judges(tmp_path, monkeypatch):
     result = grade(tmp_path, "def largest(xs):\n    raise OSError(28, 'No space left')\n")
     assert (result.status, result.score, codes(result)) == ("judge_error", None, ["system"])
     assert grade(tmp_path, RIGHT).full_marks
+
+
+def test_two_written_answers_to_one_input_must_agree(tmp_path):
+    bank = bank_with("[{args: [[1]], expected: 1}, {args: [[1]], expected: 2}]")
+    with pytest.raises(UsageError, match=r"largest\.yaml:5: The bank expects 2, but .* gives 1"):
+        grade(tmp_path, RIGHT, bank=bank, solution=None)

@@ -4,7 +4,8 @@ from judge.course.folder import Course
 from judge.course.model import Comparison
 from judge.errors import UsageError
 from judge.grading.tokens import compare_output
-from tests.support import ROOT, Judge, labjudge, write
+from tests.languages.test_notebook import notebook
+from tests.support import ROOT, Judge, codes, labjudge, write
 
 AVERAGE = ROOT / "examples" / "course"
 RIGHT = (AVERAGE / "reference/average/solution.py").read_text()
@@ -135,3 +136,22 @@ def test_a_checker_decides_and_its_failure_is_no_zero(tmp_path):
     with Judge(tmp_path) as judge:
         scores = [judge.grade(tmp_path / f"{word}.py").score for word in ("3", "4", "three")]
     assert scores == [1, 0, None]
+
+
+@pytest.mark.parametrize(
+    ("cell", "note"),
+    [("from google.colab import drive", "cell_failed"), ("my notes :)", "top_level_cell")],
+)
+def test_a_notebooks_failing_cell_is_noted_and_costs_nothing(average, tmp_path, cell, note):
+    right = (ROOT / "examples/course/reference/average/solution.py").read_text()
+    result = average.grade(write(tmp_path, {"average.ipynb": notebook(cell, right)}))
+    assert (result.full_marks, codes(result), result.notes[0].params["cell"]) == (True, [note], 2)
+
+
+@pytest.mark.parametrize(
+    ("cell", "code"), [("print([][0])", "error_index"), ("print(", "error_syntax")]
+)
+def test_a_notebooks_failing_cell_explains_a_wrong_output(average, tmp_path, cell, code):
+    result = average.grade(write(tmp_path, {"average.ipynb": notebook("x = 1", cell)}))
+    problem = result.cases[0].problem
+    assert (problem.code, problem.params["cell"], problem.params["line"]) == (code, 3, 1)

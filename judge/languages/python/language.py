@@ -134,7 +134,8 @@ class _PythonProgram(Program):
 
     def start(self, stdin: bytes | None, nonce: int) -> Process:
         if stdin is not None:
-            stdin = frame(("run", self._setting, self._bytecode, nonce)) + stdin
+            notebook = bool(self.code.main.cells)
+            stdin = frame(("run", self._setting, self._bytecode, nonce, notebook)) + stdin
         return self.box.start(self._script, self.task.limits, stdin)
 
     def request(self, function: Signature, args: list[Any], nonce: int, first: bool) -> bytes:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from judge.languages.python.harness.statements import Unit
 
 _MODULE = "submission"
+_PROGRAM_WORDS = ["input(", "stdin", "print(", "stdout"]
 _REHEARSAL = """
 def f(rows):
     items = []
@@ -137,7 +138,7 @@ def _build(
 def _parse(
     loader: Loader, text: str, cells: list[int], functions: list[str] | None
 ) -> tuple[list[stmt], list[tuple[str, str]]]:
-    """A notebook's cell that does not parse is skipped, unless the lab's function is in it."""
+    """A notebook's cell that does not parse is skipped, unless the answer is in it."""
     if not cells:
         return statements.parse(text, loader.path), []
     lines = text.split("\n")
@@ -150,26 +151,28 @@ def _parse(
             found += parsed
         except SyntaxError as error:
             later = "\n".join(lines[end - 1 :])
-            if not functions or any(
-                f"def {f}" in cell and f"def {f}" not in later for f in functions
-            ):
+            needed = [f"def {name}" for name in functions] if functions else _PROGRAM_WORDS
+            if any(word in cell and word not in later for word in needed):
                 raise
             skipped.append(("cell", errors.describe(error, loader.folder)))
     return found, skipped
 
 
-def _run(channel: Channel, loader: Loader, bytecode: bytes, nonce: int) -> None:
+def _run(channel: Channel, loader: Loader, bytecode: bytes, nonce: int, notebook: bool) -> None:
     namespace = loader.fresh_namespace("__main__", nonce)
     sys.argv = [loader.path]
     status = 0
-    try:
-        for _, code in _unpack(bytecode):
+    for _, code in _unpack(bytecode):
+        try:
             exec(code, namespace)
-    except SystemExit as leaving:
-        status = leaving.code if isinstance(leaving.code, int) else int(leaving.code is not None)
-    except BaseException as error:
-        channel.reply(f'{{"error":{errors.describe(error, loader.folder)}}}')
-        os._exit(1)
+        except SystemExit as exit:
+            status = exit.code if isinstance(exit.code, int) else int(exit.code is not None)
+            break
+        except BaseException as error:
+            described = errors.describe(error, loader.folder)
+            channel.reply(f'{{"error":{described},"went_on":{"true" if notebook else "false"}}}')
+            if not notebook:
+                os._exit(1)
     # What the interpreter does as it ends; a deep recursion is often run in a thread.
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
