@@ -13,7 +13,7 @@ from judge.i18n import LANGUAGES
 from judge.reports.sentences import SENTENCES, VERDICTS
 from judge.results import INSTRUCTOR_NOTES, Verdict
 from scripts.messages import CATALOGUE, PACKAGE, messages_in_code
-from tests.support import EXAMPLE, FIXTURES
+from tests.support import EXAMPLE, FIXTURES, ROOT
 
 THAI = re.compile("[ก-๛]")
 
@@ -94,3 +94,18 @@ def test_a_lab_speaks_both_languages(lab):
         assert text.keys() == set(LANGUAGES), text
         assert THAI.search(text["th"]) or text["th"] == text["en"], text
         assert fields(text["th"]) == fields(text["en"]), text
+
+
+def test_no_message_hides_in_an_f_string():
+    """Before Python 3.12, the extractor cannot see into one."""
+    hidden = [
+        f"{file}:{call.lineno}"
+        for file in (ROOT / "judge").rglob("*.py")
+        for text in ast.walk(ast.parse(file.read_text()))
+        if isinstance(text, ast.JoinedStr)
+        for call in ast.walk(text)
+        if isinstance(call, ast.Call)
+        and ast.unparse(call.func) in ("_", "ngettext")
+        and isinstance(call.args[0], ast.Constant)
+    ]
+    assert hidden == []

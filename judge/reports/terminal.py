@@ -69,10 +69,10 @@ def advice(
         yield from ("", ink("bold", _("The smallest failing input that we found")))
         yield from case_lines(explainer, result.counterexample, pictures)
     if result.diagnosis:
-        yield from ("", f"{ink('yellow', _('Hint'))}: {one_line(pick(result.diagnosis.hint))}")
+        yield from ("", ink("yellow", _("Hint")) + f": {one_line(pick(result.diagnosis.hint))}")
     for index, note in enumerate(result.notes):
         yield from () if index else ("",)
-        yield f"{ink('yellow', _('Note'))}: {sentence(note)}"
+        yield ink("yellow", _("Note")) + f": {sentence(note)}"
 
 
 def case_lines(

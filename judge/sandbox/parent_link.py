@@ -65,8 +65,11 @@ class ParentLink:
         self._parent.wait()
 
     def _receive(self) -> bytes:
-        message = self.control.recv(1024)
+        try:
+            message = self.control.recv(1024)
+        except ConnectionResetError:
+            message = b""
         if not message or message.startswith(b"!"):
-            detail = message[1:].decode(errors="replace") or "EOF"
+            detail = message[1:].decode(errors="replace") or f"warm parent: {self._parent.wait()}"
             raise JudgeFault("sandbox_failed", {"detail": detail})
         return message

@@ -14,8 +14,9 @@ COMMON_MODULES = (*_STARRED, "sys")
 def common_names() -> dict[str, object]:
     names: dict[str, object] = {}
     for name in reversed(_STARRED):  # Reversed, so that collections' Counter beats typing's.
-        module = vars(__import__(name))
-        names |= {key: module[key] for key in module.get("__all__", module) if key[0] != "_"}
+        module = __import__(name)
+        public = getattr(module, "__all__", None) or dir(module)
+        names |= {key: getattr(module, key) for key in public if key[0] != "_"}
     names |= {name: __import__(name) for name in COMMON_MODULES}
     names["maxsize"] = __import__("sys").maxsize
     # The built-in pow and abs keep their meaning.
