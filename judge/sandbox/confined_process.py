@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from judge.sandbox import procfs
+from judge.sandbox import kernel, procfs
 from judge.sandbox.model import Usage
 from judge.sandbox.parent_link import End, ParentLink
 from judge.sandbox.process import Process
@@ -23,7 +23,7 @@ class ConfinedProcess(Process):
         self._parent = parent
         self._children = children
         # The child is still waiting for its job, so this cannot name another process.
-        self._handle = os.pidfd_open(self.pid)
+        self._handle = kernel.call(kernel.PIDFD_OPEN, self.pid, 0)
         self._held = [self._handle]
         self._end: End | None = None
         self._cpu_seen = 0.0
@@ -113,7 +113,7 @@ class ConfinedProcess(Process):
     def _stop(self) -> None:
         if self.status is None:
             with suppress(ProcessLookupError):
-                signal.pidfd_send_signal(self._handle, signal.SIGKILL)
+                kernel.call(kernel.PIDFD_SEND_SIGNAL, self._handle, signal.SIGKILL, None, 0)
             if self._children:
                 with suppress(ProcessLookupError):
                     os.killpg(self.pid, signal.SIGKILL)

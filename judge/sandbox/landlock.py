@@ -1,13 +1,13 @@
 """Build a Landlock ruleset as a descriptor that another process can bind itself with."""
 
-import ctypes
 import os
 import struct
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 
-_CREATE_RULESET, _ADD_RULE = 444, 445
+from judge.sandbox import kernel
+
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << n for n in range(6))
 _MAKE_DIR, _MAKE_FILE, _REFER, _TRUNCATE = 1 << 7, 1 << 8, 1 << 13, 1 << 14
 _OF_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
@@ -17,22 +17,12 @@ EXECUTE = READ | _EXECUTE
 WRITE = READ | _WRITE_FILE | _TRUNCATE | _MAKE_FILE | _MAKE_DIR
 WRITE |= _REMOVE_FILE | _REMOVE_DIR | _REFER
 
-_libc = ctypes.CDLL(None, use_errno=True)
-
-
-def _call(*arguments: int | bytes | None) -> int:
-    words = (ctypes.c_long(value) if isinstance(value, int) else value for value in arguments)
-    result: int = _libc.syscall(*words)
-    if result < 0:
-        raise OSError(ctypes.get_errno(), f"Landlock: {os.strerror(ctypes.get_errno())}")
-    return result
-
 
 @cache
 def abi() -> int:
     """The kernel's Landlock version, or 0."""
     try:
-        return _call(_CREATE_RULESET, None, 0, 1)
+        return kernel.call(kernel.LANDLOCK_CREATE_RULESET, None, 0, 1)
     except OSError:
         return 0
 
@@ -40,13 +30,17 @@ def abi() -> int:
 def ruleset(grants: Collection[tuple[str, int]], secrets: frozenset[Path]) -> int:
     """Forbid every path but those granted, and of those, whatever lies in a secret."""
     known = (1 << {1: 13, 2: 14}.get(abi(), 15)) - 1
-    rules = _call(_CREATE_RULESET, struct.pack("Q", known), 8, 0)
+    rules = kernel.call(kernel.LANDLOCK_CREATE_RULESET, struct.pack("Q", known), 8, 0)
     for name, granted in grants:
         for path, possible in _targets(name, secrets):
             target = os.open(path, os.O_PATH)
             try:
-                _call(
-                    _ADD_RULE, rules, 1, struct.pack("=Qi", granted & known & possible, target), 0
+                kernel.call(
+                    kernel.LANDLOCK_ADD_RULE,
+                    rules,
+                    1,
+                    struct.pack("=Qi", granted & known & possible, target),
+                    0,
                 )
             finally:
                 os.close(target)

@@ -5,14 +5,12 @@ in the warm parent, and each child adds a short program that takes back what it 
 """
 
 import errno
-import os
 import sys
+import tempfile
 from functools import cache
 from typing import Any
 
-from judge.sandbox import policy
-
-_LANDLOCK_RESTRICT_SELF = 446  # Older versions of libseccomp do not know it by name.
+from judge.sandbox import kernel, policy
 
 
 def available() -> bool:
@@ -29,7 +27,7 @@ def for_parent() -> bytes:
 
     rules = lib.SyscallFilter(lib.ERRNO(errno.EPERM))
     rules.set_attr(lib.Attr.CTL_OPTIMIZE, 2)  # A binary search instead of a list.
-    rules.add_rule(lib.ALLOW, _LANDLOCK_RESTRICT_SELF)
+    rules.add_rule(lib.ALLOW, kernel.LANDLOCK_RESTRICT_SELF)  # Old versions lack its name.
     conditional = [when for when in policy.SOMETIMES if when.call not in _calls(policy.FOR_PARENT)]
     tables = (policy.ALWAYS, policy.TO_EXECUTE, policy.FOR_CHILDREN, policy.FOR_PARENT)
     for call in sorted(_calls(*tables) - {when.call for when in conditional}):
@@ -77,7 +75,7 @@ def _add(rules: Any, action: int, call: str, *conditions: object) -> None:
 
 
 def _export(rules: Any) -> bytes:
-    with open(os.memfd_create("seccomp"), "r+b") as file:
+    with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)
         return file.read()
