@@ -87,7 +87,7 @@ def compare(work: Path) -> Iterator[Row]:
         rival(students[0])  # Fills its bytecode cache.
     what = f"{STUDENTS} students on `fifteen`, against"
     for name, rival, runs, target in (
-        ("pytest", pytest, 1, 10),
+        ("pytest", pytest, 3, 10),
         ("gradescope-utils", unittest, 3, 2),
     ):
         pair = measure.in_turn(ours, partial(on_all_cores, rival, students), runs)

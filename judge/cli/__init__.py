@@ -1,10 +1,12 @@
 """The command line: parse, call, show."""
 
+import gc
 import io
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from judge.cli.arguments import chosen_language, parse
 from judge.errors import JudgeFault, UsageError
@@ -21,12 +23,12 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     with speaking(chosen_language(argv)):
         options = parse(argv)
-        # Each command imports only what it needs: start-up is most of what a student waits for.
+        command = _load(options.command)
         from judge.cli.console import complain, interrupt_on
 
         try:
             with interrupt_on(signal.SIGTERM):
-                status: int = import_module(f"judge.cli.{options.command}").run(options)
+                status: int = command.run(options)
             sys.stdout.flush()
             return status
         except BrokenPipeError:
@@ -37,3 +39,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         except KeyboardInterrupt:
             print("\n" + _("Stopped."), file=sys.stderr)
             return 130
+
+
+def _load(command: str) -> ModuleType:
+    """Start-up is most of what a student waits for, so each command imports only what it needs.
+
+    Modules are never garbage, so the collector is kept from going through them, now and at exit.
+    """
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return import_module(f"judge.cli.{command}")
+    finally:
+        gc.freeze()
+        if collecting:
+            gc.enable()

@@ -20,9 +20,10 @@ from judge.grading.parallel import in_parallel, usable_cores
 from judge.grading.single import new_seed
 from judge.i18n import _, language
 from judge.intake.students import Student, find_students
+from judge.languages.python.language import LIKELIEST_SCRIPT
 from judge.reports import folder
 from judge.reports.overview import Row
-from judge.reports.pages import class_page
+from judge.reports.pages import class_page, compile_templates
 from judge.reports.scores import write_scores
 from judge.reports.summary import closing_summary
 from judge.reports.terminal import Ink
@@ -47,6 +48,8 @@ def run(options: Namespace) -> int:
         sys.stdout.flush()
         secrets = (*course.secrets, source, out, students[0].paths[0].parent)
         with open_sandbox(confined, secrets) as sandbox:
+            sandbox.hurry(LIKELIEST_SCRIPT)
+            compile_templates()  # While the sandbox warms up; forked workers inherit them.
             papers = [Examiner(lab, sandbox).set_paper(seed) for lab in labs]
         staging = _enter_output(out, stack)
         record = Run(seed=seed, sandbox=confined)

@@ -57,6 +57,8 @@ class Program(ABC):
                 turn = process.finish(allowed)
         else:
             first = self._process is None
+            if not first:
+                scratch.empty(self.box.scratch)
             self._process = self._process or self.start(None, nonce)
             request = self.request(self._functions[function], args, nonce, first)
             turn = self._process.ask(request, allowed)
@@ -70,8 +72,6 @@ class Program(ABC):
             failure = self.explain_ending(turn)
         if not reply or reply.spent or turn.status is not None:
             self.restart()
-        elif self._process:
-            scratch.empty(self.box.scratch)
         verdict, problem = failure or (None, None)
         if problem and reply and reply.went_on and not turn.breach:
             verdict = None
@@ -110,7 +110,6 @@ class Program(ABC):
     def adopt(self, process: Process) -> None:
         """Give the next calls to a process that is already waiting for requests."""
         self._process = process
-        scratch.empty(self.box.scratch)
 
     def restart(self) -> None:
         """End the current process, if there is one; the next call starts another."""

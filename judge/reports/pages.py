@@ -73,6 +73,11 @@ class StudentPages:
         return html
 
 
+def compile_templates() -> None:
+    for name in _environment().list_templates(["html", "css"]):
+        _environment().get_template(name)
+
+
 def class_page(course: str, labs: Sequence[Lab], rows: Sequence[Row], run: Run) -> str:
     script = (_TEMPLATES / "class.js").read_text(encoding="utf-8")
     return (

@@ -14,7 +14,7 @@ from judge.sandbox.confined_process import ConfinedProcess
 from judge.sandbox.model import MB, Access, Command, Executable, Limits, Script
 from judge.sandbox.parent_link import REPLIES, ParentLink
 from judge.sandbox.process import Process
-from judge.sandbox.runtime import PACKAGE, clean_environment
+from judge.sandbox.runtime import CORES, PACKAGE, clean_environment
 
 _ONLY_EXECUTES = Script("")
 
@@ -81,6 +81,8 @@ class _ConfinedBox(Box):
             reserves = isinstance(command, Executable) and command.reserves_memory
             for kind, limit in _resource_limits(limits, reserves, children):
                 resource.prlimit(process.pid, kind, limit)
+            if children:  # Other workers may be waiting for this compiler, their cores idle.
+                os.sched_setaffinity(process.pid, CORES)
             program = seccomp.for_child(process.pid, executes, children)
             process.connect(stdin_file, lambda ends: parent.send_job(program, [*ends, *self._held]))
             if isinstance(command, Executable):

@@ -3,7 +3,9 @@
 import marshal
 import os
 import socket
+import struct
 import subprocess
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +15,8 @@ from judge.sandbox.model import REPLIES_VARIABLE, Script
 from judge.sandbox.runtime import clean_environment, python_argv
 
 REPLIES = {REPLIES_VARIABLE: "/dev/fd/3"}
+_END = struct.Struct("i4x5l")
+"""The wait status, then the start of a `struct rusage`."""
 
 
 class End(NamedTuple):
@@ -46,7 +50,7 @@ class ParentLink:
     def take_child(self) -> int:
         # It stays busy for good if it fails, so the next process gets a new parent.
         self.busy = True
-        return int(self._receive())
+        return int.from_bytes(self._receive(4), sys.byteorder)
 
     def send_job(self, seccomp_program: bytes, descriptors: Sequence[int]) -> None:
         socket.send_fds(self.control, [seccomp_program], descriptors)
@@ -55,21 +59,22 @@ class ParentLink:
         self.control.send(marshal.dumps((argv, environment)))
 
     def await_end(self) -> End:
-        status, cpu, peak_kb = self._receive().split()
+        status, *times, peak_kb = _END.unpack_from(self._receive(256))
+        cpu = times[0] + times[2] + (times[1] + times[3]) / 1e6
         self.busy = False
-        return End(os.waitstatus_to_exitcode(int(status)), float(cpu), int(peak_kb) * 1024)
+        return End(os.waitstatus_to_exitcode(status), cpu, peak_kb * 1024)
 
     def close(self) -> None:
         self.control.close()
         self._parent.terminate()
         self._parent.wait()
 
-    def _receive(self) -> bytes:
+    def _receive(self, size: int) -> bytes:
         try:
             message = self.control.recv(1024)
         except ConnectionResetError:
             message = b""
-        if not message or message.startswith(b"!"):
-            detail = message[1:].decode(errors="replace") or f"warm parent: {self._parent.wait()}"
+        if len(message) != size:
+            detail = message.decode(errors="replace") or f"warm parent: {self._parent.wait()}"
             raise JudgeFault("sandbox_failed", {"detail": detail})
         return message

@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
+CORES = os.sched_getaffinity(0) if sys.platform == "linux" else set()
+"""Those that the judge was started with, before any worker kept to one."""
 
 
 @cache

@@ -1,20 +1,22 @@
 """The warm parent: a small clean Python that forks once for each process.
 
 It never reads a job, a request or a reply; only its children do. So no child can inherit an
-answer or a classmate's code. Most of what a child costs is the pages that it touches, since each
-is copied. That is why so little is imported and done here, and why all that can be is done once,
-before the first fork.
+answer or a classmate's code.
+
+Most of what a child costs is the pages that it touches, since each is copied. That is why so
+little is imported, and why system calls go through ctypes on buffers made beforehand: each
+different function of `os` or `socket` would touch pages of its own. os.fork's handlers, which
+repair other threads' locks, are not missed, as there are no other threads.
 """
 
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]
-import _socket
-import ctypes
 import gc
 import marshal
 import os
 import sys
+from ctypes import PyDLL, addressof, byref, c_char, c_ulong
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,18 +28,21 @@ _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _LANDLOCK_RESTRICT_SELF = 446
 _SECCOMP_MODE_FILTER = 2
 _CAPABILITY_VERSION = 0x20080522
-_libc = ctypes.PyDLL(None)
-# Not os.fork, whose handlers repair other threads' locks: there are no other threads.
-_fork, _prctl, _syscall = _libc.fork, _libc.prctl, _libc.syscall
+_libc = PyDLL(None)
+_fork, _wait4, _write, _close = _libc.fork, _libc.wait4, _libc.write, _libc.close
+_recvmsg, _fchdir, _prctl, _syscall = _libc.recvmsg, _libc.fchdir, _libc.prctl, _libc.syscall
 
 
-class _Filter(ctypes.Structure):
-    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_void_p))
+def _words(*values: int) -> Any:
+    """A C structure whose fields each take one word."""
+    return (c_ulong * len(values))(*values)
 
 
-_program = ctypes.create_string_buffer(8 * 1024)
-_filter = _Filter(0, ctypes.addressof(_program))
-_buffers, _filter_address = [memoryview(_program).cast("B")], ctypes.byref(_filter)
+_program, _ancillary, _report = (c_char * 8192)(), (c_char * 64)(), (c_char * 256)()
+_vector = _words(addressof(_program), len(_program))  # struct iovec
+_message = _words(0, 0, addressof(_vector), 1, addressof(_ancillary), 0, 0)  # struct msghdr
+_filter = _words(0, addressof(_program))  # struct sock_fprog
+_message_at, _filter_at = byref(_message), byref(_filter)
 _child = 0
 
 
@@ -47,28 +52,50 @@ def main() -> None:
     _signal.signal(_signal.SIGTERM, _follow_the_judge)
     _signal.signal(_signal.SIGINT, _signal.default_int_handler)
     _check(_prctl(_PR_SET_PDEATHSIG, _signal.SIGTERM), "prctl")
-    receive = _socket.socket(fileno=os.dup2(0, _CONTROL, inheritable=False)).recvmsg_into
+    os.dup2(0, _CONTROL, inheritable=False)
     entry = _import_all(script, preload)
     _give_up_privileges()
-    _receive_filter(receive)
-    _install_filter()
     os.closerange(0, _CONTROL)
     os.closerange(_CONTROL + 1, 256)
+    number, status, usage = (
+        memoryview(_report).cast("B").cast("i"),
+        byref(_report),
+        byref(_report, 8),
+    )
+    length = memoryview(_filter).cast("B").cast("H")
+    length[0] = (_recvmsg(_CONTROL, _message_at, 0) or os._exit(0)) // 8
+    _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _filter_at), "seccomp")
+    _message[5] = len(_ancillary)
     gc.collect()
     gc.freeze()
     while (_child := _fork()) > 0:
-        os.write(_CONTROL, b"%d" % _child)
-        _, status, usage = os.wait4(_child, 0)
+        number[0] = _child
+        _write(_CONTROL, status, 4)
+        while _wait4(_child, status, 0, usage) < 0:
+            pass  # A signal came, and its handler runs here.
         _child = 0
-        os.write(_CONTROL, b"%d %f %d" % (status, usage[0] + usage[1], usage[2]))
+        if _write(_CONTROL, status, 256) < 0:
+            os._exit(0)
     try:
         _check(_child, "fork")
-        _confine(receive, executes=not entry)
+        _check(_prctl(_PR_SET_PDEATHSIG, 9), "prctl")
+        # A job is a seccomp program with descriptors, and then any command to execute.
+        length[0] = (_recvmsg(_CONTROL, _message_at, 0) or os._exit(0)) // 8
+        if not entry:
+            argv, environment = marshal.loads(os.read(_CONTROL, 1 << 17))
+            os.setpgid(0, 0)
+        _check(_fchdir(_SCRATCH), "fchdir")
+        _check(_syscall(_LANDLOCK_RESTRICT_SELF, _RULESET, 0), "Landlock")
+        _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _filter_at), "seccomp")
+        _close(_RULESET)
+        _close(_SCRATCH)
+        if not entry:
+            os.execve(argv[0], argv, environment)
     except BaseException as error:
-        os.write(_CONTROL, b"!" + repr(error).encode())
+        os.write(_CONTROL, repr(error).encode()[:200])
         os._exit(1)
     try:
-        os.close(_CONTROL)
+        _close(_CONTROL)
         entry()
     finally:
         os._exit(1)
@@ -91,10 +118,9 @@ def _import_all(script: str, preload: list[str]) -> Any:
 
 
 def _give_up_privileges() -> None:
-    zero = ctypes.c_ulong(0)
-    _check(_prctl(_PR_SET_NO_NEW_PRIVS, ctypes.c_ulong(1), zero, zero, zero), "prctl")
-    header, nothing = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
-    _check(_libc.capset(header, nothing), "capset")
+    _check(_prctl(_PR_SET_NO_NEW_PRIVS, *map(c_ulong, (1, 0, 0, 0))), "prctl")
+    header = _CAPABILITY_VERSION.to_bytes(4, sys.byteorder) + bytes(4)
+    _check(_libc.capset(header, bytes(24)), "capset")
 
 
 def _follow_the_judge(*_: object) -> None:
@@ -102,30 +128,6 @@ def _follow_the_judge(*_: object) -> None:
         for target in (-_child, _child):  # A compiler has a group of its own.
             _libc.kill(target, _signal.SIGKILL)
     os._exit(128 + _signal.SIGTERM)
-
-
-def _confine(receive: Any, executes: bool) -> None:
-    """Take a job: its descriptors and seccomp program, then any command to execute."""
-    _check(_prctl(_PR_SET_PDEATHSIG, 9), "prctl")
-    _receive_filter(receive)
-    if executes:
-        argv, environment = marshal.loads(os.read(_CONTROL, 1 << 17))
-        os.setpgid(0, 0)
-    os.fchdir(_SCRATCH)
-    _check(_syscall(_LANDLOCK_RESTRICT_SELF, _RULESET, 0), "Landlock")
-    os.close(_RULESET)
-    os.close(_SCRATCH)
-    _install_filter()
-    if executes:
-        os.execve(argv[0], argv, environment)
-
-
-def _receive_filter(receive: Any) -> None:
-    _filter.length = (receive(_buffers, 64)[0] or os._exit(0)) // 8
-
-
-def _install_filter() -> None:
-    _check(_prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _filter_address), "seccomp")
 
 
 def _check(result: int, what: str) -> None:

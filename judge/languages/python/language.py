@@ -105,7 +105,7 @@ class _PythonProgram(Program):
                 raise self._unusable(turn)
             if compiled.error:
                 raise Unusable(failures.of_error(compiled.error, self.code)[1])
-            self._bytecode = compiled.bytecode.encode()
+            self._bytecode = bytes.fromhex(compiled.bytecode)
             turn = process.ask(b"\n", task.limits)
             if (loaded := _read(turn)) is None:
                 return turn

@@ -38,7 +38,7 @@ def warm_up() -> None:
         Loader.supplied = common_names()
     units = statements.compile_each(statements.parse(_REHEARSAL, "warm"), "warm")
     call = ("f", [[[1, 2], [3, 0]]], 0)
-    request = frame(("serve", ("", "", False, False), marshal.dumps(units).hex().encode(), call))
+    request = frame(("serve", ("", "", False, False), marshal.dumps(units), call))
     for _ in range(12):
         requests, sender = os.pipe()
         os.write(sender, request + frame(call))
@@ -60,16 +60,11 @@ def _work(channel: Channel) -> None:
     loader = Loader(*setting)
     if job == "serve":
         channel.take_stdin()
-        _serve(channel, loader, _unpack(details[0]), details[1])
+        _serve(channel, loader, marshal.loads(details[0]), details[1])
     elif job == "build":
         _build(channel, loader, *details)
     else:
         _run(channel, loader, *details)
-
-
-def _unpack(bytecode: bytes) -> list[Unit]:
-    units: list[Unit] = marshal.loads(bytes.fromhex(bytecode.decode()))
-    return units
 
 
 def _serve(channel: Channel, loader: Loader, units: list[Unit], call: tuple[Any, ...]) -> None:
@@ -162,7 +157,7 @@ def _run(channel: Channel, loader: Loader, bytecode: bytes, nonce: int, notebook
     namespace = loader.fresh_namespace("__main__", nonce)
     sys.argv = [loader.path]
     status = 0
-    for _, code in _unpack(bytecode):
+    for _, code in marshal.loads(bytecode):
         try:
             exec(code, namespace)
         except SystemExit as exit:
