@@ -64,7 +64,7 @@ class Feedback:
             yield
         except JudgeFault as fault:
             self.notes.append(lost_extra(fault))
-        except UsageError as error:
+        except (UsageError, OSError) as error:
             self.notes.append(lost_extra(JudgeFault("system", {"detail": str(error)})))
         finally:
             self._examiner.rest()
@@ -84,7 +84,11 @@ class Feedback:
     def _search(self, purpose: str, announce: bool) -> None:
         """Look for a failure among unscored inputs."""
         examiner = self._examiner
-        inputs = list(islice(practice_inputs(examiner.hooks, purpose), UNSCORED_INPUTS))
+        tried = {each.question.input.key for each in self._shown}
+        new = (
+            given for given in practice_inputs(examiner.hooks, purpose) if given.key not in tried
+        )
+        inputs = list(islice(new, UNSCORED_INPUTS))
         questions, limits = examiner.questions(inputs), examiner.lab.limits
         skimmed = self._program.skim([(given.function, given.args) for given in inputs], limits)
         marked = map(partial(mark, examiner.hooks), questions, skimmed)

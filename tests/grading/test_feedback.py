@@ -109,3 +109,9 @@ def test_after_full_marks_unscored_inputs_are_tried(tmp_path):
         ("unscored_passed", {"count": 300})
     ]
     assert grade(tmp_path, RIGHT, bank=bank).notes == []
+
+
+def test_a_scored_input_does_not_count_as_an_unscored_one(tmp_path):
+    assert (
+        grade(tmp_path, RIGHT, True, bank=bank_with("[{args: [[1]], visible: true}]")).notes == []
+    )
