@@ -18,7 +18,7 @@ def messages_in_code() -> Catalog:
     for file, _line, message, *_rest in extract_from_dir(
         PACKAGE, methods, options, DEFAULT_KEYWORDS
     ):
-        template.add(message, locations=[(file, None)])
+        template.add(message, locations=[(file, 0)])
     return template
 
 
@@ -31,7 +31,7 @@ def main() -> None:
     with CATALOGUE.with_suffix(".mo").open("wb") as file:
         write_mo(file, catalogue)
     for message in catalogue:
-        if not all(message.string if message.pluralizable else [message.string]):
+        if not any(message.string or ()):
             print("To translate:", message.id)
 
 

@@ -1,6 +1,7 @@
 """The scores as CSV, for a spreadsheet or a gradebook."""
 
 import csv
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def _notes(row: Row) -> str:
     concerns = (each for each in concerns_of(row) if each.topic != "extra")
     notes = " | ".join(f"{each.lab}: {each.text}" if each.lab else each.text for each in concerns)
     # Where the list separator is a semicolon, a spreadsheet would start a new cell at one.
-    return clip(notes, _MOST_NOTES).replace(";", ",").replace("\t", " ")
+    return re.sub(r';(?=[\s"]*[=+\-@])', ";'", clip(notes, _MOST_NOTES).replace("\t", " "))
 
 
 def _as_text(cell: str) -> str:
