@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from statistics import median
 from typing import Any
 
 from msgspec.structs import replace
@@ -38,9 +39,9 @@ def prove(bench: Bench, seeds: range, jobs: int, track: Tracker) -> Proof:
     if not same_in_other_interpreters(bench.course, lab, seeds[0]):
         holes.append(Note("not_repeatable_elsewhere"))
     holes += _check_smaller(lab, papers[0])
-    slowest = max(each.slowest_seconds for each in checked)
+    slowest = [each.slowest_seconds for each in checked]
     suspects = [*_suspects(lab)]
-    with in_parallel(Lineup(bench, papers, slowest).open, suspects, jobs) as hearings:
+    with in_parallel(Lineup(bench, papers, median(slowest)).open, suspects, jobs) as hearings:
         heard = list(zip(suspects, track(hearings, len(suspects)), strict=True))
     holes += [hole for suspect, escapes in heard for hole in _mistake_holes(suspect, escapes)]
     of_mutants = [(suspect.mutant, escapes) for suspect, escapes in heard if suspect.mutant]
@@ -49,7 +50,7 @@ def prove(bench: Bench, seeds: range, jobs: int, track: Tracker) -> Proof:
         holes=_first_of_each(holes),
         finished=True,
         references=len(solution_files(lab)),
-        slowest_seconds=slowest,
+        slowest_seconds=max(slowest),
         constant_points=max(each.constant_points for each in checked),
         mistakes=len(heard) - len(of_mutants),
         without_hint=sorted({*map(mistake_name, mistake_files(lab))} - hints.keys()),
