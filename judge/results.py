@@ -11,6 +11,8 @@ from judge.errors import JudgeFault, UsageError
 from judge.i18n import Text, _
 
 FORMAT = 1
+MOST_KEPT = 64 * 1024
+"""Of each value and each stream of output."""
 Status = Literal["graded", "missing", "judge_error"]
 Verdict = Literal[
     "accepted",
@@ -33,6 +35,14 @@ INSTRUCTOR_NOTES = FAULT_NOTES - {"tool_missing"} | {"extra_lost"}
 class Note(Struct, frozen=True):
     code: str
     params: dict[str, Any] = {}
+
+    @classmethod
+    def of(cls, fault: JudgeFault) -> "Note":
+        return cls(fault.code, fault.params)
+
+    def as_cause(self) -> dict[str, Any]:
+        """The params with which another note tells this one as its cause."""
+        return {"cause": self.code, "cause_params": self.params}
 
 
 class Observation(Struct, frozen=True, kw_only=True):
@@ -108,7 +118,7 @@ class Run(Struct, frozen=True, kw_only=True):
 
 def lost_extra(fault: JudgeFault) -> Note:
     """For a fault that cost some feedback, and no score."""
-    return Note("extra_lost", {"cause": fault.code, "cause_params": fault.params})
+    return Note("extra_lost", Note.of(fault).as_cause())
 
 
 def add_points(points: Iterable[float]) -> float:

@@ -21,7 +21,7 @@ def complain(error: UsageError | JudgeFault | OSError) -> int:
     if isinstance(error, UsageError):
         message, status = str(error), 2
     elif isinstance(error, JudgeFault):
-        message, status = sentence(Note(error.code, error.params)), 3
+        message, status = sentence(Note.of(error)), 3
     else:
         message, status = sentence(Note("system", {"detail": str(error)})), 3
     print(f"labjudge: {visible(message)}", file=sys.stderr)

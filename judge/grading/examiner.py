@@ -83,7 +83,7 @@ class Examiner:
                 cases.append(PaperCase(case.name, case.points, case.hidden, questions))
             return Paper(seed, tuple(cases))
         except JudgeFault as fault:
-            return Paper(seed, fault=Note(fault.code, fault.params))
+            return Paper(seed, fault=Note.of(fault))
         finally:
             self.rest()
 
@@ -157,5 +157,4 @@ class Examiner:
         args = show(given.args, 300) if given else "-"
         if given and given.key in hidden_keys(self.hooks):
             args = "-"  # `check` shows this note.
-        cause = {"cause": problem.code, "cause_params": problem.params}
-        return JudgeFault("reference_failed", {"file": name, "args": args} | cause)
+        return JudgeFault("reference_failed", {"file": name, "args": args} | problem.as_cause())

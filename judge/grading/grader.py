@@ -45,7 +45,7 @@ class Grader:
         try:
             return self._run(result, submission, practise)
         except JudgeFault as fault:
-            return failed(lab, result, Note(fault.code, fault.params))
+            return failed(lab, result, Note.of(fault))
         except Exception as error:  # Whatever it is, it must not end the class's run.
             detail = f"{type(error).__name__}: {error}"
             return failed(lab, result, Note("system", {"detail": detail}))
@@ -65,8 +65,9 @@ class Grader:
             )
         except Unusable as unusable:
             if all(case.hidden for case in paper.cases):  # No case would say why.
-                cause = {"cause": unusable.problem.code, "cause_params": unusable.problem.params}
-                result = replace(result, notes=[*result.notes, Note("unusable", cause)])
+                result = replace(
+                    result, notes=[*result.notes, Note("unusable", unusable.problem.as_cause())]
+                )
             sittings = [
                 Sitting(case, (mark(examiner.hooks, case.questions[0], unusable.outcome),))
                 for case in paper.cases

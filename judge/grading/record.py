@@ -6,10 +6,8 @@ import msgspec
 
 from judge.grading.marking import WRONG_TYPE_CODES, Attempt
 from judge.grading.scoring import Sitting
-from judge.results import CaseResult, Observation
+from judge.results import MOST_KEPT, CaseResult, Observation
 from judge.values import clip
-
-MOST_KEPT = 64 * 1024
 
 
 def observation(attempt: Attempt) -> Observation:

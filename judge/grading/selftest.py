@@ -68,7 +68,7 @@ def try_language(sandbox: Sandbox, name: str) -> Note | None:
     try:
         outcome = _call(sandbox, Code(name, language(name).sample()), Limits())
     except JudgeFault as fault:
-        return Note(fault.code, fault.params)
+        return Note.of(fault)
     return outcome.problem or (None if outcome.value == 42 else Note("differs"))
 
 

@@ -13,7 +13,7 @@ from judge.course.model import Lab
 from judge.i18n import Text, _, pick
 from judge.reports import wording
 from judge.reports.wording import Dress, one_line, visible, with_spaces_shown
-from judge.results import CaseResult, Note, Observation
+from judge.results import MOST_KEPT, CaseResult, Note, Observation
 from judge.values import clip
 
 _MOST_INPUT, _MOST_ANSWER = 4000, 800
@@ -93,7 +93,7 @@ class Explainer:
         output = []
         if seen.printed and not (self.lab.whole_program and seen.actual is not None):
             label = _("Printed")
-            if seen.printed_bytes > 64 * 1024:
+            if seen.printed_bytes > MOST_KEPT:
                 label = _("Printed (the first 64 KB of {size} KB)").format(
                     size=seen.printed_bytes >> 10
                 )

@@ -69,7 +69,7 @@ class _DrawChecker:
             slowest, failures = self._run_references(paper)
             points, answers = self._best_constant(paper)
         except JudgeFault as fault:
-            return Checked(paper, [Note(fault.code, fault.params)])
+            return Checked(paper, [Note.of(fault)])
         if points > examiner.lab.max_score / 2:
             holes.append(
                 Note("constant_scores", {"value": answers, "points": points, "seed": seed})
@@ -96,9 +96,8 @@ class _DrawChecker:
                 sitting = sit_case(examiner, program, case, half, paper.seed)
                 slowest = max(slowest, *(each.outcome.cpu_seconds for each in sitting.attempts))
                 if problem := sitting.shown.problem:
-                    cause = {"cause": problem.code, "cause_params": problem.params}
                     where = {"file": file.name, "case": case.name, "seed": paper.seed}
-                    holes.append(Note("reference_loses", where | cause))
+                    holes.append(Note("reference_loses", where | problem.as_cause()))
                     break
         return slowest, holes
 

@@ -89,8 +89,7 @@ def _mistake_holes(suspect: Suspect, escapes: Escapes) -> Iterator[Note]:
     if suspect.mutant:
         return
     if problem := escapes.unusable:
-        cause = {"cause": problem.code, "cause_params": problem.params}
-        yield Note("mistake_unusable", {"file": suspect.name} | cause)
+        yield Note("mistake_unusable", {"file": suspect.name} | problem.as_cause())
     elif escapes.seeds:
         counts = {"passes": len(escapes.seeds), "draws": escapes.draws, "seed": escapes.seeds[0]}
         yield Note("mistake_escapes", {"file": suspect.name} | counts)
@@ -102,7 +101,7 @@ def _check_smaller(lab: Lab, paper: Paper) -> list[Note]:
         for case in paper.cases:
             list(islice(simpler_inputs(hooks, case.questions[0].input), 20))
     except JudgeFault as fault:
-        return [Note(fault.code, fault.params)]
+        return [Note.of(fault)]
     return []
 
 
