@@ -50,7 +50,7 @@ def find_labs(file: Path, course: Course, chosen: Sequence[str]) -> list[Handin]
 def hurried_sandbox(course: Course, confined: bool) -> Sandbox:
     """One that warms up while the banks are being read."""
     sandbox = open_sandbox(confined, course.secrets)
-    sandbox.hurry(LIKELIEST_SCRIPT)
+    sandbox.hurry(LIKELIEST_SCRIPT, side_by_side=2)  # Feedback runs two programs at once.
     return sandbox
 
 

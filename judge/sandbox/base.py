@@ -60,8 +60,8 @@ class Sandbox(ABC):
             scratch.empty(box.files)
             idle.append(box)
 
-    def hurry(self, script: Script) -> None:  # noqa: B027 - only a warm parent can get ahead
-        """Someone is waiting: get ready for `script` now, and stay a process ahead from here on."""
+    def hurry(self, script: Script, side_by_side: int = 1) -> None:  # noqa: B027 - only a warm parent can get ahead
+        """Someone is waiting: get ready for `script` now, and later for that many at once."""
 
     def close(self) -> None:
         self.resources.close()

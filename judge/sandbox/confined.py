@@ -30,15 +30,14 @@ class ConfinedSandbox(Sandbox):
 
     def idle_parent(self, script: Script) -> ParentLink:
         parents = self._parents.setdefault(script, [])
-        # Feedback runs two programs side by side.
         while all(parent.busy for parent in parents) or len(parents) < self._least_parents:
             parents.append(ParentLink(script))
             self.resources.callback(parents[-1].close)
         return next(parent for parent in parents if not parent.busy)
 
-    def hurry(self, script: Script) -> None:
+    def hurry(self, script: Script, side_by_side: int = 1) -> None:
         self.idle_parent(script)
-        self._least_parents = 2
+        self._least_parents = side_by_side
 
     def _new_box(self, folder: Path, access: Access) -> Box:
         return _ConfinedBox(self, folder, access)
