@@ -1,11 +1,12 @@
-"""The commands and their flags."""
+"""Parse the command line, in the reader's language."""
 
 import argparse
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import Any, NoReturn
 
+from judge.cli.syntax import classes, copying, exports, labs, website
+from judge.cli.syntax.shared import Commands
 from judge.i18n import LANGUAGES, N_, _, locale_language
 
 # What argparse says for itself; `parse` has it look these up in our catalogue.
@@ -58,85 +59,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         vars(argparse)["_"] = own_words
 
 
-def _whole(least: int, most: int) -> Callable[[str], int]:
-    def convert(text: str) -> int:
-        if not (text.removeprefix("-").isdecimal() and least <= int(text[:30]) <= most):
-            message = _("give a whole number from {least} to {most}")
-            raise argparse.ArgumentTypeError(message.format(least=least, most=most))
-        return int(text)
-
-    return convert
-
-
-def _flags() -> dict[str, dict[str, Any]]:
-    return {
-        "--course": {
-            "type": Path,
-            "metavar": "DIR",
-            "help": _("the course (default: the nearest folder with testcases/, else the example)"),
-        },
-        "--lab": {
-            "action": "append",
-            "default": [],
-            "metavar": "ID",
-            "help": _("only this lab; may be repeated"),
-        },
-        "--out": {
-            "type": Path,
-            "default": Path("out"),
-            "metavar": "DIR",
-            "help": _("where to write the scores and reports (default: out)"),
-        },
-        "--seed": {
-            "type": _whole(-(2**63), 2**63 - 1),
-            "metavar": "N",
-            "help": _("draw the cases of this seed"),
-        },
-        "--seeds": {
-            "type": _whole(1, 100_000),
-            "default": 200,
-            "metavar": "N",
-            "help": _("how many draws to try (default: 200)"),
-        },
-        "--jobs": {
-            "type": _whole(1, 256),
-            "metavar": "N",
-            "help": _("how many cores to use (default: all)"),
-        },
-        "--json": {"action": "store_true", "help": _("print the results document")},
-        "--no-sandbox": {"action": "store_true", "help": _("run code without confining it")},
-        "--lang": {"choices": LANGUAGES, "help": _("the language (default: from the locale)")},
-    }
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="labjudge", description=_("Grade programming labs."))
     parser.add_argument("--version", action=_Version, nargs=0, help=_("show the version"))
-    flags = _flags()
-    parser.add_argument("--lang", **flags["--lang"])
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-
-    def command(name: str, purpose: str, names: str) -> argparse.ArgumentParser:
-        added: argparse.ArgumentParser = commands.add_parser(
-            name, help=purpose, description=purpose
-        )
-        for flag in (*names.split(), "--lang"):
-            added.add_argument(flag, **flags[flag])
-        return added
-
-    shared = "--course --lab --seed --jobs --no-sandbox"
-    command("grade", _("grade a class and write its reports"), f"{shared} --out").add_argument(
-        "path",
-        nargs="?",
-        type=Path,
-        metavar="PATH",
-        help=_("a folder or zip of submissions (default: the course's submissions/)"),
-    )
-    command("check", _("grade one file and explain the result"), f"{shared} --json").add_argument(
-        "file", type=Path, metavar="FILE", help=_("the file that you wrote")
-    )
-    command(
-        "verify", _("prove that a bank catches wrong programs"), f"{shared} --seeds"
-    ).add_argument("labs", nargs="*", metavar="LAB", help=_("the labs to prove (default: all)"))
-    command("doctor", _("try each protection and language on this machine"), "")
+    commands = Commands(parser)
+    for group in (classes, labs, exports, copying, website):
+        group.add(commands)
+    commands.add("doctor", _("try each protection and language on this machine"))
     return parser

@@ -11,6 +11,7 @@ from judge.course.model import Lab
 from judge.errors import UsageError
 from judge.i18n import _
 from judge.intake.files import COPY_MARK, is_archive, is_clutter, readable_name
+from judge.policy import Receipt
 from judge.results import Note, Ungraded
 from judge.suffixes import language_of
 
@@ -19,6 +20,11 @@ class Student(Struct, frozen=True):
     id: str
     paths: tuple[Path, ...]
     """Their folder, or their own files in the class's folder."""
+    name: str = ""
+    """As the download spells it, if it does."""
+    receipt: Receipt = Receipt()
+    notes: tuple[Note, ...] = ()
+    """What was chosen for them, such as the latest of several attempts."""
 
 
 def find_students(folder: Path, labs: Sequence[Lab]) -> tuple[list[Student], list[Ungraded]]:

@@ -1,4 +1,4 @@
-"""The sentence for each code that a result may hold. `{names}` come from the note's params."""
+"""What a program did."""
 
 from judge.i18n import N_
 
@@ -13,7 +13,7 @@ VERDICTS = {
     "judge_error": N_("Judge error"),
 }
 
-_ANSWERS = {
+ANSWERS = {
     "differs": N_("The answer is not the expected one."),
     "differs_at": N_("The answers first differ at {path}: expected {expected}, got {actual}."),
     "differs_in_length": N_("The list{path} has {actual} items, but should have {expected}."),
@@ -39,7 +39,7 @@ _ANSWERS = {
     ),
 }
 
-_LIMITS = {
+LIMITS = {
     "cpu_limit": N_(
         "Your code was still running after {limit} s. "
         "Look for a loop that never ends, or for work that is done again and again."
@@ -56,7 +56,7 @@ _LIMITS = {
     "compile_limit": N_("Compiling your code took too much time or memory."),
 }
 
-_ERRORS = {
+ERRORS = {
     "error_index": N_(
         "An index is out of range. With n items, the last one has index n - 1: "
         "check where your loops start and stop."
@@ -98,86 +98,3 @@ _ERRORS = {
     "missing_function": N_("The lab asks for a function named `{function}`, and there is none."),
     "misspelt_function": N_("Found `{found}`, the lab asks for `{function}`."),
 }
-
-_REMARKS = {
-    "top_level_input": N_(
-        "{place} asks for input while the file loads, so it was skipped. That costs no points. "
-        'Put such lines under `if __name__ == "__main__":`.'
-    ),
-    "top_level_exit": N_(
-        "{place} ends the program while the file loads, so it was skipped. That costs no points. "
-        'Put such lines under `if __name__ == "__main__":`.'
-    ),
-    "top_level_error": N_(
-        "{place} failed while the file loaded ({type}: {message}), so it was skipped. "
-        'If it only tries your code out, put it under `if __name__ == "__main__":`.'
-    ),
-    "top_level_demo": N_(
-        "{place} tries your function out, so it was skipped. That costs no points. "
-        'Put such lines under `if __name__ == "__main__":`.'
-    ),
-    "top_level_limit": N_(
-        "{place} did not finish while the file loaded, so it was skipped. "
-        'If it only tries your code out, put it under `if __name__ == "__main__":`.'
-    ),
-    "top_level_cell": N_("{place} does not compile ({message}), so that cell was skipped."),
-    "cell_failed": N_("{place} failed ({type}: {message}), so it was skipped."),
-    "unusable": N_("Your code could not be run. {cause}"),
-    "several_files": N_("{chosen} was graded for this lab, and not {others}."),
-    "constant_answer": N_("{function} gave {value} for every input, so its points came by chance."),
-    "unsteady": N_("The same input sometimes passes and sometimes fails. Is something random?"),
-    "unscored_passed": N_("It also passed {count} more inputs, which carry no points."),
-    "unscored_failure": N_(
-        "Full marks this time, but your code fails on another input, so it could lose points "
-        "when it is graded."
-    ),
-}
-
-_FILES = {
-    "not_text": N_("This is not a text file. Hand in the source code itself."),
-    "damaged_notebook": N_("The notebook is damaged ({detail}). Download it again as .ipynb."),
-    "file_too_large": N_("The file is larger than {limit} MB."),
-    "no_lab": N_("It has no lab's function or file name."),
-    "not_code": N_("It is not source code in a known language."),
-    "archive": N_("It is an archive. Unpack it and grade again."),
-    "rival": N_("{chosen} was graded instead."),
-    "other_lab": N_("It belongs to {lab}, which was not selected."),
-    "stray": N_("It is not source code, and is in no student's folder."),
-    "link": N_("It is a link or a special file, and those are never opened."),
-    "bad_name": N_("Its name is repeated, too long, or leads out of the archive."),
-    "environment": N_("It is a Python virtual environment."),
-    "too_many_files": N_("From here on, the submission has more than {limit} files."),
-    "too_much": N_("The submission has more than {limit} MB of code."),
-    "too_deep": N_("It is more than {limit} folders deep."),
-}
-
-_FAULTS = {
-    "tool_missing": N_("`{tool}` is not installed. Install the package {package}."),
-    "sandbox_failed": N_("The sandbox failed ({detail}). Run `labjudge doctor`."),
-    "system": N_("The judge could not go on: {detail}"),
-    "hook_failed": N_("`{function}` in {file} failed: {detail}"),
-    "reference_failed": N_("{file} failed. {cause} Input: {args}"),
-    "course_failed": N_(
-        "{file} failed. The details may quote a hidden case, so only `labjudge grade` shows them."
-    ),
-    "extra_lost": N_("Some feedback is missing; no score is affected. {cause}"),
-}
-
-_HOLES = {
-    "checker": N_("The checker rejects its answer ({code})."),
-    "not_repeatable": N_("`{case}` differs between two draws of seed {seed}. Use only `rng`."),
-    "not_repeatable_elsewhere": N_(
-        "The draw of a seed differs from run to run. Use only `rng`, and sort sets before use."
-    ),
-    "invalid_input": N_("`valid` rejects an input of `{case}` (seed {seed}): {args}"),
-    "reference_loses": N_("{file} fails `{case}` (seed {seed}) within half the limits. {cause}"),
-    "constant_scores": N_(
-        "Always answering {value} scores {points}, more than half (seed {seed})."
-    ),
-    "mistake_escapes": N_(
-        "{file} has full marks in {passes} of {draws} draws, first for seed {seed}."
-    ),
-    "mistake_unusable": N_("{file} cannot be run. {cause}"),
-}
-
-SENTENCES = _ANSWERS | _LIMITS | _ERRORS | _REMARKS | _FILES | _FAULTS | _HOLES

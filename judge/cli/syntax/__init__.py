@@ -1,0 +1,1 @@
+"""The commands and their flags. Every command loads all of this, so it imports little."""

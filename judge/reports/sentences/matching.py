@@ -1,0 +1,3 @@
+"""How a download met the roster."""
+
+MATCHING: dict[str, str] = {}
