@@ -1,0 +1,116 @@
+"""Write the autograder zip: two scripts, the chosen labs and this copy of labjudge."""
+
+import os
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+
+import msgspec
+
+from judge.course.folder import Course
+from judge.course.model import Lab
+from judge.errors import UsageError
+from judge.gradescope.run import rehearse
+from judge.gradescope.settings import COURSE, SETTINGS, Settings
+from judge.grading.single import new_seed
+from judge.i18n import _, language
+from judge.intake.files import is_clutter
+from judge.sandbox.janitor import temporary_folder
+from judge.sandbox.runtime import PACKAGE
+
+NAME = "autograder.zip"
+_SCRIPTS = Path(__file__).with_name("scripts")
+# A wheel's example course would be other labs' solutions, and the website is of no use there.
+_NOT_SHIPPED = ("example", "web")
+_COMPILERS = {"cpp": "g++ g++", "java": "javac default-jdk-headless"}
+
+Files = Iterator[tuple[str, bytes]]
+
+
+def write_autograder(
+    course: Course, labs: Sequence[Lab], out: Path, seed: int | None, allow_unconfined: bool
+) -> Path:
+    """Write it in the folder `out`. Without `seed`, the draw of the zip that it replaces stays."""
+    target = out / NAME
+    seed = _earlier_seed(target) if seed is None else seed
+    settings = Settings(seed=seed, allow_unconfined=allow_unconfined, language=language())
+    rehearse(course, labs, seed)
+    files = dict(
+        (
+            *_scripts(labs),
+            (SETTINGS, msgspec.json.format(msgspec.json.encode(settings)) + b"\n"),
+            *_labjudge(labs),
+            *_course(course, labs),
+        )
+    )
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        with temporary_folder(out) as staging:
+            _zip(staging / NAME, files)
+            os.replace(staging / NAME, target)
+    except (PermissionError, FileExistsError, NotADirectoryError, IsADirectoryError) as error:
+        message = _("{folder}: {reason}. Give --out a folder that you can write in.")
+        raise UsageError(message.format(folder=out, reason=error.strerror)) from error
+    return target
+
+
+def _earlier_seed(target: Path) -> int:
+    with (
+        suppress(OSError, KeyError, zipfile.BadZipFile, msgspec.DecodeError),
+        zipfile.ZipFile(target) as earlier,
+    ):
+        return msgspec.json.decode(earlier.read(SETTINGS), type=Settings).seed
+    return new_seed()
+
+
+def _scripts(labs: Sequence[Lab]) -> Files:
+    languages = {name for lab in labs for name in lab.languages}
+    needs = "".join(f"need {tool}\n" for name, tool in _COMPILERS.items() if name in languages)
+    for name in ("setup.sh", "run_autograder"):
+        # As text, since a checkout on Windows may have line ends that bash cannot read.
+        text = (_SCRIPTS / name).read_text(encoding="utf-8")
+        yield name, text.replace("# COMPILERS\n", needs).encode()
+
+
+def _labjudge(labs: Sequence[Lab]) -> Files:
+    try:
+        own = metadata.distribution("labjudge")
+    except metadata.PackageNotFoundError:
+        message = _("labjudge is not installed, so its needs are unknown. Install it with pip.")
+        raise UsageError(message) from None
+    needs = [each for each in own.requires or () if "extra ==" not in each]
+    yield "requirements.txt", "".join(f"{each}\n" for each in needs).encode()
+    about = f"Metadata-Version: 2.1\nName: labjudge\nVersion: {own.version}\n"
+    yield f"labjudge-{own.version}.dist-info/METADATA", about.encode()
+    for part in sorted(PACKAGE.iterdir()):
+        if part.name not in _NOT_SHIPPED:
+            yield from _tree(part, f"judge/{part.name}")
+
+
+def _course(course: Course, labs: Sequence[Lab]) -> Files:
+    banks = course.banks()
+    for lab in labs:
+        yield from _tree(banks[lab.id], f"{COURSE}/testcases/{banks[lab.id].name}")
+        yield from _tree(lab.folder, f"{COURSE}/reference/{lab.id}")
+
+
+def _tree(path: Path, name: str) -> Files:
+    """Links are followed: the course is the instructor's own."""
+    if is_clutter(path.name):
+        return
+    if path.is_file():
+        yield name, path.read_bytes()
+    elif path.is_dir():
+        for inner in sorted(path.iterdir()):
+            yield from _tree(inner, f"{name}/{inner.name}")
+
+
+def _zip(path: Path, files: dict[str, bytes]) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, or the modes would be ignored.
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)

@@ -1,0 +1,94 @@
+"""Results in Gradescope's format. All of it is for the student's eyes, sooner or later."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import UNSET, Struct, UnsetType
+
+from judge.course.model import Lab, case_name
+from judge.i18n import _, pick
+from judge.lab import Picture
+from judge.reports import terminal
+from judge.reports.explanation import Explainer
+from judge.reports.pictures import illustrate, subject
+from judge.reports.wording import one_line, sentence, verdict_name
+from judge.results import Result, Ungraded, add_points, for_student
+
+_MOST_UNGRADED = 20
+
+
+class Test(Struct, frozen=True):
+    name: str
+    score: float
+    max_score: float
+    status: Literal["passed", "failed"]
+    output: str
+    visibility: Literal["visible", "after_published"]
+    # As plain text, a student's `<b>` stays what it is.
+    name_format: str = "text"
+    output_format: str = "text"
+
+
+class Report(Struct, frozen=True):
+    output: str
+    score: float | UnsetType = UNSET
+    tests: list[Test] | UnsetType = UNSET
+    output_format: str = "text"
+    stdout_visibility: str = "hidden"
+
+
+def failure() -> Report:
+    """It has neither a score nor tests, whose sum Gradescope would take for one."""
+    return Report(_("No score: the judge failed, which is not your fault."))
+
+
+def report(
+    graded: Sequence[tuple[Lab, Result]], ungraded: Sequence[Ungraded], confined: bool
+) -> Report:
+    paragraphs, tests = [], []
+    if not confined:
+        paragraphs.append(_("Graded without the sandbox."))
+    for lab, whole in graded:
+        explainer = Explainer(lab)
+        result, pictures = illustrate(explainer, for_student(whole))
+        result = for_student(result)
+        paragraphs.append("\n".join(_advice(explainer, result, pictures)))
+        tests += _tests(explainer, result, pictures, f"{lab.id}: " if len(graded) > 1 else "")
+    if ungraded:
+        lines = [f"  {one_line(each.file)}: {sentence(each.reason)}" for each in ungraded]
+        lines[_MOST_UNGRADED:] = ["  …"] if lines[_MOST_UNGRADED:] else []
+        paragraphs.append("\n".join([_("Files that were not graded:"), *lines]))
+    return Report("\n\n".join(paragraphs), add_points(test.score for test in tests), tests)
+
+
+def _advice(explainer: Explainer, result: Result, pictures: Sequence[Picture]) -> Iterator[str]:
+    lab = explainer.lab
+    yield one_line(f"{pick(lab.title)} ({lab.id}): {result.file or _missing(lab)}")
+    yield from terminal.advice(explainer, result, pictures, terminal.Ink())
+
+
+def _tests(
+    explainer: Explainer, result: Result, pictures: Sequence[Picture], prefix: str
+) -> Iterator[Test]:
+    """From the bank, so that a lab which was not handed in has its points to lose too."""
+    cases = {case.name: case for case in result.cases}
+    for entry in explainer.lab.entries:
+        for title in entry.names:
+            case = cases.get(case_name(title))
+            passed = case is not None and case.verdict == "accepted"
+            lines = [verdict_name(case.verdict) if case else _missing(explainer.lab)]
+            if case and not passed:
+                own = pictures if case is subject(result) else ()
+                lines += terminal.case_lines(explainer, case, own)
+            yield Test(
+                name=prefix + one_line(pick(title)),
+                score=case.points if case else 0,
+                max_score=entry.points,
+                status="passed" if passed else "failed",
+                output="\n".join(lines),
+                visibility="after_published" if entry.hidden else "visible",
+            )
+
+
+def _missing(lab: Lab) -> str:
+    return _("No file for this lab was found. Name yours `{name}`.").format(name=lab.file)

@@ -1,0 +1,102 @@
+"""Grade one submission in Gradescope's folders."""
+
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from judge.course.folder import Course
+from judge.course.model import Lab, case_name
+from judge.errors import JudgeFault, UsageError
+from judge.gradescope.report import Report, failure, report
+from judge.gradescope.settings import COURSE, SETTINGS, Settings
+from judge.grading.examiner import Examiner, Paper
+from judge.grading.grader import Grader
+from judge.i18n import _, speaking
+from judge.intake.students import Student
+from judge.intake.submission import read_student
+from judge.reports.wording import heading, sentence
+from judge.results import FAULT_NOTES, Note
+from judge.sandbox.base import open_sandbox
+from judge.sandbox.support import obstacle
+
+
+def main(step: str, source: Path) -> int:
+    """What is printed is for the instructor: Gradescope shows students only the results file."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    settings = msgspec.json.decode((source / SETTINGS).read_bytes(), type=Settings)
+    course, results = Course(source / COURSE), source.parent / "results" / "results.json"
+    with speaking(settings.language):
+        print(heading(course.root, settings.seed))
+        try:
+            if step == "rehearse":
+                rehearse(course, course.labs(), settings.seed)
+                print(_sandbox_advice(settings) or _("The autograder is ready."))
+                return 0
+            # This stands until there is a score, so no way of failing can leave a zero.
+            _write(results, failure())
+            _write(results, _grade(course, source.parent / "submission", settings))
+            return 0
+        except JudgeFault as fault:
+            print(sentence(Note.of(fault)))
+        except (UsageError, OSError) as error:
+            print(error)
+    return 3
+
+
+def rehearse(course: Course, labs: Sequence[Lab], seed: int) -> None:
+    """Raises what would keep these labs from being graded."""
+    with open_sandbox(not obstacle(), course.secrets) as sandbox:
+        for lab in labs:
+            if fault := Examiner(lab, sandbox).set_paper(seed).fault:
+                raise JudgeFault(fault.code, fault.params)
+
+
+def _sandbox_advice(settings: Settings) -> str | None:
+    if settings.allow_unconfined or not (reason := obstacle()):
+        return None
+    message = _(
+        "Other people's code needs the sandbox, and there is none here: {reason}. To run it "
+        "anyway, export again with --no-sandbox; it can then read the answers and change its score."
+    )
+    return message.format(reason=reason)
+
+
+def _grade(course: Course, folder: Path, settings: Settings) -> Report:
+    if advice := _sandbox_advice(settings):
+        raise UsageError(advice)
+    labs, student = course.labs(), Student("student", (folder,))
+    secrets = (*course.secrets, course.root.with_name(SETTINGS), folder)
+    graded = []
+    with open_sandbox(not obstacle(), secrets) as sandbox:
+        submissions, ungraded = read_student(student, labs, [])
+        for lab in labs:
+            examiner = Examiner(lab, sandbox)
+            grader = Grader(examiner, _with_draw_hidden(lab, examiner.set_paper(settings.seed)))
+            result = grader.grade(student.id, submissions.get(lab.id), practise=True)
+            if result.score is None:
+                note = next(n for n in reversed(result.notes) if n.code in FAULT_NOTES)
+                raise JudgeFault(note.code, note.params)
+            graded.append((lab, result))
+    return report(graded, ungraded, sandbox.confined)
+
+
+def _with_draw_hidden(lab: Lab, paper: Paper) -> Paper:
+    """Every attempt meets this one draw, so its inputs could be hard-coded if they were shown.
+
+    Feedback then comes from other draws.
+    """
+    drawn = {case_name(title) for entry in lab.entries if entry.generator for title in entry.names}
+    cases = (replace(case, hidden=case.hidden or case.name in drawn) for case in paper.cases)
+    return replace(paper, cases=tuple(cases))
+
+
+def _write(path: Path, content: Report) -> None:
+    path.parent.mkdir(exist_ok=True)
+    aside = path.with_suffix(".part")
+    aside.write_bytes(msgspec.json.encode(content))
+    aside.replace(path)
