@@ -1,0 +1,1 @@
+"""Start a course or a lab, and write the handout that students get."""

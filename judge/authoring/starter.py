@@ -1,0 +1,110 @@
+"""The file from which a student starts, in each of a lab's languages."""
+
+import re
+from collections.abc import Callable
+
+from judge.course.model import Function, Lab
+from judge.i18n import _
+from judge.suffixes import SUFFIXES, language_of
+from judge.text import decode
+from judge.values import Type
+
+_JAVA = {"bool": "boolean", "int": "int", "float": "double", "str": "String"}
+_BOXED = {"bool": "Boolean", "int": "Integer", "float": "Double", "str": "String"}
+_CPP = {"bool": "bool", "int": "int", "float": "double", "str": "string"}
+_CPP |= {"list": "vector", "tuple": "pair", "dict": "map"}
+
+
+def starters(lab: Lab) -> dict[str, str]:
+    """Each file's name and text: the lab's own `starter.*` where it has one, else a skeleton."""
+    own = {language_of(file.name): file for file in sorted(lab.folder.glob("[Ss]tarter.*"))}
+    skeletons: dict[str, Callable[[Lab], str]] = {"python": _python, "java": _java, "cpp": _cpp}
+    files = {}
+    for language in lab.languages:
+        stem = _class_name(lab) if language == "java" else lab.file
+        if file := own.get(language):
+            files[stem + file.suffix] = decode(file.read_bytes()) or ""
+        else:
+            files[stem + SUFFIXES[language][0]] = skeletons[language](lab)
+    return files
+
+
+def _python(lab: Lab) -> str:
+    if lab.whole_program:
+        return f"# {_invitation(lab)}\n"
+    return "\n\n".join(
+        f"def {function.name}({', '.join(name for name, _type in function.params)}):\n"
+        f'    """{_python_types(function)}"""\n'
+        f"    # {_invitation(lab)}\n"
+        "    raise NotImplementedError\n"
+        for function in lab.functions.values()
+    )
+
+
+def _python_types(function: Function) -> str:
+    params = ", ".join(f"{name}: {kind}" for name, kind in function.params)
+    return f"({params}) -> {function.returns}"
+
+
+def _java(lab: Lab) -> str:
+    if lab.whole_program:
+        methods = [
+            "    public static void main(String[] args) {\n"
+            "        Scanner in = new Scanner(System.in);\n"
+            f"        // {_invitation(lab)}\n"
+            "    }\n"
+        ]
+    else:
+        methods = [
+            f"    public static {_signature(function, _java_type, 'long')} {{\n"
+            f"        // {_invitation(lab)}\n"
+            "        throw new UnsupportedOperationException();\n"
+            "    }\n"
+            for function in lab.functions.values()
+        ]
+    return f"import java.util.*;\n\npublic class {_class_name(lab)} {{\n" + "\n".join(methods) + "}\n"
+
+
+def _java_type(kind: Type, boxed: bool = False) -> str:
+    if not kind.of:
+        return (_BOXED if boxed else _JAVA)[kind.name]
+    if kind.name == "list" and "<" not in (item := _java_type(kind.of[0])):
+        return f"{item}[]"
+    generic = {"list": "List", "tuple": "Map.Entry", "dict": "Map"}[kind.name]
+    return f"{generic}<{', '.join(_java_type(part, boxed=True) for part in kind.of)}>"
+
+
+def _class_name(lab: Lab) -> str:
+    name = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", lab.file))
+    return name if name.isidentifier() else f"Lab{name}"
+
+
+def _cpp(lab: Lab) -> str:
+    headers = ("iostream", "map", "stdexcept", "string", "utility", "vector")
+    top = "".join(f"#include <{name}>\n" for name in headers) + "using namespace std;\n"
+    if lab.whole_program:
+        return f"{top}\nint main() {{\n    // {_invitation(lab)}\n}}\n"
+    return top + "".join(
+        f"\n{_signature(function, _cpp_type, 'long long')} {{\n"
+        f"    // {_invitation(lab)}\n"
+        '    throw logic_error("not written yet");\n'
+        "}\n"
+        for function in lab.functions.values()
+    )
+
+
+def _cpp_type(kind: Type) -> str:
+    return _CPP[kind.name] + (f"<{', '.join(map(_cpp_type, kind.of))}>" if kind.of else "")
+
+
+def _signature(function: Function, spell: Callable[[Type], str], wide: str) -> str:
+    """A whole number is returned in 64 bits, as the bank does not say how large it gets."""
+    returns = wide if function.returns.name == "int" else spell(function.returns)
+    params = ", ".join(f"{spell(kind)} {name}" for name, kind in function.params)
+    return f"{returns} {function.name}({params})"
+
+
+def _invitation(lab: Lab) -> str:
+    if lab.whole_program:
+        return _("Read the input and print the answer here.")
+    return _("Write your code here, in place of the next line.")
