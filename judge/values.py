@@ -30,6 +30,21 @@ class Opaque(Struct, frozen=True):
         return f"<{self.kind if self.kind.isprintable() else ascii(self.kind)}>"
 
 
+class Raised(Struct, frozen=True):
+    """An exception, by the name of its class, where it is the answer."""
+
+    name: str
+
+
+class Raised(Struct, frozen=True):
+    """An exception that stands as a call's answer. `name` is the one that the bank gives it."""
+
+    name: str
+
+    def __repr__(self) -> str:
+        return f"raise {self.name}"
+
+
 class Mismatch(Exception):
     """The part of a value, at a path such as "[2][0]", that does not have its declared type."""
 

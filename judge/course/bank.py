@@ -1,16 +1,20 @@
 """Read a bank, refusing any fault with its file, line and cure."""
 
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from judge.course.document import Fields, Node, choose_from, read_document
 from judge.course.entries import read_entries
 from judge.course.model import Comparison, Function, HookName, Lab
 from judge.i18n import _
 from judge.sandbox.model import Limits
+from judge.suffixes import SUFFIXES
 from judge.values import MAIN, Type, parse_type
 
 FORMAT = 1
-_OPTIONAL = ("title", "file", "functions", "program", "common_names", "limits", "compare", "verify")
+_OPTIONAL = (
+    *("title", "file", "functions", "program", "common_names", "limits", "compare", "verify"),
+    *("languages", "data", "share", "minutes"),
+)
 _SPACE = ("tokens", "lines", "exact")
 
 
@@ -37,7 +41,27 @@ def read_bank(file: Path, folder: Path) -> Lab:
         comparison=_comparison(fields["compare"]) if "compare" in fields else Comparison(),
         mutant_pass_rate=verify["mutant_pass_rate"].number(0, 1) if verify else 0,
         entries=read_entries(fields["cases"], functions, whole_program, file.parent),
+        languages=_languages(fields["languages"]) if "languages" in fields else tuple(SUFFIXES),
+        data_files=tuple(folder / _below(n) for n in fields["data"].items())
+        if "data" in fields
+        else (),
+        shared=tuple(map(_below, fields["share"].items())) if "share" in fields else (),
+        minutes=fields["minutes"].whole(1, 525_600) if "minutes" in fields else None,
     )
+
+
+def _languages(node: Node) -> tuple[str, ...]:
+    for item in node.items():
+        if item.string() not in SUFFIXES:
+            item.fail(choose_from(item.string(), SUFFIXES))
+    return tuple(item.string() for item in node.items())
+
+
+def _below(node: Node) -> str:
+    path = PureWindowsPath(node.string())
+    if path.anchor or ".." in path.parts or not path.parts:
+        node.fail(_("Write a path inside the lab's folder under reference/, without `..`."))
+    return path.as_posix()
 
 
 def _program(node: Node) -> dict[str, Function]:

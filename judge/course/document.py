@@ -23,7 +23,7 @@ _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 class Node:
     def __init__(self, file: Path, node: yaml.Node) -> None:
         self._file = file
-        self._node = node
+        self.tree = node
         self.place = f"{file}:{node.start_mark.line + 1}"
 
     def fail(self, message: str) -> NoReturn:
@@ -31,13 +31,13 @@ class Node:
 
     def entries(self) -> dict[str, tuple["Node", "Node"]]:
         """Each key's text, with the key's node and the value's."""
-        if self._node.value == "":
+        if self.tree.value == "":
             return {}
-        if not isinstance(self._node, yaml.MappingNode):
+        if not isinstance(self.tree, yaml.MappingNode):
             self.fail(_("Write `key: value` entries here."))
         found: dict[str, tuple[Node, Node]] = {}
         merged: dict[str, tuple[Node, Node]] = {}
-        for pair in self._node.value:
+        for pair in self.tree.value:
             key, value = (Node(self._file, node) for node in pair)
             if pair[0].tag == "tag:yaml.org,2002:merge":
                 merged = value.entries() | merged
@@ -57,18 +57,18 @@ class Node:
         return {name: value for name, (_key, value) in entries.items()}
 
     def items(self) -> list["Node"]:
-        if not isinstance(self._node, yaml.SequenceNode):
+        if not isinstance(self.tree, yaml.SequenceNode):
             self.fail(_("Write a list here, in [brackets] or with a dash before each item."))
-        return [Node(self._file, node) for node in self._node.value]
+        return [Node(self._file, node) for node in self.tree.value]
 
     def string(self) -> str:
         """A scalar as it was typed, so that `no` and `007` stay text."""
-        if not isinstance(self._node, yaml.ScalarNode):
+        if not isinstance(self.tree, yaml.ScalarNode):
             self.fail(_("Write text here, in quotes if it has brackets or a colon."))
-        return str(self._node.value)
+        return str(self.tree.value)
 
     def text(self) -> Text:
-        if isinstance(self._node, yaml.MappingNode) and self._node.value:
+        if isinstance(self.tree, yaml.MappingNode) and self.tree.value:
             return {code: node.string() for code, node in self.fields((), LANGUAGES).items()}
         return {"en": self.string()}
 

@@ -37,7 +37,7 @@ def read_entries(
     return tuple(entries)
 
 
-def _is_input(file: Path) -> bool:
+def is_input_file(file: Path) -> bool:
     """`sum/*` matches the answers too, and `*.in` the `._1.in` that macOS leaves."""
     return file.is_file() and file.suffix != ".ans" and not file.name.startswith(".")
 
@@ -128,7 +128,7 @@ class _EntryReader:
         files = []
         if pattern.parts and not Path(pattern).anchor and ".." not in pattern.parts:
             with suppress(ValueError):  # From a pattern such as `**.in`.
-                files = [*filter(_is_input, self._folder.glob(str(pattern)))]
+                files = [*filter(is_input_file, self._folder.glob(str(pattern)))]
         if not files:
             message = _("No file in {folder} matches. Write a pattern such as sum/*.in.")
             node.fail(message.format(folder=self._folder))

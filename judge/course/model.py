@@ -10,6 +10,7 @@ from judge.i18n import Text
 from judge.lab import Case
 from judge.results import add_points
 from judge.sandbox.model import Limits
+from judge.suffixes import SUFFIXES
 from judge.values import Type
 
 
@@ -79,6 +80,14 @@ class Lab(Struct, frozen=True):
     comparison: Comparison
     mutant_pass_rate: float
     entries: tuple[Entry, ...]
+    languages: tuple[str, ...] = tuple(SUFFIXES)
+    """Those in which it can be answered."""
+    data_files: tuple[Path, ...] = ()
+    """Files below `folder`. A program finds each at the same path from its own working folder."""
+    shared: tuple[str, ...] = ()
+    """The hooks and their helper modules that a handout may give to students."""
+    minutes: int | None = None
+    """The length that the website offers when the lab is opened."""
 
     @property
     def max_score(self) -> float:
