@@ -1,0 +1,1 @@
+"""Logging in, passwords, API tokens and the choice of language."""
