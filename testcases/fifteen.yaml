@@ -6,6 +6,7 @@ functions:
     params: {b: "list[list[int]]"}
     returns: bool
 limits: {cpu_seconds: 1, memory_mb: 256}
+minutes: 45
 # Ten yes-or-no answers cannot rule out every wrong program: a coin gets them all in 0.1% of draws.
 verify: {mutant_pass_rate: 0.01}
 cases:

@@ -11,6 +11,7 @@ functions:
     params: {n: int}
     returns: int
 limits: {cpu_seconds: 1, memory_mb: 256}
+share: [checker.py, pegs.py, picture.py]
 cases:
   - name: {en: example of moves, th: ตัวอย่างการย้าย}
     function: hanoi

@@ -62,7 +62,9 @@ def _java(lab: Lab) -> str:
             "    }\n"
             for function in lab.functions.values()
         ]
-    return f"import java.util.*;\n\npublic class {_class_name(lab)} {{\n" + "\n".join(methods) + "}\n"
+    return (
+        f"import java.util.*;\n\npublic class {_class_name(lab)} {{\n" + "\n".join(methods) + "}\n"
+    )
 
 
 def _java_type(kind: Type, boxed: bool = False) -> str:

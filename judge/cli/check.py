@@ -6,7 +6,7 @@ from argparse import Namespace
 from judge import results
 from judge.cli.console import confine_own_code
 from judge.course.folder import find_course
-from judge.grading.single import check, find_labs, hurried_sandbox, new_seed
+from judge.grading.single import check, find_labs, hurried_sandbox, is_success, new_seed
 from judge.reports import terminal
 from judge.reports.explanation import Explainer
 from judge.reports.pictures import illustrate
@@ -14,7 +14,7 @@ from judge.reports.wording import heading
 
 
 def run(options: Namespace) -> int:
-    course = find_course(options.course)
+    course = find_course(options.course, options.file)
     seed = new_seed() if options.seed is None else options.seed
     confined = confine_own_code(options.no_sandbox)
     checked = []
@@ -37,4 +37,4 @@ def run(options: Namespace) -> int:
         print(b"".join(pieces).decode(), end="")
     if any(result.status == "judge_error" for result in checked):
         return 3
-    return 0 if all(result.full_marks for result in checked) else 1
+    return 0 if all(map(is_success, checked)) else 1

@@ -2,12 +2,13 @@
 
 import random
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import count, islice, zip_longest
 
 from msgspec import Struct
 
 from judge.course.hooks import NEEDED_SECONDS, Hooks
 from judge.course.model import Entry, Input, case_name
+from judge.course.pool import Pool, pool_of
 
 
 class DrawnCase(Struct, frozen=True):
@@ -19,10 +20,13 @@ class DrawnCase(Struct, frozen=True):
 
 def draw(hooks: Hooks, seed: int) -> list[DrawnCase]:
     cases = []
-    for entry in hooks.lab.entries:
-        inputs = (
-            _generate(hooks, entry, seed) if entry.generator else [f.input for f in entry.fixed]
-        )
+    pool = pool_of(hooks.lab)
+    for position, entry in enumerate(hooks.lab.entries):
+        if pool:
+            numbers = random.Random(f"{seed}/{position}").choice(pool.draws[position])
+            inputs = [*map(pool.input, numbers)]
+        else:
+            inputs = [fixed.input for fixed in entry.fixed] or generate(hooks, entry, seed)
         each = len(inputs) // len(entry.names)
         for index, title in enumerate(entry.names):
             own = tuple(inputs[index * each : (index + 1) * each])
@@ -35,6 +39,9 @@ def practice_inputs(hooks: Hooks, purpose: str) -> Iterator[Input]:
 
     It ends when the generators have nothing new to give.
     """
+    if pool := pool_of(hooks.lab):
+        yield from _drawn_ahead(pool, purpose)
+        return
     shown = [entry for entry in hooks.lab.entries if not entry.hidden]
     seen = hidden_keys(hooks)
     batch = [fixed.input for entry in shown for fixed in entry.fixed]
@@ -49,14 +56,22 @@ def practice_inputs(hooks: Hooks, purpose: str) -> Iterator[Input]:
         if barren_rounds == 3:
             return
         seed = f"{purpose} {round_number}"
-        batch = [given for e in shown if e.generator for given in _generate(hooks, e, seed)]
+        batch = [given for e in shown if not e.fixed for given in generate(hooks, e, seed)]
+
+
+def _drawn_ahead(pool: Pool, purpose: str) -> Iterator[Input]:
+    """A draw of every entry at a time, and last the small inputs that are in no draw."""
+    rng = random.Random(purpose)
+    rounds = zip_longest(*(rng.sample(draws, len(draws)) for draws in pool.draws), fillvalue=[])
+    drawn = [number for each in rounds for numbers in each for number in numbers]
+    return map(pool.input, dict.fromkeys([*drawn, *range(len(pool))]))
 
 
 def hidden_keys(hooks: Hooks) -> set[str]:
     return {fixed.input.key for e in hooks.lab.entries if e.hidden for fixed in e.fixed}
 
 
-def _generate(hooks: Hooks, entry: Entry, seed: int | str) -> list[Input]:
+def generate(hooks: Hooks, entry: Entry, seed: int | str) -> list[Input]:
     # Each entry has its own stream, so that editing one leaves the others' draws alone.
     rng = random.Random(f"{seed}/{hooks.lab.id}/{case_name(entry.names[0])}")
     name, wanted = entry.generator, len(entry.names) * entry.inputs_each

@@ -37,9 +37,25 @@ def read_entries(
     return tuple(entries)
 
 
-def is_input_file(file: Path) -> bool:
+def _is_input(file: Path) -> bool:
     """`sum/*` matches the answers too, and `*.in` the `._1.in` that macOS leaves."""
     return file.is_file() and file.suffix != ".ans" and not file.name.startswith(".")
+
+
+def input_files(node: Node, folder: Path) -> list[Path]:
+    pattern = PurePosixPath(node.string().replace("\\", "/"))
+    files = []
+    if pattern.parts and not Path(pattern).anchor and ".." not in pattern.parts:
+        with suppress(ValueError):  # From a pattern such as `**.in`.
+            files = [*filter(_is_input, folder.glob(str(pattern)))]
+    if not files:
+        message = _("No file in {folder} matches. Write a pattern such as sum/*.in.")
+        node.fail(message.format(folder=folder))
+    return sorted(files, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), str(file)))
+
+
+def default_name(number: int) -> Text:
+    return {"en": f"case {number}", "th": f"กรณีที่ {number}"}
 
 
 class _EntryReader:
@@ -67,7 +83,7 @@ class _EntryReader:
         self._fields = node.fields(chosen, (*_COMMON, *kinds[chosen[0]]))
         self._function = self._choose(functions)
         name = self._fields.get("name")
-        self._name = name.text() if name else {"en": f"case {number}", "th": f"กรณีที่ {number}"}
+        self._name = name.text() if name else default_name(number)
 
     def entries(self) -> Iterator[Entry]:
         fields = self._fields
@@ -80,7 +96,7 @@ class _EntryReader:
             hook = HookName("generators", fields["generator"].string(), fields["generator"].place)
             yield Entry(tuple(names), *self._scoring(shown=True), generator=hook, inputs_each=each)
         elif "files" in fields:
-            for file in self._files(fields["files"]):
+            for file in input_files(fields["files"], self._folder):
                 yield self._fixed_entry(self._numbered(file.stem), [self._from_file(file)])
         elif "inputs" in fields:
             items = fields["inputs"].items()
@@ -122,17 +138,6 @@ class _EntryReader:
         ]
         expected = wanted.value(function.returns) if wanted else None
         return Fixed(Input(function.name, args), (wanted or given).place, expected)
-
-    def _files(self, node: Node) -> list[Path]:
-        pattern = PurePosixPath(node.string().replace("\\", "/"))
-        files = []
-        if pattern.parts and not Path(pattern).anchor and ".." not in pattern.parts:
-            with suppress(ValueError):  # From a pattern such as `**.in`.
-                files = [*filter(is_input_file, self._folder.glob(str(pattern)))]
-        if not files:
-            message = _("No file in {folder} matches. Write a pattern such as sum/*.in.")
-            node.fail(message.format(folder=self._folder))
-        return sorted(files, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), str(file)))
 
     def _from_file(self, file: Path) -> Fixed:
         answer = file.with_suffix(".ans")

@@ -5,10 +5,12 @@ from contextlib import ExitStack
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from judge.course.draw import practice_inputs
 from judge.course.material import Hint, mistake_files, mistake_name, read_hints
 from judge.course.model import Input
+from judge.course.pool import Pool, digest, pool_of
 from judge.grading.examiner import Examiner, Paper
 from judge.grading.marking import Attempt
 from judge.grading.probe import OUT_OF_BOUNDS, Probe, quick
@@ -21,20 +23,23 @@ ROUND = 48
 TELLING = 3
 """And this many of them must be inputs that it gets wrong."""
 _MOST_ROUNDS = 4
-_RIGHT = "right"
+RIGHT = "right"
 
 Behaviour = str | int
 
 
 def behaviour(attempt: Attempt) -> Behaviour:
-    """What is compared: the answer or the kind of failure, never the wording or the language."""
+    """What is compared: the answer or the kind of failure, never the wording or the language.
+
+    Handouts store these values.
+    """
     if attempt.passed:
-        return _RIGHT
+        return RIGHT
     if attempt.verdict in OUT_OF_BOUNDS:
         return attempt.verdict
     if attempt.verdict == "wrong_answer":
         actual = attempt.actual
-        return hash(repr(actual.split() if attempt.question.input.function == MAIN else actual))
+        return digest(actual.split() if attempt.question.input.function == MAIN else actual)
     return attempt.problem.code if attempt.problem else attempt.verdict
 
 
@@ -63,6 +68,21 @@ class _Mistake:
         self._running.close()
 
 
+class _RecordedMistake:
+    """A handout's record of one, which is silent where it had too often gone past a limit."""
+
+    def __init__(self, pool: Pool, record: dict[str, Any]) -> None:
+        self.name: str = record["name"]
+        self._pool = pool
+        self._does: list[Behaviour | None] = record["does"]
+
+    def does(self, key: str, given: Input) -> Behaviour | None:
+        return self._does[self._pool.number(given)]
+
+    def rest(self) -> None:
+        """It has no process to end."""
+
+
 class _Evidence:
     """What the student's program does, asked for only as far as some mistake still agrees."""
 
@@ -70,15 +90,17 @@ class _Evidence:
         self._probe = probe
         self.seen = {each.question.input.key: behaviour(each) for each in known}
 
-    def agrees(self, mistake: _Mistake, inputs: dict[str, Input]) -> bool:
+    def agrees(self, mistake: _Mistake | _RecordedMistake, inputs: dict[str, Input]) -> bool:
         endless = 0
         try:
             for key, given in inputs.items():
+                if (known := mistake.does(key, given)) is None:
+                    continue
                 if key not in self.seen:
                     if self._probe.spent:
                         return False
                     self.seen[key] = behaviour(self._probe.run(given))
-                if mistake.does(key, given) != self.seen[key]:
+                if known != self.seen[key]:
                     return False
                 # The inputs grow, so the rest would only be more waiting.
                 endless += self.seen[key] in OUT_OF_BOUNDS
@@ -89,7 +111,7 @@ class _Evidence:
             mistake.rest()
 
     def telling(self, inputs: dict[str, Input]) -> int:
-        return sum(self.seen.get(key, _RIGHT) != _RIGHT for key in inputs)
+        return sum(self.seen.get(key, RIGHT) != RIGHT for key in inputs)
 
 
 class Diagnoser:
@@ -151,8 +173,12 @@ class Diagnoser:
 
     @cached_property
     def _hints(self) -> dict[str, Hint]:
+        if pool := pool_of(self._examiner.lab):
+            return {m["name"]: Hint(m["label"], m["hint"]) for m in pool.mistakes if "hint" in m}
         return read_hints(self._examiner.lab)
 
     @cached_property
-    def _mistakes(self) -> list[_Mistake]:
+    def _mistakes(self) -> list[_Mistake | _RecordedMistake]:
+        if pool := pool_of(self._examiner.lab):
+            return [_RecordedMistake(pool, record) for record in pool.mistakes]
         return [_Mistake(self._examiner, file) for file in mistake_files(self._examiner.lab)]

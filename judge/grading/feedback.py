@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 
 from judge.course.draw import practice_inputs
 from judge.course.hooks import SMALLER
+from judge.course.pool import pool_of
 from judge.errors import JudgeFault, UsageError
 from judge.grading.diagnosis import Diagnoser
 from judge.grading.examiner import Examiner
@@ -14,7 +15,7 @@ from judge.grading.marking import Attempt, mark
 from judge.grading.probe import PLAIN_FAILURES, Probe
 from judge.grading.record import observation
 from judge.grading.scoring import Sitting
-from judge.grading.shrink import is_steady, shrink, smallest
+from judge.grading.shrink import is_steady, search_pool, shrink, smallest
 from judge.languages.program import Program
 from judge.results import Diagnosis, Note, Observation, lost_extra
 from judge.values import show
@@ -37,6 +38,8 @@ class Feedback:
             a for sitting in sittings if not sitting.case.hidden for a in sitting.attempts
         ]
         self._steady = True
+        self._pool = pool_of(examiner.lab)
+        self._has_answers = bool(self._pool or examiner.solutions)
 
     def gather(self, diagnoser: Diagnoser, practice_seed: int | None) -> None:
         """With a seed, a program that has passed everything is tried on unscored inputs too."""
@@ -47,7 +50,7 @@ class Feedback:
             return
         self._note_constant_answers()
         unseen = any(sitting.shown.verdict in PLAIN_FAILURES for sitting in failed) or not failed
-        if unseen and all(each.passed for each in self._shown) and self._examiner.solutions:
+        if unseen and all(each.passed for each in self._shown) and self._has_answers:
             with self._extra():
                 self._search(f"practice {practice_seed}", announce=not failed)
         with self._extra():
@@ -109,12 +112,15 @@ class Feedback:
 
     def _find_counterexample(self) -> None:
         failures = [each for each in self._shown if each.verdict in PLAIN_FAILURES]
-        if not failures or not self._examiner.solutions:
+        if not failures or not self._has_answers:
             return
-        if not (self.counterexample or self._examiner.hooks.find(SMALLER)):
+        if self._pool:
+            attempts = search_pool(self._probe(_SHRINK_SECONDS), self._pool, failures)
+        elif self.counterexample or self._examiner.hooks.find(SMALLER):
+            start = min(failures, key=lambda each: len(each.question.input.key))
+            attempts = shrink(self._probe(_SHRINK_SECONDS), start)
+        else:
             return
-        start = min(failures, key=lambda each: len(each.question.input.key))
-        attempts = shrink(self._probe(_SHRINK_SECONDS), start)
         passes: list[Attempt] = [each for each in (*self._shown, *attempts) if each.passed]
         self._steady = is_steady(self._probe(_CONFIRM_SECONDS), smallest(attempts), passes)
         self.counterexample = observation(smallest(attempts)) if self._steady else None

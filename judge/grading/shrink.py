@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from judge.course.draw import hidden_keys
 from judge.course.hooks import EXTRA_SECONDS, SMALLER, Hooks
 from judge.course.model import Input
+from judge.course.pool import Pool
 from judge.grading.marking import Attempt
 from judge.grading.probe import OUT_OF_BOUNDS, PLAIN_FAILURES, Probe
 
@@ -49,6 +50,22 @@ def shrink(probe: Probe, failure: Attempt) -> list[Attempt]:
             slow += attempts[-1].verdict in OUT_OF_BOUNDS
             if attempts[-1].verdict in PLAIN_FAILURES:
                 candidates = simpler_inputs(hooks, given)
+    return attempts
+
+
+def search_pool(probe: Probe, pool: Pool, failures: Sequence[Attempt]) -> list[Attempt]:
+    """As `shrink`, for a handout: its inputs from the simplest up, until one fails."""
+    start = min(failures, key=lambda each: pool.number(each.question.input))
+    attempts = [start]
+    slow = 0
+    for given in map(pool.input, range(pool.number(start.question.input))):
+        if probe.spent or slow == _MOST_OUT_OF_BOUNDS:
+            break
+        if given.function == start.question.input.function:
+            attempts.append(probe.run(given))
+            slow += attempts[-1].verdict in OUT_OF_BOUNDS
+            if attempts[-1].verdict in PLAIN_FAILURES:
+                break
     return attempts
 
 

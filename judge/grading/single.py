@@ -5,16 +5,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.course.folder import Course, complete
+from judge.course.manifest import is_handout
 from judge.course.model import Lab
+from judge.course.pool import pool_of
 from judge.errors import UsageError
 from judge.grading.examiner import Examiner
 from judge.grading.grader import Grader
+from judge.grading.pooled import PooledExaminer
 from judge.i18n import _
 from judge.intake.submission import Submission, read_file
 from judge.languages.python.language import LIKELIEST_SCRIPT
-from judge.results import Result, without_hidden
+from judge.results import Note, Result, without_hidden
 from judge.sandbox.base import Sandbox, open_sandbox
 from judge.suffixes import SUFFIXES, language_of
 
@@ -50,13 +54,25 @@ def find_labs(file: Path, course: Course, chosen: Sequence[str]) -> list[Handin]
 def hurried_sandbox(course: Course, confined: bool) -> Sandbox:
     """One that warms up while the banks are being read."""
     sandbox = open_sandbox(confined, course.secrets)
-    sandbox.hurry(LIKELIEST_SCRIPT, side_by_side=2)  # Feedback runs two programs at once.
+    # Feedback runs the reference beside the program, and a handout has none.
+    sandbox.hurry(LIKELIEST_SCRIPT, side_by_side=1 if is_handout(course.root) else 2)
     return sandbox
 
 
 def check(handin: Handin, sandbox: Sandbox, seed: int) -> Result:
     """The result, as the student may see it."""
-    examiner = Examiner(handin.lab, sandbox)
+    lab, pool = handin.lab, pool_of(handin.lab)
+    examiner = PooledExaminer(lab, sandbox, pool) if pool else Examiner(lab, sandbox)
     grader = Grader(examiner, examiner.set_paper(seed))
     student = Path(handin.submission.file).stem
-    return without_hidden(grader.grade(student, handin.submission, practise=True))
+    result = without_hidden(grader.grade(student, handin.submission, practise=True))
+    if pool and pool.withheld_points is not None:
+        withheld = Note("cases_withheld", {"points": pool.withheld_points})
+        return replace(result, notes=[*result.notes, withheld])
+    return result
+
+
+def is_success(result: Result) -> bool:
+    """Where cases are withheld, an example worth nothing may be the only sign of a fault."""
+    withheld = any(note.code == "cases_withheld" for note in result.notes)
+    return not result.has_fault if withheld else result.full_marks

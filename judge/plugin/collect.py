@@ -30,7 +30,8 @@ class Checker:
         files = [Path(name).resolve() for name in option.labjudge]
         with speaking(self.language):
             try:
-                self.course = find_course(option.labjudge_course and Path(option.labjudge_course))
+                given_course = option.labjudge_course and Path(option.labjudge_course)
+                self.course = find_course(given_course, files[0])
                 chosen = option.labjudge_lab or ()
                 self.handins = {file: find_labs(file, self.course, chosen) for file in files}
             except UsageError as error:

@@ -1,13 +1,16 @@
 """Ask a lab to draw the input that a program fails on."""
 
 from copy import deepcopy
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from judge.course.hooks import EXTRA_SECONDS, PICTURE
 from judge.course.model import Input
+from judge.course.pool import pool_of
 from judge.errors import JudgeFault
+from judge.i18n import pick
 from judge.lab import Picture, Shape
 from judge.reports.explanation import Explainer
 from judge.results import Observation, Result, lost_extra
@@ -26,14 +29,23 @@ def illustrate(explainer: Explainer, result: Result) -> tuple[Result, list[Pictu
     seen = subject(result)
     if seen is None or seen.args is None:
         return result, []
-    case = Input(seen.function, seen.args).as_case(seen.expected, actual=deepcopy(seen.actual))
-    hooks = explainer.hooks
+    given, pool = Input(seen.function, seen.args), pool_of(explainer.lab)
     try:
-        made = hooks.call(PICTURE, case, explainer.say, seconds=EXTRA_SECONDS)
-        with hooks.guard(PICTURE, EXTRA_SECONDS):
-            return result, [_checked(picture) for picture in made or ()]
+        if pool and not explainer.hooks.find(PICTURE):
+            stored = pool.pictures(given, seen.actual)
+            return result, [
+                Picture(pick(caption), 0, 0, (), pick(text)) for caption, text in stored
+            ]
+        return result, pictures_of(explainer, given, seen.expected, seen.actual)
     except JudgeFault as fault:
         return replace(result, notes=[*result.notes, lost_extra(fault)]), []
+
+
+def pictures_of(explainer: Explainer, given: Input, expected: Any, actual: Any) -> list[Picture]:
+    case, hooks = given.as_case(expected, actual=deepcopy(actual)), explainer.hooks
+    made = hooks.call(PICTURE, case, explainer.say, seconds=EXTRA_SECONDS)
+    with hooks.guard(PICTURE, EXTRA_SECONDS):
+        return [_checked(picture) for picture in made or ()]
 
 
 def _checked(picture: Picture) -> Picture:

@@ -15,3 +15,16 @@ def add(commands: Commands) -> None:
     verify.add_argument(
         "labs", nargs="*", metavar="LAB", help=_("the labs to prove (default: all)")
     )
+    init = commands.add("init", _("start a course from the three example labs"))
+    init.add_argument("folder", type=Path, metavar="DIR", help=_("the new course's folder"))
+    new = commands.add("new", _("add a small working lab to edit"), "--course")
+    new.add_argument("lab", metavar="LAB", help=_("the new lab's id, such as lab8"))
+    new.add_argument(
+        "--program", action="store_true", help=_("a program that reads stdin, not a function")
+    )
+    handout = commands.add(
+        "handout",
+        _("write what students get: statements, starter files and checks without the answers"),
+        "--course --lab --jobs --no-sandbox",
+    )
+    handout.add_argument("folder", type=Path, metavar="DIR", help=_("where to write it"))

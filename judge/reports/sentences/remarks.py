@@ -29,6 +29,9 @@ REMARKS = {
     "several_files": N_("{chosen} was graded for this lab, and not {others}."),
     "constant_answer": N_("{function} gave {value} for every input, so its points came by chance."),
     "unsteady": N_("The same input sometimes passes and sometimes fails. Is something random?"),
+    "cases_withheld": N_(
+        "Grading also uses hidden cases that this handout does not have. Their points: {points}."
+    ),
     "unscored_passed": N_("It also passed {count} more inputs, which carry no points."),
     "unscored_failure": N_(
         "Full marks this time, but your code fails on another input, so it could lose points "

@@ -1,0 +1,108 @@
+"""Put together what students get for one lab, and prove that `check` works on it."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from judge.authoring.pooling import Track, make_pool
+from judge.authoring.public_bank import public_bank
+from judge.authoring.sampling import draws_ahead
+from judge.authoring.starter import starters
+from judge.course.folder import Course, complete
+from judge.course.hooks import Hooks
+from judge.course.material import mistake_files, solution_files
+from judge.course.model import Lab
+from judge.errors import JudgeFault, UsageError
+from judge.grading.single import Handin, check
+from judge.grading.verify.draws import Bench
+from judge.i18n import _
+from judge.intake.submission import read_alone
+from judge.reports.wording import sentence
+from judge.results import Note
+from judge.sandbox.base import open_sandbox
+
+
+class Part(Struct, frozen=True):
+    """One lab's part of a handout."""
+
+    files: dict[str, bytes]
+    inputs: int
+    withheld_cases: int
+
+
+def check_shareable(course: Course, lab: Lab) -> None:
+    """Refuse, before any long work, a lab that cannot be handed out as it stands."""
+    bank = course.banks()[lab.id]
+    if all(entry.hidden for entry in lab.entries):
+        raise _nothing_to_show(bank)
+    secrets = {file.resolve() for file in (*solution_files(lab), *mistake_files(lab))}
+    for file in (lab.folder / name for name in lab.shared):
+        if not file.is_file():
+            message = _("{bank}: `share` names {file}, which is not there. Correct the name.")
+            raise UsageError(message.format(bank=bank, file=file))
+        if file.resolve() in secrets:
+            message = _("{bank}: {file} is a solution or a known mistake. Take it out of `share`.")
+            raise UsageError(message.format(bank=bank, file=file))
+    for hook in (hook for f in lab.functions.values() for hook in (f.reader, f.checker)):
+        if hook and f"{hook.module}.py" not in lab.shared:
+            message = _(
+                "Students cannot check their work without {file}. If it does not give the "
+                "solution away, add `share: [{file}]` to the bank; else leave this lab out "
+                "with --lab."
+            )
+            raise UsageError(f"{hook.place}: {message.format(file=f'{hook.module}.py')}")
+
+
+def lab_part(bench: Bench, jobs: int, track: Track) -> Part:
+    course, lab = bench.course, bench.lab
+    bank, draws = course.banks()[lab.id], draws_ahead(Hooks(lab))
+    if not any(draws):
+        raise _nothing_to_show(bank)
+    pooled = make_pool(bench, draws, jobs, track)
+    shared = [*lab.shared, *(["messages.yaml"] if lab.shared else [])]
+    folders = {
+        "testcases": public_bank(bank, [*map(bool, draws)]),
+        f"reference/{lab.id}": pooled.files
+        | {name: file.read_bytes() for name in shared if (file := lab.folder / name).is_file()},
+        lab.id: {name: text.encode() for name, text in starters(lab).items()}
+        | {file.name: file.read_bytes() for file in lab.data_files}
+        | {file.name: file.read_bytes() for file in lab.folder.glob("statement*.*")},
+    }
+    files = {f"{top}/{name}": data for top, own in folders.items() for name, data in own.items()}
+    files |= {
+        file.relative_to(course.root).as_posix(): file.read_bytes() for file in lab.data_files
+    }
+    withheld = sum(len(e.names) for e, own in zip(lab.entries, draws, strict=True) if not own)
+    return Part(files, pooled.inputs, withheld)
+
+
+def prove(handout: Course, bench: Bench) -> None:
+    """The shared hooks load without the rest, and the reference passes a check."""
+    lab, bank = complete(handout.read_banks([bench.lab.id])[0]), bench.course.banks()[bench.lab.id]
+    try:
+        for name in bench.lab.shared:
+            Hooks(lab).functions_in(name.removesuffix(".py"))
+    except JudgeFault as fault:
+        raise _unproven(bank, Note.of(fault)) from None
+    for solution in solution_files(bench.lab)[:1]:
+        with open_sandbox(bench.confined, handout.secrets) as sandbox:
+            result = check(Handin(lab, read_alone(solution)), sandbox, seed=0)
+        if result.has_fault:
+            problems = [case.problem for case in result.cases if case.problem]
+            raise _unproven(bank, [*problems, *result.notes][0])
+
+
+def _nothing_to_show(bank: Path) -> UsageError:
+    message = _(
+        "{bank}: every case is hidden, so students would have nothing to check. "
+        "Give one `visible: true`, or leave this lab out with --lab."
+    )
+    return UsageError(message.format(bank=bank))
+
+
+def _unproven(bank: Path, cause: Note) -> UsageError:
+    message = _(
+        "{bank}: `check` would not work on the handout. {cause} A shared file can import only "
+        "other shared files; in place of the solution, use `case.expected`."
+    )
+    return UsageError(message.format(bank=bank, cause=sentence(cause)))

@@ -1,0 +1,57 @@
+"""A bank without its hidden cases and its comments."""
+
+from pathlib import Path
+
+import yaml
+from yaml.representer import SafeRepresenter
+
+from judge.course.document import Node, read_document
+from judge.course.entries import default_name, input_files
+
+_FOR_INSTRUCTORS = ("verify", "share", "minutes")
+
+
+def public_bank(file: Path, shown: list[bool]) -> dict[str, bytes]:
+    """The bank and the inputs that it names, by their paths in `testcases/`.
+
+    `shown` says for each of the lab's entries whether it is handed out.
+    """
+    root = read_document(file)
+    cases = root.entries()["cases"][1]
+    files: dict[str, bytes] = {}
+    kept = []
+    position = 0
+    for number, item in enumerate(cases.items(), 1):
+        fields = item.entries()
+        inputs = input_files(fields["files"][1], file.parent) if "files" in fields else []
+        if shown[position]:
+            kept.append(_copy(item))
+            if "name" not in fields:  # It goes by its place, which changes as others are left out.
+                kept[-1].value[:0] = _tree({"name": default_name(number)}).value
+            answers = [each for one in inputs if (each := one.with_suffix(".ans")).exists()]
+            for each in (*inputs, *answers):
+                files[each.relative_to(file.parent).as_posix()] = each.read_bytes()
+        position += len(inputs) or 1
+    tree = _copy(root)
+    tree.value = [
+        (key, yaml.SequenceNode(cases.tree.tag, kept) if key.value == "cases" else value)
+        for key, value in tree.value
+        if key.value not in _FOR_INSTRUCTORS
+    ]
+    return files | {file.name: yaml.serialize(tree, allow_unicode=True, width=100).encode()}
+
+
+def _copy(node: Node) -> yaml.Node:
+    """With merges (`<<`) carried out, as what one overrides may be a hidden case's input."""
+    tree = node.tree
+    if isinstance(tree, yaml.MappingNode):
+        pairs = [(_copy(key), _copy(value)) for key, value in node.entries().values()]
+        return yaml.MappingNode(tree.tag, pairs, flow_style=tree.flow_style)
+    if isinstance(tree, yaml.SequenceNode):
+        return yaml.SequenceNode(tree.tag, [*map(_copy, node.items())], flow_style=tree.flow_style)
+    assert isinstance(tree, yaml.ScalarNode)
+    return yaml.ScalarNode(tree.tag, tree.value, style=tree.style or None)
+
+
+def _tree(value: object) -> yaml.Node:
+    return SafeRepresenter().represent_data(value)

@@ -1,0 +1,48 @@
+"""`labjudge handout DIR`."""
+
+import tempfile
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+
+from judge.authoring.handout import check_shareable, lab_part, prove
+from judge.authoring.readme import readme
+from judge.authoring.writing import earlier_handout, replace_handout, with_manifest, write_new
+from judge.cli.console import confine_own_code, with_progress
+from judge.course.folder import Course, find_course
+from judge.errors import UsageError
+from judge.grading.parallel import usable_cores
+from judge.grading.verify.draws import Bench
+from judge.i18n import _, language
+from judge.reports.wording import one_line
+
+
+def run(options: Namespace) -> int:
+    course, folder = find_course(options.course), options.folder
+    labs = course.labs(options.lab)
+    if any(folder.resolve().is_relative_to(part.resolve()) for part in course.secrets[1:]):
+        message = _("{folder} is inside the course's own files. Choose a folder beside them.")
+        raise UsageError(message.format(folder=folder))
+    earlier_handout(folder)
+    for lab in labs:
+        check_shareable(course, lab)
+    confined = confine_own_code(options.no_sandbox)
+    print(one_line(_("Course: {folder}").format(folder=course.root)), flush=True)
+    files = {"README.md": readme(labs).encode()}
+    for lab in labs:
+        bench = Bench(course, lab, confined, language())
+        track = partial(with_progress, label=one_line(lab.id))
+        part = lab_part(bench, options.jobs or usable_cores(), track)
+        with tempfile.TemporaryDirectory() as trial:
+            write_new(Path(trial), with_manifest(part.files))
+            prove(Course(Path(trial).resolve()), bench)
+        files |= part.files
+        line = _("{lab}: {inputs} inputs; hidden cases left out: {hidden}; hooks shared: {hooks}")
+        counts = {"inputs": part.inputs, "hidden": part.withheld_cases}
+        hooks = ", ".join(lab.shared) or "-"
+        print(one_line(line.format(lab=lab.id, hooks=hooks, **counts)), flush=True)
+    files = with_manifest(files)
+    replace_handout(folder, files)
+    done = _("Wrote {folder} ({size} KB). Give students the whole folder.")
+    print(one_line(done.format(folder=folder, size=sum(map(len, files.values())) // 1000)))
+    return 0
