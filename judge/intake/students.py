@@ -25,6 +25,10 @@ class Student(Struct, frozen=True):
     receipt: Receipt = Receipt()
     notes: tuple[Note, ...] = ()
     """What was chosen for them, such as the latest of several attempts."""
+    aliases: tuple[str, ...] = ()
+    """Their other ids in the download, such as an email address."""
+    origin: str = ""
+    """Their folder's name in a Moodle download, by which Moodle takes feedback back."""
 
 
 def find_students(folder: Path, labs: Sequence[Lab]) -> tuple[list[Student], list[Ungraded]]:
