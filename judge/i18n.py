@@ -31,7 +31,8 @@ def speaking(code: str) -> Iterator[None]:
 
 def locale_language() -> str:
     settings = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    chosen = next(filter(None, settings), None) or locale.getlocale()[0] or "en"
+    # Windows has none of these, and names such as `th-TH` that `getlocale` refuses.
+    chosen = next(filter(None, settings), None) or locale.setlocale(locale.LC_CTYPE)
     return "th" if chosen.lower().startswith("th") else "en"
 
 

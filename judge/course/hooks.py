@@ -1,15 +1,14 @@
 """Load and call a lab's trusted Python. Whatever goes wrong in it is the judge's fault."""
 
 import io
-import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from judge.course.alarm import TookTooLong, alarm
 from judge.course.document import choose_from
 from judge.course.model import HookName, Input, Lab
 from judge.errors import JudgeFault, UsageError
@@ -26,10 +25,6 @@ SMALLER = HookName("smaller", "smaller")
 PICTURE = HookName("picture", "picture")
 
 _modules: dict[tuple[Path, int], ModuleType] = {}
-
-
-class _TookTooLong(BaseException):
-    """Not an Exception, so that the hook's own `except Exception` lets it pass."""
 
 
 class Hooks:
@@ -100,9 +95,9 @@ class Hooks:
             raise stuck
         try:
             # Its debug prints must not land in `check --json`.
-            with _alarm(seconds), redirect_stdout(io.StringIO()):
+            with alarm(seconds), redirect_stdout(io.StringIO()):
                 yield
-        except _TookTooLong:
+        except TookTooLong:
             detail = _("it did not end in {limit} s").format(limit=seconds)
             self._stuck[name.module] = self._fault(name, detail)
             raise self._stuck[name.module] from None
@@ -126,24 +121,6 @@ class Hooks:
         return JudgeFault(
             "hook_failed", {"file": file, "function": name.function, "detail": detail}
         )
-
-
-@contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def ring(*_signal: object) -> None:
-        raise _TookTooLong
-
-    previous = signal.signal(signal.SIGALRM, ring)
-    timer = signal.setitimer(signal.ITIMER_REAL, seconds, 0.1)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, *timer)
-        signal.signal(signal.SIGALRM, previous)
 
 
 def _load(file: Path) -> ModuleType | None:

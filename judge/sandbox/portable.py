@@ -9,41 +9,67 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from queue import SimpleQueue
 
-import psutil
+from msgspec.structs import replace
 
+from judge.errors import JudgeFault
+from judge.sandbox import launcher, windows
 from judge.sandbox.base import Box, Sandbox
-from judge.sandbox.lifetime import die_with_parent
-from judge.sandbox.model import REPLIES_VARIABLE, Access, Command, Limits, Script, Usage
+from judge.sandbox.family import Family
+from judge.sandbox.keeper import Keeper
+from judge.sandbox.model import (
+    REPLIES_VARIABLE,
+    Access,
+    Breach,
+    Command,
+    Limits,
+    Script,
+    Turn,
+    Usage,
+)
 from judge.sandbox.process import MAX_REPLY_BYTES, Process
 from judge.sandbox.runtime import clean_environment, python_argv
 
-_AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+_PAUSE = 0.0003
+_MOST_STARTING_SECONDS = 120
 
 
 class PortableSandbox(Sandbox):
     confined = False
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._keeper = Keeper()
+        self.resources.callback(self._keeper.close)
+
     def _new_box(self, folder: Path, access: Access) -> Box:
-        box = _PortableBox(folder)
+        box = _PortableBox(folder, self._keeper)
         self.resources.callback(box.close)
         return box
 
 
 class _PortableBox(Box):
-    _latest: Process | None = None
+    def __init__(self, folder: Path, keeper: Keeper) -> None:
+        super().__init__(folder)
+        self._keeper = keeper
+        self._latest: Process | None = None
 
     def start(self, command: Command, limits: Limits, stdin: bytes | None = None) -> Process:
         environment = clean_environment() | {
             REPLIES_VARIABLE: str(self.folder / "replies"),
             **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self.scratch)),
         }
+        path = os.environ.get("PATH", os.defpath)
         if isinstance(command, Script):
-            argv = python_argv(command.module)
+            argv = python_argv(launcher.__name__, command.module, *command.preload)
         else:
             argv = [*command.argv]
-            environment |= {"PATH": os.environ.get("PATH", os.defpath)} | command.environment
-        self._latest = _PortableProcess(self, argv, environment, stdin)
-        return self._latest
+            environment |= {"PATH": path} | command.environment
+        if sys.platform == "win32":  # There it also finds libraries, such as those of conda.
+            environment["PATH"] = path
+        process = self._latest = _PortableProcess(self, self._keeper, argv, environment, stdin)
+        if isinstance(command, Script):
+            process.await_start()
+        return process
 
     def close(self) -> None:
         if self._latest:
@@ -54,10 +80,15 @@ class _PortableProcess(Process):
     """Its output and replies go to files, since Windows cannot wait on pipes or pass more on."""
 
     def __init__(
-        self, box: Box, argv: list[str], environment: dict[str, str], stdin: bytes | None
+        self,
+        box: Box,
+        keeper: Keeper,
+        argv: list[str],
+        environment: dict[str, str],
+        stdin: bytes | None,
     ) -> None:
         super().__init__(box.scratch)
-        self._files = ExitStack()
+        self._keeper, self._files = keeper, ExitStack()
         paths = [box.folder / name for name in ("stdin", "stdout", "stderr", "replies")]
         for path, content in zip(paths, (stdin or b"", b"", b"", b""), strict=True):
             path.write_bytes(content)
@@ -70,11 +101,10 @@ class _PortableProcess(Process):
                 cwd=box.scratch,
                 env=environment,
                 start_new_session=True,
-                preexec_fn=die_with_parent if sys.platform == "linux" else None,
+                creationflags=windows.creation_flags(),
             )
-        self._family = {psutil.Process(self._child.pid): 0.0}
-        self._cpu_at_usage = 0.0
-        self._peak = 0
+        keeper.keep(self._child.pid)
+        self._family = Family(self._child.pid)
         # Replies are read first, so that all that was printed before one comes with it.
         self._streams = [
             (self._files.enter_context(path.open("rb", buffering=0)), buffer)
@@ -84,6 +114,21 @@ class _PortableProcess(Process):
         ]
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         threading.Thread(target=self._feed, daemon=True).start()
+
+    def await_start(self) -> None:
+        """On a laptop, starting Python and NumPy can take seconds, and none is the student's."""
+        replies, deadline = self._streams[0][0], time.monotonic() + _MOST_STARTING_SECONDS
+        while True:
+            ended = self._child.poll() is not None
+            if os.fstat(replies.fileno()).st_size >= launcher.READY_BYTES:
+                self._cpu_before = float(replies.read(launcher.READY_BYTES))
+                return
+            if ended or time.monotonic() > deadline:
+                self._collect(0)
+                said = self._stderr[-500:].decode(errors="replace").strip()
+                self.close()
+                raise JudgeFault("system", {"detail": f"python ({self.status}) {said}"})
+            time.sleep(_PAUSE)
 
     def _feed(self) -> None:
         if pipe := self._child.stdin:
@@ -99,45 +144,36 @@ class _PortableProcess(Process):
         deadline = time.monotonic() + timeout
         while True:
             self._cpu()
-            self.status = self._child.poll()
+            if self._child.poll() is not None:
+                self._stop()
             arrived = False
             for file, buffer in self._streams:
-                data = file.read(min(os.fstat(file.fileno()).st_size, 4 * MAX_REPLY_BYTES))
-                buffer += data
-                arrived = arrived or bool(data)
+                unread = os.fstat(file.fileno()).st_size - file.tell()
+                if unread > 0:
+                    buffer += file.read(min(unread, 4 * MAX_REPLY_BYTES))
+                    arrived = True
             if arrived or self.status is not None or time.monotonic() > deadline:
                 return
-            time.sleep(0.0003)
+            time.sleep(_PAUSE)
 
     def _cpu(self) -> float:
-        for member, seen in self._family.items():
-            with suppress(psutil.Error):
-                self._family[member] = max(seen, sum(member.cpu_times()[:2]))
-        return sum(self._family.values())
+        return max(self._family.cpu(), self._cpu_before)
 
     def _usage(self) -> Usage:
-        memory = threads = 0
-        cpu = self._cpu()
-        awake, self._cpu_at_usage = cpu > self._cpu_at_usage, cpu
-        with suppress(psutil.Error):
-            for member in next(iter(self._family)).children(recursive=True):
-                self._family.setdefault(member, 0.0)
-        for member in self._family:
-            with suppress(psutil.Error):
-                memory += member.memory_info().rss
-                threads += member.num_threads()
-                # Elsewhere a process that sleeps is reported as running.
-                awake = awake or (psutil.LINUX and member.status() in _AWAKE)
-        self._peak = max(self._peak, memory)
-        return Usage(self._peak, threads, not awake)
+        return self._family.usage()
+
+    def _end_turn(self, breach: Breach | None, slept: float) -> Turn:
+        turn = super()._end_turn(breach, slept)
+        if sys.platform == "win32":  # A checker must see the lines that it would in grading.
+            stdout, stderr = (each.replace(b"\r\n", b"\n") for each in (turn.stdout, turn.stderr))
+            return replace(turn, stdout=stdout, stderr=stderr)
+        return turn
 
     def _stop(self) -> None:
         if self.status is None:
-            self._usage()
-        for member in self._family:
-            with suppress(psutil.Error):
-                member.kill()
-        self.status = self._child.wait()
+            self._keeper.end(self._child.pid)
+            self._family.kill()
+            self.status = windows.as_posix_status(self._child.wait())
 
     def _release(self) -> None:
         self._outbox.put(None)

@@ -1,6 +1,9 @@
 """Measure and empty a folder that an untrusted process may have filled in any shape."""
 
 import os
+import shutil
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 MAX_ENTRIES = 1000
@@ -30,6 +33,9 @@ def exceeds(folder: Path, limit: int) -> bool:
 
 def empty(folder: Path) -> None:
     """Unlike rmtree, cope with folders that have no permissions or are deeper than any path."""
+    if sys.platform == "win32":
+        _empty_on_windows(folder)
+        return
     while entries := list(os.scandir(folder)):
         for entry in entries:
             if not entry.is_dir(follow_symlinks=False):
@@ -42,3 +48,15 @@ def empty(folder: Path) -> None:
                     inner.chmod(0o700)
                 inner.rename(folder / os.urandom(8).hex())
             path.rmdir()
+
+
+def _empty_on_windows(folder: Path) -> None:
+    """A file that the program or a virus scanner holds open cannot go yet, so it stays for now."""
+    for path in folder.iterdir():
+        with suppress(OSError):
+            if path.is_dir() and not path.is_symlink():
+                # The prefix lifts the limit of 260 characters from a path on a drive.
+                shutil.rmtree(rf"\\?\{path}" if path.drive[1:] == ":" else path, True)
+            else:
+                path.chmod(0o600)  # Nor can one that is read-only.
+                path.unlink()

@@ -1,0 +1,85 @@
+"""Interrupt a hook that does not end."""
+
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+_BETWEEN_RINGS = 0.1
+
+_deadlines: dict[int, float] = {}
+"""By thread."""
+_ringing = threading.Lock()
+_watcher: threading.Thread | None = None
+
+
+class TookTooLong(BaseException):
+    """Not an Exception, so that the hook's own `except Exception` lets it pass."""
+
+
+def alarm(seconds: float) -> AbstractContextManager[None]:
+    """Raise TookTooLong in the block after `seconds`, and again until it is left."""
+    if hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread():
+        return _by_signal(seconds)
+    return _by_thread(seconds)
+
+
+@contextmanager
+def _by_signal(seconds: float) -> Iterator[None]:
+    assert sys.platform != "win32"
+
+    def ring(*_signal: object) -> None:
+        raise TookTooLong
+
+    previous = signal.signal(signal.SIGALRM, ring)
+    timer = signal.setitimer(signal.ITIMER_REAL, seconds, _BETWEEN_RINGS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *timer)
+        signal.signal(signal.SIGALRM, previous)
+
+
+@contextmanager
+def _by_thread(seconds: float) -> Iterator[None]:
+    """For Windows and for threads. It stops a loop, but waits for a blocking call to return."""
+    global _watcher
+    thread = threading.get_ident()
+    with _ringing:
+        outer = _deadlines.get(thread, 0)
+        _deadlines[thread] = time.monotonic() + seconds
+        if not (_watcher and _watcher.is_alive()):
+            _watcher = threading.Thread(target=_watch, daemon=True)
+            _watcher.start()
+    try:
+        try:
+            yield
+        finally:
+            _disarm(thread, outer)
+    finally:
+        _disarm(thread, outer)  # A last ring may have cut the first one short.
+
+
+def _disarm(thread: int, outer: float) -> None:
+    with _ringing:
+        _deadlines.pop(thread, None)
+        if outer:
+            _deadlines[thread] = outer
+
+
+def _watch() -> None:
+    """One thread serves every alarm, since a draw calls its hooks thousands of times."""
+    global _watcher
+    from ctypes import c_ulong, py_object, pythonapi
+
+    while True:
+        time.sleep(_BETWEEN_RINGS)
+        with _ringing:
+            if not _deadlines:
+                _watcher = None
+                return
+            for thread, deadline in _deadlines.items():
+                if time.monotonic() > deadline:
+                    pythonapi.PyThreadState_SetAsyncExc(c_ulong(thread), py_object(TookTooLong))

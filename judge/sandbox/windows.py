@@ -1,0 +1,84 @@
+"""What the portable runner needs of Windows. It can be imported anywhere."""
+
+import sys
+from functools import cache
+
+if sys.platform == "win32":
+    import ctypes
+    import signal
+    import subprocess
+    from ctypes.wintypes import DWORD, HANDLE
+
+    _kernel = ctypes.WinDLL("kernel32")
+    _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = HANDLE
+    _SET_QUOTA_AND_TERMINATE = 0x0101
+    _EXTENDED_LIMITS = 9
+    _KILL_ON_CLOSE, _NO_CRASH_DIALOG = 0x2000, 0x0400
+    _CRASHES = {
+        0xC0000005: signal.SIGSEGV,  # access violation
+        0xC00000FD: signal.SIGSEGV,  # stack overflow
+        0xC000001D: signal.SIGILL,
+        0xC0000094: signal.SIGFPE,  # integer division by zero
+        0xC0000374: signal.SIGABRT,  # heap corruption
+        0xC0000409: signal.SIGABRT,  # how abort() fails fast
+    }
+
+    class _JobLimits(ctypes.Structure):
+        """JOBOBJECT_EXTENDED_LIMIT_INFORMATION, of which only the flags are set."""
+
+        _fields_ = (
+            ("times", ctypes.c_int64 * 2),
+            ("flags", DWORD),
+            ("working_set", ctypes.c_size_t * 2),
+            ("processes", DWORD),
+            ("affinity", ctypes.c_size_t),
+            ("classes", DWORD * 2),
+            ("transfers", ctypes.c_uint64 * 6),
+            ("memory", ctypes.c_size_t * 4),
+        )
+
+    class Keeper:
+        """Keeps each process in a job, whose members Windows ends when its handle is closed."""
+
+        def __init__(self) -> None:
+            self._jobs: dict[int, HANDLE] = {}
+
+        def keep(self, pid: int) -> None:
+            """Where a job is refused, the runner still kills the processes that it has seen."""
+            job = self._jobs[pid] = HANDLE(_kernel.CreateJobObjectW(None, None))
+            limits = _JobLimits(flags=_KILL_ON_CLOSE | _NO_CRASH_DIALOG)
+            _kernel.SetInformationJobObject(
+                job, _EXTENDED_LIMITS, ctypes.byref(limits), ctypes.sizeof(limits)
+            )
+            process = HANDLE(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
+            _kernel.AssignProcessToJobObject(job, process)
+            _kernel.CloseHandle(process)
+
+        def end(self, pid: int) -> None:
+            if job := self._jobs.pop(pid, None):
+                _kernel.TerminateJobObject(job, 1)
+                _kernel.CloseHandle(job)
+
+        def close(self) -> None:
+            for pid in list(self._jobs):
+                self.end(pid)
+
+
+def creation_flags() -> int:
+    """Ctrl-C is for the judge alone, and an editor without a console opens no window per case."""
+    if sys.platform == "win32":
+        hidden = 0 if _kernel.GetConsoleCP() else subprocess.CREATE_NO_WINDOW
+        return subprocess.CREATE_NEW_PROCESS_GROUP | hidden
+    return 0
+
+
+def as_posix_status(status: int) -> int:
+    """A crash becomes minus the signal that the same fault raises elsewhere."""
+    if sys.platform == "win32" and status in _CRASHES:
+        return -_CRASHES[status]
+    return status
+
+
+@cache
+def under_wine() -> bool:
+    return sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
