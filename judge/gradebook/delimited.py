@@ -1,0 +1,107 @@
+"""Read CSV, and change some of its cells while every other byte stays."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from judge.errors import UsageError
+from judge.gradebook.table import MOST_CELLS, Changes, Table, too_large, within_limits
+from judge.i18n import _
+from judge.text import decode
+
+SEPARATORS = ",;\t|"
+_MARKS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
+
+
+def text_of(data: bytes, file: str) -> str:
+    text = decode(data)
+    if text is None or re.match(r"\s*(%PDF|<(!doctype|html|table|\?xml))", text, re.IGNORECASE):
+        message = _("{file} is neither CSV nor xlsx. Save it as one of them from a spreadsheet.")
+        raise UsageError(message.format(file=file))
+    return text.lstrip("\ufeff")
+
+
+def first_rows(text: str, separator: str, count: int) -> list[list[str]]:
+    """Enough to see whether this is the file's separator."""
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        for row in islice(_reader(text[:500_000], separator, strict=False), count):
+            rows.append(row)
+    return rows
+
+
+def read_table(data: bytes, text: str, separator: str, file: str) -> Table:
+    if text.count(separator) > MOST_CELLS:
+        raise too_large(file)
+    rows = within_limits(_checked_rows(text, separator, file), file)
+    return Table(
+        file, rows, lambda changes, mark: _rewrite(data, separator, changes, mark), separator
+    )
+
+
+def _reader(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _checked_rows(text: str, separator: str, file: str) -> Iterator[list[str]]:
+    """A quote that is never closed would swallow the students below it without a word."""
+    count = 0
+    try:
+        for row in _reader(text, separator, strict=False):
+            if any("\n" in cell for cell in row):
+                break
+            count += 1
+            yield row
+        else:
+            return
+        for row in islice(_reader(text, separator, strict=True), count, None):
+            count += 1
+            yield row
+    except csv.Error as error:
+        message = _(
+            "{file}, row {row}: a quotation mark is not closed, or a cell is too long. "
+            "Correct that row, or export the file again."
+        )
+        raise UsageError(message.format(file=file, row=count + 1)) from error
+
+
+def _rewrite(data: bytes, separator: str, changes: Changes, decimal_mark: str) -> bytes:
+    mark = next((each for each in _MARKS if data.startswith(each)), b"")
+    # Quotes, separators and digits are the same bytes in every encoding that we read but UTF-16,
+    # and Latin-1 gives any other byte back as it was.
+    view = "latin-1"
+    if b"\0" in data:
+        view = "utf-16-be" if data.startswith((codecs.BOM_UTF16_BE, b"\0")) else "utf-16-le"
+    text = data[len(mark) :].decode(view)
+    wanted: dict[int, dict[int, str]] = {}
+    for (row, column), number in changes.items():
+        wanted.setdefault(row, {})[column] = f"{number:f}".replace(".", decimal_mark)
+    lines = []
+    for row, (cells, end) in enumerate(_raw_rows(text, separator)):
+        for column, value in wanted.get(row, {}).items():
+            cells += [""] * (column + 1 - len(cells))
+            cells[column] = _in_place_of(cells[column], value, separator)
+        lines.append(separator.join(cells) + end)
+    return mark + "".join(lines).encode(view)
+
+
+def _raw_rows(text: str, separator: str) -> Iterator[tuple[list[str], str]]:
+    """The cells as they are written, split where the csv module splits them, and each line end."""
+    plain = re.escape(separator)
+    field = re.compile(rf'((?: *"[^"]*(?:""[^"]*)*")?[^{plain}\r\n]*)({plain}|\r\n|\r|\n|\Z)')
+    cells = []
+    for found in field.finditer(text):
+        cells.append(found[1])
+        if found[2] != separator:
+            yield cells, found[2]
+            cells = []
+
+
+def _in_place_of(old: str, value: str, separator: str) -> str:
+    indent = old[: len(old) - len(old.lstrip(" "))]
+    quoted = old.startswith('"', len(indent)) or separator in value
+    return f'{indent}"{value}"' if quoted else indent + value

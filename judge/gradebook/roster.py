@@ -1,0 +1,172 @@
+"""Who is in the class, from a class list or a course system's gradebook."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.errors import UsageError
+from judge.gradebook.headers import IDS, System
+from judge.gradebook.layout import Layout, find_layouts, read_file
+from judge.gradebook.spelling import LONGEST, id_key, name_keys, squashed, tidy, written_id
+from judge.gradebook.times import day_comes_first, read_time
+from judge.gradebook.unlabelled import PARTICIPANT
+from judge.i18n import _
+from judge.policy import Receipt
+
+# The best first: the school's own number, then what stays the same from one lab to the next.
+_BEST_IDS = {
+    "canvas": ("number", "username", "id"),
+    "moodle": ("number", "username", "email", "identifier"),
+}
+_KEYS = {"canvas": "id", "moodle": "identifier", "blackboard": "username"}
+MAXIMUM_ROW = re.compile(r"pointspossible|max(imum)?(points|score)?|outof|fullmarks|คะแนนเต็ม")
+_SUMMARY = re.compile(
+    r"(grand)?(total|sum|count|average|mean|median)(\d*students?)?\d*"
+    r"|(รวม(ทั้งหมด|ทั้งสิ้น)?|(ค่า|คะแนน)?เฉลี่ย)(\d+คน)?"
+)
+
+
+class Person(Struct, frozen=True):
+    id: str
+    name: str = ""
+    section: str = ""
+    email: str = ""
+    aliases: tuple[str, ...] = ()
+    """All their other ids, the email address among them."""
+    receipt: Receipt = Receipt()
+    """A Moodle worksheet's time, which has no zone."""
+    key: str = ""
+    """The id by which the system's own download knows them."""
+    given: tuple[str, ...] = ()
+    """The aliases that the instructor wrote in, which settle any doubt."""
+    unread_time: str = ""
+
+
+class Roster(Struct, frozen=True):
+    system: System
+    people: list[Person]
+
+
+def read_roster(path: Path) -> Roster:
+    return parse_roster(read_file(path), str(path))
+
+
+def parse_roster(data: bytes, name: str) -> Roster:
+    layouts = find_layouts(data, name)
+    people: dict[str, tuple[Person, int]] = {}
+    for layout in layouts:
+        for row, person in people_in(layout):
+            if _is_preview(person, layout.header.system):
+                continue
+            if earlier := people.get(id_key(person.id)):
+                person = _listed_again(*earlier, person, layout.table.place(row))
+            people[id_key(person.id)] = person, row
+    if not people:
+        raise UsageError(_("{file} lists no students. Export it again.").format(file=name))
+    return Roster(layouts[0].header.system, [each[0] for each in people.values()])
+
+
+def people_in(layout: Layout) -> Iterator[tuple[int, Person]]:
+    """Each with their row."""
+    day_first = day_comes_first(layout.cell(row, "submitted") for row in layout.body)
+    for row in layout.body:
+        if not any(layout.table.rows[row]):
+            continue
+        ids, name = _ids(layout, row), _name(layout, row)
+        if not _is_student(layout, row, ids, name):
+            continue
+        best = _BEST_IDS.get(layout.header.system, IDS)
+        chosen = next((ids[role] for role in (*best, "student") if role in ids), name)
+        given = tuple(filter(None, map(written_id, re.split("[,;]", layout.cell(row, "alias")))))
+        others = dict.fromkeys(each for each in (*ids.values(), *given) if each != chosen)
+        if max(map(len, (chosen, name, *others))) > LONGEST:
+            message = _("{place}: an id or a name is longer than {limit} characters. Shorten it.")
+            raise UsageError(message.format(place=layout.table.place(row), limit=LONGEST))
+        written = layout.cell(row, "submitted").strip("-")
+        time = read_time(written, day_first) if written else None
+        person = Person(
+            id=chosen,
+            name=name,
+            section=layout.cell(row, "section")[:LONGEST],
+            email=ids.get("email", ""),
+            aliases=tuple(others),
+            receipt=Receipt(time),
+            key=ids.get(_KEYS.get(layout.header.system, ""), ""),
+            given=given,
+            unread_time="" if time else written[:LONGEST],
+        )
+        yield row, person
+
+
+def _ids(layout: Layout, row: int) -> dict[str, str]:
+    columns, system = layout.header.columns, layout.header.system
+    # `Student` heads the names in Canvas, and the ids in scores.csv.
+    named = columns.keys() & {"name", "first"} or not columns.keys() & IDS
+    roles = (*IDS, "student") if named else IDS
+    ids = {role: written_id(layout.cell(row, role)) for role in roles if role in columns}
+    if system == "brightspace":
+        ids = {role: each.removeprefix("#") for role, each in ids.items()}
+    if system == "moodle" and (found := PARTICIPANT.fullmatch(ids["identifier"])):
+        ids["identifier"] = found[1]
+    for each in ids.values():
+        if re.fullmatch(r"\d([.,]\d+)?E\+\d\d", each, re.IGNORECASE):
+            message = _(
+                "{place}: a spreadsheet has rounded the id to {id}. "
+                "Export the file again, and give it without saving it from the spreadsheet."
+            )
+            raise UsageError(message.format(place=layout.table.place(row), id=each))
+    return {role: each for role, each in ids.items() if each.strip("-")}
+
+
+def _name(layout: Layout, row: int) -> str:
+    parts = tidy(f"{layout.cell(row, 'first')} {layout.cell(row, 'last')}")
+    student = layout.cell(row, "student") if layout.header.columns.keys() & IDS else ""
+    name = layout.cell(row, "name") or parts or student
+    # Canvas guards a name that begins with an equals sign, and scores.csv any formula.
+    found = re.fullmatch(r"""="(.*)"|'([=+\-@].*)""", name)
+    return (found[1] or found[2] or "") if found else name
+
+
+def _is_student(layout: Layout, row: int, ids: dict[str, str], name: str) -> bool:
+    """Not a row of maximums or totals, a remark, or the header again on a printout's next page."""
+    header, cells = layout.header, layout.table.rows[row]
+    if not (ids or name) or (header.row >= 0 and cells == layout.table.rows[header.row]):
+        return False
+    if header.system in ("canvas", "moodle"):
+        return any(character.isdigit() for character in ids.get(_KEYS[header.system], ""))
+    first, *others = (cell.strip() for cell in cells if cell.strip())
+    if len(ids) + bool(name) == 1:
+        label = squashed(first)
+        if _SUMMARY.fullmatch(label) or (label != "max" and MAXIMUM_ROW.fullmatch(label)):
+            return False
+        if label == "max" and not ids.keys() - {"number", "id"} and header.columns.keys() & IDS:
+            return False
+    remark = first.startswith("# ") or (" " in first and not re.fullmatch(r"[\d -]+", first))
+    return bool(others) or not remark or not ids.keys() - {"student"}
+
+
+def _is_preview(person: Person, system: System) -> bool:
+    """The account that the system adds when an instructor looks at the course as a student."""
+    if system == "blackboard":
+        return person.key.endswith("_previewuser")
+    unenrolled = person.id == person.key or re.fullmatch("[0-9a-f]{32,}", person.id)
+    return system == "canvas" and "teststudent" in name_keys(person.name) and bool(unenrolled)
+
+
+def _listed_again(first: Person, row: int, second: Person, place: str) -> Person:
+    """Somebody in two sections has two rows. Two people with one id are a mistake."""
+    names = name_keys(first.name), name_keys(second.name)
+    if first.key != second.key or (all(names) and not names[0] & names[1]):
+        message = _("{place}: the id {id} is also in row {row}, for somebody else. Correct one.")
+        raise UsageError(message.format(place=place, id=second.id, row=row + 1))
+    return replace(
+        first,
+        name=first.name or second.name,
+        section=first.section or second.section,
+        email=first.email or second.email,
+        aliases=tuple(dict.fromkeys(first.aliases + second.aliases)),
+        given=first.given + second.given,
+    )
