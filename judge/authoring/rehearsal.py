@@ -71,11 +71,11 @@ class Stage(Struct, frozen=True):
             for attempt in self._attempts(examiner, examiner.build_own(file, running)):
                 if attempt and attempt.verdict == "wrong_answer" and len(wrong) < _PICTURED_ANSWERS:
                     wrong.append((len(does), observation(attempt).actual))
-                does.append(attempt and behaviour(attempt))
+                does.append(behaviour(attempt) if attempt else None)
         return Rehearsal(does, wrong)
 
     def _attempts(self, examiner: Examiner, program: Program) -> Iterator[Attempt | None]:
-        limits = quick(examiner.lab.limits)
+        limits = quick(program.task.limits)
         slow: Counter[str] = Counter()
         for question in self.questions:
             function = question.input.function

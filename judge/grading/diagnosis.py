@@ -58,7 +58,7 @@ class _Mistake:
         if key not in self._known:
             examiner = self._examiner
             self._program = self._program or examiner.build_own(self._file, self._running)
-            limits = quick(examiner.lab.limits)
+            limits = quick(self._program.task.limits)
             attempt = examiner.attempt(self._program, examiner.question(given), limits)
             self._known[key] = behaviour(attempt)
         return self._known[key]

@@ -92,7 +92,7 @@ class Feedback:
             given for given in practice_inputs(examiner.hooks, purpose) if given.key not in tried
         )
         inputs = list(islice(new, UNSCORED_INPUTS))
-        questions, limits = examiner.questions(inputs), examiner.lab.limits
+        questions, limits = examiner.questions(inputs), self._program.task.limits
         skimmed = self._program.skim([(given.function, given.args) for given in inputs], limits)
         marked = map(partial(mark, examiner.hooks), questions, skimmed)
         passed = sum(1 for _attempt in takewhile(lambda attempt: attempt.passed, marked))

@@ -78,7 +78,7 @@ def is_steady(probe: Probe, failure: Attempt, passes: Sequence[Attempt]) -> bool
 
     The first half exposes a program that seldom fails, the second one that seldom passes.
     """
-    limits = probe.examiner.lab.limits
+    limits = probe.program.task.limits
     for run in range(_REPEATS):
         if run < 2:
             probe.program.restart()  # Some programs go by their process, or by its start.

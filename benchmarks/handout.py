@@ -1,0 +1,70 @@
+"""A handout against the course that it was made from: speed, size and feedback."""
+
+import json
+import statistics
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks import measure
+from benchmarks.measure import ROOT, Row, run
+
+LABS = ("fifteen", "maze", "hanoi")
+
+
+def compare(work: Path) -> Iterator[Row]:
+    handout = work / "handout"
+    making = measure.seconds(partial(run, _labjudge(ROOT, "handout", handout)))
+    size = sum(file.stat().st_size for file in handout.rglob("*") if file.is_file()) / 1e6
+    figures = f"made in {making:.0f} s"
+    yield Row("The handout of the three labs", figures, f"{size:.2f} MB", "2 MB", size < 2)
+    for lab in LABS:
+        folder = ROOT / "reference" / lab
+        wrong = sorted((ROOT / "tests/fixtures/unseen" / lab).glob("*.py"))
+        yield _speed(f"a right `{lab}`", handout, [folder / "solution.py"] * 5, status=0)
+        yield _speed(f"a wrong `{lab}`", handout, wrong, status=1)
+    yield _feedback(handout)
+
+
+def _speed(what: str, handout: Path, files: list[Path], status: int) -> Row:
+    def check(course: Path, file: Path) -> None:
+        run(_labjudge(course, "check", file, "--seed", measure.SEED), status=status)
+
+    times = [
+        measure.in_turn(partial(check, handout, file), partial(check, ROOT, file), 1)
+        for file in files
+    ]
+    ours, course = map(statistics.median, zip(*times, strict=True))
+    return measure.faster(
+        f"`check` of {what} from the handout, against the course", ours, course, 1
+    )
+
+
+def _feedback(handout: Path) -> Row:
+    files = sorted((ROOT / "tests/fixtures/unseen").glob("*/*.py"))
+
+    def feedback(course: Path, file: Path) -> dict[str, Any]:
+        argv = _labjudge(course, "check", file, "--json", "--seed", measure.SEED)
+        return dict(json.loads(run(argv, status=1))["results"][0])
+
+    ours, course = (measure.on_all_cores(partial(feedback, c), files) for c in (handout, ROOT))
+    same = sum(a["diagnosis"] == b["diagnosis"] for a, b in zip(ours, course, strict=True))
+    cells = [
+        statistics.median(
+            sum(map(len, result["counterexample"]["args"][0]))
+            for result in results
+            if result["lab"] == "maze" and result["counterexample"]
+        )
+        for results in (ours, course)
+    ]
+    return Row(
+        f"Feedback on {len(files)} wrong programs from the handout, against the course",
+        f"median maze of {cells[0]:g} cells against {cells[1]:g}",
+        f"the same hint, or none, for {same}",
+    )
+
+
+def _labjudge(course: Path, *arguments: object) -> list[object]:
+    return [sys.executable, "-m", "judge", *arguments, "--course", course]
