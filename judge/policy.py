@@ -1,6 +1,8 @@
 """From a raw score to a final one. The command line and the website both call `adjust`."""
 
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
+from math import ceil
+from typing import Literal
 
 from msgspec import Struct
 
@@ -44,9 +46,19 @@ class Adjusted(Struct, frozen=True):
     final: float | None
     why: Note | None = None
 
+    @property
+    def change(self) -> float | None:
+        if self.raw is None or self.final is None:
+            return None
+        return add_points([self.final, -self.raw])
+
 
 class NeedsTime(Exception):
-    """The rule depends on when the work came in, and the receipt does not say."""
+    """The rule depends on when the work came in, and the receipt says only whether it was late."""
+
+    def __init__(self, rule: Literal["grace", "percent_each", "extension"]) -> None:
+        super().__init__(rule)
+        self.rule = rule
 
 
 def due(rules: Rules, extension: Extension | None) -> datetime | None:
@@ -65,16 +77,39 @@ def adjust(
     extension: Extension | None = None,
     override: Override | None = None,
 ) -> Adjusted:
-    """`raw` is None where the judge failed, and stays so unless it is overridden."""
+    """`raw` is None where the judge failed, and stays so unless it is overridden.
+
+    Whether NeedsTime is raised does not depend on `raw`, so a caller can ask before grading.
+    """
     if override:
         return Adjusted(raw, override.score, Note("overridden", {"reason": override.reason}))
+    why = _lateness(rules, receipt, extension)
+    if raw is None or why is None:
+        return Adjusted(raw, raw)
+    return Adjusted(raw, add_points([raw * (1 - why.params["percent"] / 100)]), why)
+
+
+def _lateness(rules: Rules, receipt: Receipt, extension: Extension | None) -> Note | None:
+    if extension == Extension():
+        return None
     deadline = due(rules, extension)
-    if raw is None or deadline is None or receipt.time is None:
-        return Adjusted(raw, raw)
-    delay = receipt.time - deadline
+    if deadline is None or receipt.time is None:
+        return None if receipt.late is None else _flagged(rules, receipt.late, extension)
+    # Within one zone Python would subtract the clocks' readings, and miss a change of the clocks.
+    delay = receipt.time.astimezone(timezone.utc) - deadline.astimezone(timezone.utc)
     if delay <= rules.grace:
-        return Adjusted(raw, raw)
+        return None
     periods = -(-delay // rules.period)
     percent = min(rules.most_percent, rules.flat_percent + periods * rules.percent_each)
-    why = Note("late", {"seconds": int(delay.total_seconds()), "percent": percent})
-    return Adjusted(raw, add_points([raw * (1 - percent / 100)]), why)
+    return Note("late", {"seconds": ceil(delay.total_seconds()), "percent": add_points([percent])})
+
+
+def _flagged(rules: Rules, late: bool, extension: Extension | None) -> Note | None:
+    if rules.percent_each:
+        raise NeedsTime("percent_each")
+    if rules.grace:
+        raise NeedsTime("grace")
+    if extension:
+        raise NeedsTime("extension")
+    percent = add_points([min(rules.most_percent, rules.flat_percent)])
+    return Note("late_flag", {"percent": percent}) if late and percent else None

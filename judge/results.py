@@ -59,6 +59,8 @@ class Observation(Struct, frozen=True, kw_only=True):
     printed_bytes: int = 0
     stderr: str = ""
     problem: Note | None = None
+    raises: str | None = None
+    """The exception that is the right answer, by its name in the program's language."""
 
 
 class CaseResult(Observation, frozen=True, kw_only=True):
@@ -107,6 +109,16 @@ class Ungraded(Struct, frozen=True):
     reason: Note
 
 
+class Move(Struct, frozen=True):
+    """A final score that is not what the run before gave."""
+
+    student: str
+    lab: str
+    before: float | None
+    after: float | None
+    causes: tuple[str, ...]
+
+
 class Run(Struct, frozen=True, kw_only=True):
     """The results document, but for its `results`, which are written one at a time."""
 
@@ -114,6 +126,24 @@ class Run(Struct, frozen=True, kw_only=True):
     seed: int
     sandbox: bool = True
     ungraded: list[Ungraded] = []
+
+
+class Adjustment(Struct, frozen=True):
+    """What the course's policy made of one result's score."""
+
+    student: str
+    lab: str
+    raw: float | None
+    final: float | None
+    why: Note
+
+
+class ClassRun(Run, frozen=True, kw_only=True):
+    """What the document of `grade` has beyond that of `check`."""
+
+    seeds: dict[str, int] = {}
+    """Of the labs that were not graded on `seed`."""
+    adjustments: list[Adjustment] = []
 
 
 def lost_extra(fault: JudgeFault) -> Note:

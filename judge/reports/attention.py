@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from judge.i18n import N_, _
+from judge.reports.adjustments import account
 from judge.reports.overview import Mark, Row
 from judge.reports.wording import Dress, error_line, one_line, sentence
 from judge.results import FAULT_NOTES, Ungraded
@@ -12,12 +13,17 @@ from judge.results import FAULT_NOTES, Ungraded
 TOPICS = {
     "judge": N_("The judge failed, so these have no score"),
     "extra": N_("A lab's feedback hook failed"),
+    "unmatched": N_("Not matched with the roster"),
+    "outdated": N_("Results that are out of date"),
+    "untimed": N_("No record of when it was handed in"),
     "unrunnable": N_("Code that could not be run"),
     "trespass": N_("Code that the sandbox stopped"),
     "chance": N_("Points that may have come by chance"),
     "files": N_("Files that were not graded"),
     "missing": N_("Not handed in"),
+    "adjusted": N_("Late or overridden"),
 }
+_NOTE_TOPICS = {"outdated": "outdated", "no_receipt": "untimed"}
 
 
 class Concern(Struct, frozen=True):
@@ -35,7 +41,11 @@ class Topic(Struct, frozen=True):
 
 
 def concerns_of(row: Row, dress: Dress = str) -> Iterator[Concern]:
+    for lab, note in row.notes:
+        yield Concern(_NOTE_TOPICS.get(note.code, "unmatched"), lab, sentence(note, dress))
     for lab, mark in row.marks.items():
+        if (score := row.score(lab)).why:
+            yield Concern("adjusted", lab, account(score, dress))
         yield from (Concern(topic, lab, text) for topic, text in _of_mark(mark, dress))
     yield from (_of_file(each, dress) for each in row.ungraded)
 

@@ -1,15 +1,24 @@
 """The output folder. Everything is written aside first, and then moved into place."""
 
+import errno
 import os
 import re
+import sys
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
+from judge.errors import UsageError
+from judge.i18n import _
+from judge.reports.wording import one_line
 from judge.sandbox.interrupts import uninterrupted
 from judge.sandbox.janitor import temporary_folder
 
 SCORES, RESULTS, INDEX, STUDENTS = "scores.csv", "results.json", "index.html", "students"
+LEDGER, _LOCK = ".ledger", ".lock"
 _OUR_MARK = b'<meta name="generator" content="labjudge">'
 
 
@@ -26,6 +35,59 @@ def page_names(students: Iterable[str]) -> list[str]:
         taken.add(name.casefold())
         names.append(f"{name}.html")
     return names
+
+
+@contextmanager
+def locked(out: Path) -> Iterator[None]:
+    """Wait until no other command is using `out`. The lock ends with its holder, however it ends.
+
+    A folder that was made only for the lock is removed again.
+    """
+    made = not out.exists()
+    try:
+        file = _take_lock(out)
+    except OSError as error:
+        message = _("{folder}: {reason}. Give --out a folder that you can write in.")
+        raise UsageError(message.format(folder=out, reason=error.strerror)) from error
+    try:
+        yield
+    finally:
+        with file, suppress(OSError):  # Windows keeps an open file, which does no harm.
+            (out / _LOCK).unlink()
+            if made:
+                out.rmdir()
+
+
+def _take_lock(out: Path) -> BinaryIO:
+    for attempt in count():
+        out.mkdir(parents=True, exist_ok=True)
+        file = (out / _LOCK).open("ab")
+        # The last holder may have removed this file between our opening and our locking it.
+        with suppress(FileNotFoundError):
+            if _try_lock(file) and os.path.samestat(os.fstat(file.fileno()), os.stat(file.name)):
+                break
+        file.close()
+        if attempt == 0:
+            message = _("Another labjudge is using {folder}. Waiting for it to finish.")
+            print(message.format(folder=one_line(str(out))), file=sys.stderr, flush=True)
+        time.sleep(0.1)
+    return file
+
+
+def _try_lock(file: BinaryIO) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        # Some network drives have no locks, and are still a place to write.
+        return error.errno in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
+    return True
 
 
 @contextmanager

@@ -2,11 +2,13 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from sys import intern
 
 from msgspec import Struct
 
 from judge.course.model import Lab
+from judge.policy import Adjusted
 from judge.results import Diagnosis, Note, Result, Status, Ungraded, add_points
 
 _WORTH_A_LOOK = ("error_forbidden", "include_outside", "garbled")
@@ -18,7 +20,8 @@ class Mark(Struct, frozen=True):
 
     status: Status
     score: float | None
-    passed: tuple[bool, ...]
+    passed: tuple[str, ...]
+    """The names of the cases."""
     notes: list[Note]
     diagnosis: Diagnosis | None
     unrunnable: Note | None
@@ -31,11 +34,20 @@ class Row(Struct, frozen=True):
     page: str
     marks: dict[str, Mark]
     ungraded: list[Ungraded]
+    name: str = ""
+    adjusted: Mapping[str, Adjusted] = {}
+    """By lab. A lab that is not here has its raw score."""
+    notes: Sequence[tuple[str, Note]] = ()
+    """For the instructor, each with its lab or an empty one."""
+
+    def score(self, lab: str) -> Adjusted:
+        raw = self.marks[lab].score
+        return self.adjusted.get(lab) or Adjusted(raw, raw)
 
     @property
     def total(self) -> float | None:
         """None while any lab has no score."""
-        scores = [mark.score for mark in self.marks.values()]
+        scores = [self.score(lab).final for lab in self.marks]
         return None if None in scores else add_points(filter(None, scores))
 
 
@@ -53,12 +65,19 @@ class LabSummary(Struct, frozen=True):
     undiagnosed: list[Row]
 
 
+def row_of(
+    student: str, name: str, results: Iterable[Result], adjusted: Mapping[str, Adjusted]
+) -> Row:
+    """For a student who has no page. It needs a result for each lab of the table."""
+    return Row(student, "", {each.lab: mark_of(each) for each in results}, [], name, adjusted)
+
+
 def mark_of(result: Result) -> Mark:
     problems = [(case.verdict, case.problem) for case in result.cases if case.problem]
     return Mark(
         result.status,
         result.score,
-        tuple(case.verdict == "accepted" for case in result.cases),
+        tuple(intern(case.name) for case in result.cases if case.verdict == "accepted"),
         result.notes,
         result.diagnosis,
         next((problem for verdict, problem in problems if verdict == "compile_error"), None),
@@ -72,6 +91,7 @@ def summarise(lab: Lab, rows: Sequence[Row]) -> LabSummary:
     most = lab.max_score
     bars = int(most) if 1 <= most <= _BARS and most % 1 == 0 else _BARS
     counts = Counter(int(score * bars / (most or 1) + 1e-9) for score in scores)
+    passes = Counter(name for _row, mark in graded for name in mark.passed)
     groups: dict[str, tuple[Diagnosis, list[Row]]] = {}
     for row, mark in graded:
         if mark.diagnosis:
@@ -84,9 +104,7 @@ def summarise(lab: Lab, rows: Sequence[Row]) -> LabSummary:
         median=statistics.median(scores or [0]),
         full=scores.count(most),
         spread=[(round(bar * most / bars, 1), counts[bar]) for bar in range(bars + 1)],
-        passes=[
-            sum(column) for column in zip(*(mark.passed for _row, mark in graded), strict=True)
-        ],
+        passes=[passes[name] for name in lab.case_titles()],
         mistakes=sorted(groups.values(), key=lambda group: -len(group[1])),
         undiagnosed=[row for row, mark in graded if mark.score != most and not mark.diagnosis],
     )

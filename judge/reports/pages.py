@@ -9,7 +9,6 @@ from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from msgspec import Struct
 
@@ -18,12 +17,13 @@ from judge.course.material import read_statement
 from judge.course.model import Lab
 from judge.lab import Picture
 from judge.languages.model import Source
-from judge.reports import wording
+from judge.reports import adjustments, wording
 from judge.reports.attention import topics
 from judge.reports.explanation import Explainer
+from judge.reports.fitting import fitted
 from judge.reports.listing import listing
 from judge.reports.overview import Row, summarise
-from judge.reports.pictures import subject
+from judge.reports.pictures import illustrate, subject
 from judge.reports.svg import svg
 from judge.results import CaseResult, Result, Run, add_points, encode, for_student
 
@@ -42,12 +42,9 @@ class Section(Struct, frozen=True):
 
 class StudentPages:
     def __init__(self, labs: Sequence[Lab], run: Run) -> None:
-        # Images would be fetched from elsewhere, and raw HTML could do anything.
-        markdown = MarkdownIt("js-default").disable("image")
-        self._statements = {lab.id: Markup(markdown.render(read_statement(lab))) for lab in labs}
+        self._statements = {lab.id: statement_html(lab) for lab in labs}
         self._run = run
-        self._template = _environment().get_template("student.html")
-        self._case_template = _environment().get_template("case.html")
+        self._template = environment().get_template("student.html")
         self._passes: dict[tuple[str, str, bytes], Markup] = {}
 
     def render(self, row: Row, sections: Sequence[Section]) -> str:
@@ -67,21 +64,55 @@ class StudentPages:
         key = (i18n.language(), section.result.lab, encode(case) if shared else b"")
         if key in self._passes:
             return self._passes[key]
-        html = Markup(self._case_template.render(section=section, case=case, first=first))
+        html = _case_html(section, case, first)
         if shared and len(self._passes) < _MOST_REMEMBERED:
             self._passes[key] = html
         return html
 
 
+def result_html(
+    lab: Lab, result: Result, source: Source | None = None, staff: bool = False
+) -> Markup:
+    """Hint, smallest input, picture, cases and code, to put in another page with `result_css`.
+
+    Only `staff` see hidden inputs, and the notes that may quote the course's code.
+    """
+    explainer = Explainer(fitted(lab, result))
+    result, pictures = illustrate(explainer, result)
+    section = Section(explainer, result if staff else for_student(result), pictures, source)
+    template = environment().get_template("result.html")
+    return Markup(template.render(section=section, case_html=_case_html))
+
+
+def statement_html(lab: Lab) -> Markup:
+    """In the reader's language; empty if the lab has none."""
+    from markdown_it import MarkdownIt
+
+    # Images would be fetched from elsewhere, and raw HTML could do anything.
+    html = MarkdownIt("js-default").disable("image").render(read_statement(lab))
+    # The website's content policy refuses a style attribute.
+    return Markup(re.sub(r'<(t[hd]) style="text-align:(\w+)">', r'<\1 class="to-\2">', html))
+
+
+def result_css() -> str:
+    """It uses the colours, `.callout`, `.tag` and `.muted` of base.css."""
+    return (_TEMPLATES / "student.css").read_text(encoding="utf-8")
+
+
+def _case_html(section: Section, case: CaseResult, first: bool) -> Markup:
+    template = environment().get_template("case.html")
+    return Markup(template.render(section=section, case=case, first=first))
+
+
 def compile_templates() -> None:
-    for name in _environment().list_templates(["html", "css"]):
-        _environment().get_template(name)
+    for name in environment().list_templates(["html", "css"]):
+        environment().get_template(name)
 
 
 def class_page(course: str, labs: Sequence[Lab], rows: Sequence[Row], run: Run) -> str:
     script = (_TEMPLATES / "class.js").read_text(encoding="utf-8")
     return (
-        _environment()
+        environment()
         .get_template("class.html")
         .render(
             script=Markup(script),
@@ -102,8 +133,8 @@ def _prose(text: str) -> Markup:
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment() -> Environment:
+    made = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
@@ -111,7 +142,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {
+    made.globals |= {
         "_": i18n._,
         "ngettext": i18n.ngettext,
         "language": i18n.language,
@@ -119,14 +150,19 @@ def _environment() -> Environment:
         "listing": listing,
         "subject": subject,
     }
-    environment.filters |= {
+    made.filters |= {
         "pick": i18n.pick,
         "points": wording.points,
         "prose": _prose,
         "sentence": partial(wording.sentence, dress=_prose),
         "verdict": wording.verdict_name,
         "line": wording.one_line,
+        "score": adjustments.score_text,
+        "change": adjustments.change_text,
+        "reason": partial(adjustments.reason, dress=_prose),
+        "account": adjustments.account,
+        "causes": adjustments.causes,
         "svg": svg,
         "quote": quote,
     }
-    return environment
+    return made
