@@ -1,0 +1,1 @@
+"""The online judge: a Django site, its queue and its workers."""

@@ -1,0 +1,1 @@
+"""The database's history. `labjudge serve` applies what is new."""

@@ -1,0 +1,79 @@
+"""A lab as it is given to a class."""
+
+import secrets
+from datetime import datetime, timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from judge.policy import Rules
+from judge.web.models.people import Role, User
+
+
+def secret_seed() -> int:
+    """Too many to try, for a student who has the generators."""
+    return secrets.randbits(63)
+
+
+class LabVersion(models.Model):
+    """A lab's files as they were when it was opened, which is what every worker grades with."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    archive = models.BinaryField()
+
+
+class Opening(models.Model):
+    class Counts(models.TextChoices):
+        BEST = "best"
+        LAST = "last"
+
+    lab = models.CharField(max_length=254)
+    version = models.ForeignKey(LabVersion, models.PROTECT, related_name="+")
+    seed = models.BigIntegerField(default=secret_seed)
+    section = models.CharField(max_length=254, blank=True)
+    """Empty for everyone."""
+    start = models.DateTimeField()
+    minutes = models.PositiveIntegerField()
+    time_zone = models.CharField(max_length=64, default="UTC")
+    """The one that `start` was typed in."""
+    closed_at = models.DateTimeField(null=True, blank=True)
+    """It was ended by hand, for those with extra time too."""
+    attempt_limit = models.PositiveIntegerField(null=True, blank=True)
+    counts = models.CharField(max_length=10, choices=Counts, default=Counts.BEST)
+    late_minutes = models.PositiveIntegerField(default=0)
+    """For this long after the end, work is still taken, and loses `late_percent`."""
+    late_percent = models.FloatField(default=0)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+
+    @property
+    def end(self) -> datetime:
+        return self.start + timedelta(minutes=self.minutes)
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(deadline=self.end, flat_percent=self.late_percent)
+
+    def students(self) -> models.QuerySet[User]:
+        everyone = User.objects.filter(role=Role.STUDENT, is_active=True)
+        return everyone.filter(section=self.section) if self.section else everyone
+
+
+class ExtraTime(models.Model):
+    opening = models.ForeignKey(Opening, models.CASCADE, related_name="extra_times")
+    user = models.ForeignKey(User, models.CASCADE, related_name="extra_times")
+    minutes = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("opening", "user"), name="one_extra_time"),)
+
+
+class Override(models.Model):
+    """A student's latest row counts, and the earlier ones are the history."""
+
+    opening = models.ForeignKey(Opening, models.CASCADE, related_name="overrides")
+    user = models.ForeignKey(User, models.CASCADE, related_name="overrides")
+    score = models.FloatField(null=True, blank=True)
+    """None withdraws the override."""
+    reason = models.TextField()
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)

@@ -1,0 +1,101 @@
+"""What an operator chooses, from flags or the environment. It needs no Django."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from judge.errors import UsageError
+from judge.i18n import _
+
+VARIABLES = {
+    "data": "LABJUDGE_DATA",
+    "course": "LABJUDGE_COURSE",
+    "database": "LABJUDGE_DATABASE_URL",
+    "queue": "LABJUDGE_QUEUE_URL",
+    "url": "LABJUDGE_URL",
+    "time_zone": "LABJUDGE_TIME_ZONE",
+}
+DEFAULT_DATA = "labjudge-data"
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+class Site(Struct, frozen=True, kw_only=True):
+    data: Path
+    course: Path | None = None
+    database: str = ""
+    """A PostgreSQL URL. Without one, the database is a file in `data`."""
+    queue: str = ""
+    """A Redis URL. Without one, the queue is a file in `data`."""
+    url: str = ""
+    """The address that students type, where that is not the one listened on."""
+    host: str = LOOPBACK[0]
+    time_zone: str = "UTC"
+
+    @property
+    def database_file(self) -> Path:
+        return self.data / "labjudge.sqlite3"
+
+    @property
+    def secret_file(self) -> Path:
+        return self.data / "secret"
+
+    @property
+    def https(self) -> bool:
+        return self.url.startswith("https:")
+
+
+def read_site(flags: Mapping[str, object]) -> Site:
+    """A flag goes before its variable."""
+    given = {
+        name: str(flags.get(name) or os.environ.get(variable, "")).strip()
+        for name, variable in VARIABLES.items()
+    }
+    return Site(
+        data=Path(given["data"] or DEFAULT_DATA).resolve(),
+        course=Path(given["course"]) if given["course"] else None,
+        database=_service(given["database"], "--database", "postgresql", "postgres"),
+        queue=_service(given["queue"], "--queue", "redis", "rediss", "unix"),
+        url=_origin(given["url"]),
+        host=str(flags.get("host") or LOOPBACK[0]),
+        time_zone=_zone(given["time_zone"] or "UTC"),
+    )
+
+
+def _service(url: str, flag: str, *schemes: str) -> str:
+    """The message leaves the URL out, as it may hold a password."""
+    try:
+        parts = urlsplit(url)
+        if not url or (parts.scheme in schemes and parts.port != 0):
+            return url
+    except ValueError:
+        pass
+    message = _("{flag} needs a URL such as {scheme}://user:password@host:port/{name}.")
+    name = "labjudge" if flag == "--database" else "0"
+    raise UsageError(message.format(flag=flag, scheme=schemes[0], name=name))
+
+
+def _origin(url: str) -> str:
+    if not url:
+        return ""
+    try:
+        parts = urlsplit(url)
+        usual = {"http": 80, "https": 443}[parts.scheme]
+        if parts.hostname and parts.path in ("", "/") and not parts.username and parts.port != 0:
+            # As a browser sends it in `Origin`.
+            return f"{parts.scheme}://{parts.netloc.lower().removesuffix(f':{usual}')}"
+    except (KeyError, ValueError):
+        pass
+    message = _("{url}: give the site's address with no path, such as https://judge.example.edu.")
+    raise UsageError(message.format(url=url))
+
+
+def _zone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        message = _("`{name}` is not a time zone. Give --time-zone a name such as Asia/Bangkok.")
+        raise UsageError(message.format(name=name)) from None

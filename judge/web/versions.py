@@ -1,0 +1,77 @@
+"""An open lab's files are kept in the database, so all workers grade with the same ones."""
+
+import io
+import os
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
+
+from django.conf import settings
+
+from judge.course.folder import Course
+from judge.course.model import Lab
+from judge.errors import UsageError
+from judge.i18n import _
+from judge.web.limits import MB
+from judge.web.models import LabVersion, Opening
+
+MOST_MB = 200
+
+
+def keep(course: Course, lab: str) -> str:
+    """Store the lab as it is now, and give the digest of that version."""
+    course.labs([lab])  # A fault is named in the instructor's file, not in our copy.
+    banks = course.banks()
+    others = {course.root / "reference" / name for name in banks if name != lab}
+    shared = files_below(course.root / "reference")
+    files = [banks[lab], *(file for file in shared if others.isdisjoint(file.parents))]
+    if sum(file.stat().st_size for file in files) > MOST_MB * MB:
+        message = _("{folder}: a lab on the website may have {most} MB of files. Remove some.")
+        raise UsageError(message.format(folder=course.root / "reference" / lab, most=MOST_MB))
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for file in files:
+            entry = zipfile.ZipInfo(file.relative_to(course.root).as_posix())
+            archive.writestr(entry, file.read_bytes(), zipfile.ZIP_DEFLATED)
+    digest = sha256(buffer.getvalue()).hexdigest()
+    if not LabVersion.objects.filter(pk=digest).exists():
+        LabVersion.objects.get_or_create(pk=digest, defaults={"archive": buffer.getvalue()})
+    return digest
+
+
+def lab_of(opening: Opening) -> Lab:
+    """The lab that this opening is graded with, whatever is on disk by now."""
+    return _unpacked(settings.SITE.data / "labs", opening.version_id, opening.lab)
+
+
+@lru_cache(256)
+def _unpacked(folder: Path, digest: str, lab: str) -> Lab:
+    root = folder / digest[:20]
+    if not root.is_dir():
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        stored = io.BytesIO(LabVersion.objects.get(pk=digest).archive)
+        with tempfile.TemporaryDirectory(dir=folder) as aside, zipfile.ZipFile(stored) as archive:
+            archive.extractall(Path(aside, "course"))
+            try:
+                os.rename(Path(aside, "course"), root)
+            except OSError:
+                if not root.is_dir():  # Else another process was quicker.
+                    raise
+    return Course(root).read_banks([lab])[0]
+
+
+def files_below(top: Path) -> Iterator[Path]:
+    """In one order, through links, and without what editors and Python leave behind."""
+    for folder, folders, names in os.walk(top, followlinks=True):
+        here = Path(os.path.realpath(folder))
+        folders[:] = [
+            name for name in _kept(folders) if not here.is_relative_to((here / name).resolve())
+        ]
+        yield from filter(Path.is_file, (Path(folder, name) for name in _kept(names)))
+
+
+def _kept(names: list[str]) -> list[str]:
+    return sorted(name for name in names if name[0] != "." and name != "__pycache__")

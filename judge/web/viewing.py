@@ -1,0 +1,50 @@
+"""A stored submission as a person may see it."""
+
+import tempfile
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from judge.course.model import Lab, case_name
+from judge.intake import submission as intake
+from judge.languages.model import Code, Source
+from judge.results import Result, for_student
+from judge.web.models import Submission, User
+from judge.web.openings import is_over
+from judge.web.versions import lab_of
+
+
+def stored_result(submission: Submission) -> Result | None:
+    """All of it, for staff. None until it has been graded."""
+    return msgspec.json.decode(submission.result, type=Result) if submission.result else None
+
+
+def result_for(viewer: User, submission: Submission) -> Result | None:
+    """A student sees the scoring draw once the lab is over, and the bank's hidden cases never."""
+    result = stored_result(submission)
+    if result is None or viewer.is_staff:
+        return result
+    if is_over(submission.opening):
+        result = _unsealed(lab_of(submission.opening), result)
+    return for_student(result)
+
+
+def source_of(submission: Submission) -> Source | None:
+    """The code as it was graded, such as a notebook's cells; None if it cannot be read as code."""
+    code = as_handed_in(submission).code
+    return code.main if isinstance(code, Code) else None
+
+
+def as_handed_in(submission: Submission) -> intake.Submission:
+    """Read as `grade` reads a file."""
+    with tempfile.TemporaryDirectory(prefix=".labjudge-") as folder:
+        file = Path(folder, submission.file_name)
+        file.write_bytes(submission.content)
+        return intake.read_alone(file)
+
+
+def _unsealed(lab: Lab, result: Result) -> Result:
+    shown = {case_name(name) for entry in lab.entries if not entry.hidden for name in entry.names}
+    cases = [replace(case, hidden=False) if case.name in shown else case for case in result.cases]
+    return replace(result, cases=cases)

@@ -1,0 +1,1 @@
+"""Take stored submissions from the queue, and give each its one score."""

@@ -1,0 +1,79 @@
+"""Exactly once: a grader holds a submission, and only the holder's result is stored."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models.functions import Now
+
+from judge import results
+from judge.results import Result
+from judge.web.models import Rejudged, State, Submission
+
+LEASE = timedelta(seconds=10)
+"""A hold that is not renewed for this long is lost. The database's clock decides."""
+
+
+def ready() -> QuerySet[Submission]:
+    """What could be graded now: a person has one grader at a time."""
+    busy = Submission.objects.filter(user=OuterRef("user"), state=State.RUNNING)
+    return Submission.objects.filter(~Exists(busy), state=State.QUEUED)
+
+
+def claim(pk: int, grader: str, lanes: Collection[int]) -> Submission | None:
+    wanted = Submission.objects.filter(pk=pk, state=State.QUEUED, lane__in=lanes)
+    try:
+        if not wanted.update(state=State.RUNNING, grader=grader, held_at=Now()):
+            return None
+    except IntegrityError:  # Another of the same person's is running.
+        return None
+    return _held(grader).select_related("opening", "user").filter(pk=pk).first()
+
+
+def finish(submission: Submission, result: Result) -> bool:
+    """False where the hold was lost, and the result is thrown away."""
+    failures = (case.verdict for case in result.cases if case.verdict != "accepted")
+    warned = any(note.code == "unscored_failure" for note in result.notes)
+    scored = submission.kind == "scored"
+    with transaction.atomic():
+        stored = _same_hold(submission).update(
+            state=State.DONE,
+            graded_at=Now(),
+            result=results.encode(result).decode(),
+            score=result.score,
+            verdict=next(failures, ""),
+            mistake=result.diagnosis.mistake if result.diagnosis else "",
+            fails_unscored=scored and result.full_marks and (warned or result.has_fault),
+        )
+        if stored and submission.graded_at:
+            waiting = Rejudged.objects.filter(submission=submission, done=False)
+            waiting.update(after=result.score, done=True)
+    return bool(stored)
+
+
+def give_way(submission: Submission) -> None:
+    _same_hold(submission).update(state=State.QUEUED, grader="", lane=Submission.Lane.SLOW)
+
+
+def renew(graders: Collection[str]) -> None:
+    if (held := _held(*graders)).exists():
+        held.update(held_at=Now())
+
+
+def release(graders: Collection[str], crashed: bool) -> None:
+    _held(*graders).update(state=State.QUEUED, grader="", crashes=F("crashes") + int(crashed))
+
+
+def release_expired() -> None:
+    expired = Submission.objects.filter(state=State.RUNNING, held_at__lt=Now() - LEASE)
+    if expired.exists():
+        expired.update(state=State.QUEUED, grader="", crashes=F("crashes") + 1)
+
+
+def _held(*graders: str) -> QuerySet[Submission]:
+    return Submission.objects.filter(state=State.RUNNING, grader__in=graders)
+
+
+def _same_hold(submission: Submission) -> QuerySet[Submission]:
+    return _held(submission.grader).filter(pk=submission.pk)

@@ -1,0 +1,87 @@
+"""One grader's turns, taken so that nobody's endless loops hold up the room.
+
+A person has one grader at a time, and their next file goes to the back of the queue. A program
+that runs long while others wait gives way, and starts again in the slow lane. One grader of each
+worker never takes from that lane.
+"""
+
+import time
+from datetime import timedelta
+
+from django.utils import timezone
+
+from judge.web import queue
+from judge.web.models import State, Submission
+from judge.web.workers import claims
+from judge.web.workers.marking import Marker
+
+Lane = Submission.Lane
+QUICK_SECONDS = 0.9
+"""Of a program's own time, before it gives way."""
+PATIENCE = timedelta(seconds=30)
+"""A slow one that has waited this long goes before the quick."""
+_LOOK_SECONDS = 1
+
+
+class _GaveWay(BaseException):
+    """Not an Exception, which grading would report as the judge's fault."""
+
+
+class Turns:
+    def __init__(self, name: str, marker: Marker, express: bool = False) -> None:
+        self._name = name
+        self._marker = marker
+        self._lanes = [Lane.QUICK] if express else list(Lane)
+        self._next_look = 0.0
+        self._spent = 0.0
+
+    def take_one(self, wait: bool) -> bool:
+        """Grade the next submission, if there is one."""
+        submission = self._next(wait)
+        if submission is None:
+            return False
+        self._spent = 0
+        watcher = self._watch if submission.lane == Lane.QUICK else None
+        try:
+            claims.finish(submission, self._marker.mark(submission, watcher))
+        except _GaveWay:
+            claims.give_way(submission)
+        own = Submission.objects.filter(user=submission.user_id, state=State.QUEUED)
+        for pk in own.filter(lane=Lane.QUICK).order_by("pk").values_list("pk", flat=True)[:1]:
+            queue.announce(pk)
+        return True
+
+    def _next(self, wait: bool) -> Submission | None:
+        # Even a queue that is never empty may have lost messages.
+        if time.monotonic() >= self._next_look:
+            self._next_look = time.monotonic() + _LOOK_SECONDS
+            if found := self._overdue():
+                return found
+        return self._announced(False) or self._unannounced() or self._announced(wait)
+
+    def _announced(self, wait: bool) -> Submission | None:
+        while (pk := queue.take(wait)) is not None:
+            if found := claims.claim(pk, self._name, [Lane.QUICK]):
+                return found
+        return None
+
+    def _unannounced(self) -> Submission | None:
+        waiting = claims.ready().filter(lane__in=self._lanes).order_by("lane", "pk")
+        return self._first_of(list(waiting.values_list("pk", flat=True)[:20]))
+
+    def _overdue(self) -> Submission | None:
+        lanes = [lane for lane in self._lanes if lane != Lane.REJUDGE]
+        old = claims.ready().filter(lane__in=lanes, received_at__lt=timezone.now() - PATIENCE)
+        return self._first_of(list(old.order_by("pk").values_list("pk", flat=True)[:20]))
+
+    def _first_of(self, pks: list[int]) -> Submission | None:
+        return next(filter(None, (claims.claim(pk, self._name, self._lanes) for pk in pks)), None)
+
+    def _watch(self, seconds: float) -> None:
+        before, self._spent = self._spent, self._spent + seconds
+        if before // QUICK_SECONDS < self._spent // QUICK_SECONDS and _others_wait():
+            raise _GaveWay
+
+
+def _others_wait() -> bool:
+    return claims.ready().filter(lane=Lane.QUICK).exists()

@@ -1,0 +1,151 @@
+"""Grade a stored submission through the `Grader` that every command uses."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.course.model import Input, Lab, case_name
+from judge.errors import UsageError
+from judge.grading.examiner import Examiner, Paper
+from judge.grading.grader import Grader, failed
+from judge.grading.marking import Attempt, Question
+from judge.languages.program import Program
+from judge.languages.python.language import LIKELIEST_SCRIPT
+from judge.results import Note, Result, add_points
+from judge.sandbox.base import Sandbox, open_sandbox
+from judge.sandbox.model import Limits
+from judge.web.models import Kind, Opening, State, Submission
+from judge.web.versions import lab_of
+from judge.web.viewing import as_handed_in, stored_result
+
+MOST_CRASHES = 5
+_MOST_OPENINGS = 24
+"""Each keeps boxes in the sandbox, so past this many a new sandbox is started."""
+Watcher = Callable[[float], None]
+"""Is told the seconds that the program took on each input."""
+
+
+class _WatchedExaminer(Examiner):
+    watcher: Watcher | None = None
+
+    def attempt(
+        self, program: Program, question: Question, limits: Limits, nonce: int = 0
+    ) -> Attempt:
+        attempt = super().attempt(program, question, limits, nonce)
+        if self.watcher:
+            self.watcher(attempt.seconds)
+        return attempt
+
+    def questions(self, inputs: Sequence[Input]) -> list[Question]:
+        """A whole room gets the same unscored inputs, which the reference answers once."""
+        known = [self._questions.get(given.key) for given in inputs]
+        return list(filter(None, known)) if all(known) else super().questions(inputs)
+
+
+class Marker:
+    """Keeps its warm parents and each opening's paper from one submission to the next."""
+
+    def __init__(self, confined: bool, secrets: Iterable[Path]) -> None:
+        self._confined = confined
+        self._secrets = tuple(secrets)
+        self._lifetime = ExitStack()
+        self._sandbox: Sandbox | None = None
+        self._prepared: dict[tuple[str, int], tuple[_WatchedExaminer, dict[str, Grader]]] = {}
+
+    def close(self) -> None:
+        self._sandbox, self._prepared = None, {}
+        self._lifetime.close()
+
+    def prepare(self, opening: Opening) -> tuple[_WatchedExaminer, dict[str, Grader]]:
+        key = opening.version_id, opening.seed
+        if key not in self._prepared:
+            if len(self._prepared) >= _MOST_OPENINGS:
+                self.close()
+            examiner = _WatchedExaminer(lab_of(opening), self.warm_sandbox())
+            papers = {
+                Kind.SCORED.value: _scoring_paper(examiner, opening.seed),
+                Kind.TRIAL.value: _trial_paper(examiner, opening.seed ^ 1),
+            }
+            self._prepared[key] = examiner, {k: Grader(examiner, p) for k, p in papers.items()}
+        return self._prepared[key]
+
+    def warm_sandbox(self) -> Sandbox:
+        if self._sandbox is None:
+            sandbox = self._lifetime.enter_context(open_sandbox(self._confined, self._secrets))
+            sandbox.hurry(LIKELIEST_SCRIPT, side_by_side=2)
+            self._sandbox = sandbox
+        return self._sandbox
+
+    def mark(self, submission: Submission, watcher: Watcher | None = None) -> Result:
+        if earlier := _same_code(submission):
+            return replace(earlier, file=submission.file_name)
+        if submission.crashes >= MOST_CRASHES:
+            return _fault(submission, f"{submission.crashes} graders stopped while grading this")
+        try:
+            result = self._grade(submission, watcher)
+            if result.status == "judge_error":  # A warm parent may have died, or been killed.
+                self.close()
+                result = self._grade(submission, watcher)
+        except (UsageError, OSError) as error:
+            self.close()
+            return _fault(submission, str(error))
+        if submission.kind == Kind.TRIAL:
+            return replace(result, max_score=add_points(c.max_points for c in result.cases))
+        return result
+
+    def _grade(self, submission: Submission, watcher: Watcher | None) -> Result:
+        examiner, graders = self.prepare(submission.opening)
+        examiner.watcher = watcher
+        practise = submission.kind == Kind.SCORED
+        handed_in = as_handed_in(submission)
+        return graders[submission.kind].grade(submission.user.username, handed_in, practise)
+
+
+def _scoring_paper(examiner: Examiner, seed: int) -> Paper:
+    """Feedback derives nothing from a hidden case, so it takes its inputs from other draws."""
+    paper, examples = examiner.set_paper(seed), _examples(examiner.lab)
+    cases = (replace(case, hidden=case.name not in examples) for case in paper.cases)
+    return replace(paper, cases=tuple(cases))
+
+
+def _trial_paper(examiner: Examiner, seed: int) -> Paper:
+    """The examples, or where a lab has none, the first case of an unscored draw."""
+    paper, examples = examiner.set_paper(seed), _examples(examiner.lab)
+    shown = [case for case in paper.cases if not case.hidden]
+    return replace(paper, cases=tuple([c for c in shown if c.name in examples] or shown[:1]))
+
+
+def _examples(lab: Lab) -> set[str]:
+    return {case_name(name) for e in lab.entries if e.fixed and not e.hidden for name in e.names}
+
+
+def _same_code(submission: Submission) -> Result | None:
+    """A program that guesses, or is close to the time limit, gets no second roll of the dice."""
+    if submission.kind != Kind.SCORED:
+        return None
+    twins = Submission.objects.filter(
+        user=submission.user_id,
+        opening=submission.opening_id,
+        digest=submission.digest,
+        kind=Kind.SCORED,
+        state=State.DONE,
+        score__isnull=False,
+    )
+    twin = twins.only("result").first()
+    return twin and stored_result(twin)
+
+
+def _fault(submission: Submission, detail: str) -> Result:
+    lab = lab_of(submission.opening)
+    result = Result(
+        student=submission.user.username,
+        lab=lab.id,
+        file=submission.file_name,
+        language=submission.language,
+        status="judge_error",
+        score=None,
+        max_score=lab.max_score,
+    )
+    return failed(lab, result, Note("system", {"detail": detail}))

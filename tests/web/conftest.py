@@ -1,0 +1,88 @@
+"""Django runs in this process on a SQLite file of its own; `served` is a real `labjudge serve`."""
+
+import atexit
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+from django.core.management import call_command
+from django.test import Client, override_settings
+from msgspec.structs import replace
+
+from judge.web.configuration import configure
+from judge.web.site import Site
+from tests.support import ROOT
+
+_DATA = Path(tempfile.mkdtemp(prefix="labjudge-web-tests-"))
+atexit.register(shutil.rmtree, _DATA, ignore_errors=True)
+configure(Site(data=_DATA, course=ROOT))
+settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, "testserver"]
+
+
+@pytest.fixture(scope="session")
+def _migrated():
+    call_command("migrate", verbosity=0)
+
+
+@pytest.fixture
+def db(_migrated):
+    """An empty database, and a password hash that takes no time."""
+    call_command("flush", interactive=False, verbosity=0, inhibit_post_migrate=True)
+    quick = ["django.contrib.auth.hashers.MD5PasswordHasher", *settings.PASSWORD_HASHERS]
+    with override_settings(PASSWORD_HASHERS=quick):
+        yield
+
+
+@pytest.fixture
+def client(db):
+    return Client()
+
+
+@pytest.fixture
+def use_course(monkeypatch):
+    """`use_course(folder)` puts another course in the place of the example."""
+    return lambda root: monkeypatch.setattr(settings, "SITE", replace(settings.SITE, course=root))
+
+
+@pytest.fixture(scope="session")
+def marker():
+    from judge.web.workers.marking import Marker
+
+    made = Marker(True, [_DATA, ROOT])
+    yield made
+    made.close()
+
+
+@pytest.fixture
+def grade_queued(db, marker):
+    """`grade_queued()` does a worker's job in this process, until nothing waits."""
+    from judge.web.workers.grader import Turns
+
+    def grade():
+        turns = Turns("test", marker)
+        while turns.take_one(wait=False):
+            pass
+
+    return grade
+
+
+@pytest.fixture
+def served(tmp_path):
+    """The example course on a new data folder."""
+    from tests.web.servers import Served
+
+    with Served(tmp_path / "data") as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        chromium = playwright.chromium.launch(executable_path=path)
+        yield chromium
+        chromium.close()
