@@ -83,3 +83,14 @@ def take(wait: bool) -> int | None:
         if time.monotonic() >= deadline:
             return None
         time.sleep(_POLL_SECONDS)
+
+
+def problem(site: Site) -> Exception | None:
+    """Why the queue cannot be used now."""
+    try:
+        storage = open_storage(site)
+        storage.queue_size()
+        storage.close()
+    except Exception as error:  # Redis, its URL's options and SQLite each have their own.
+        return error
+    return None

@@ -10,6 +10,7 @@ from django.db.models.functions import Now
 from judge import results
 from judge.results import Result
 from judge.web.models import Rejudged, State, Submission
+from judge.web.workers.release import other_release
 
 LEASE = timedelta(seconds=10)
 """A hold that is not renewed for this long is lost. The database's clock decides."""
@@ -22,7 +23,9 @@ def ready() -> QuerySet[Submission]:
 
 
 def claim(pk: int, grader: str, lanes: Collection[int]) -> Submission | None:
-    wanted = Submission.objects.filter(pk=pk, state=State.QUEUED, lane__in=lanes)
+    wanted = Submission.objects.filter(
+        ~Exists(other_release()), pk=pk, state=State.QUEUED, lane__in=lanes
+    )
     try:
         if not wanted.update(state=State.RUNNING, grader=grader, held_at=Now()):
             return None
@@ -62,7 +65,8 @@ def renew(graders: Collection[str]) -> None:
 
 
 def release(graders: Collection[str], crashed: bool) -> None:
-    _held(*graders).update(state=State.QUEUED, grader="", crashes=F("crashes") + int(crashed))
+    if graders:
+        _held(*graders).update(state=State.QUEUED, grader="", crashes=F("crashes") + int(crashed))
 
 
 def release_expired() -> None:

@@ -5,13 +5,20 @@ that runs long while others wait gives way, and starts again in the slow lane. O
 worker never takes from that lane.
 """
 
+import logging
+import multiprocessing
 import time
+from collections.abc import Iterable
+from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 
+from django.db import Error as DatabaseError
+from django.db import connections
 from django.utils import timezone
 
 from judge.web import queue
-from judge.web.models import State, Submission
+from judge.web.models import Opening, State, Submission
 from judge.web.workers import claims
 from judge.web.workers.marking import Marker
 
@@ -21,6 +28,33 @@ QUICK_SECONDS = 0.9
 PATIENCE = timedelta(seconds=30)
 """A slow one that has waited this long goes before the quick."""
 _LOOK_SECONDS = 1
+_log = logging.getLogger(__name__)
+
+
+def keep_grading(name: str, confined: bool, secrets: Iterable[Path], express: bool) -> None:
+    parent = multiprocessing.parent_process()
+    with closing(Marker(confined, secrets)) as marker:
+        turns = Turns(name, marker, express)
+        failed = False
+        while parent is None or parent.is_alive():
+            try:
+                if failed:
+                    claims.release([name], crashed=False)
+                    failed = False
+                if not turns.take_one(wait=True):
+                    marker.get_ready(_about_now())
+            except DatabaseError as error:
+                _log.warning("The database failed (%s). Trying again.", str(error).strip())
+                connections.close_all()
+                failed = True
+                time.sleep(_LOOK_SECONDS)
+
+
+def _about_now() -> list[Opening]:
+    """The openings that are running, or soon will be."""
+    now = timezone.now()
+    latest = Opening.objects.filter(closed_at=None, start__lt=now + timedelta(minutes=5))
+    return [opening for opening in latest.order_by("-start")[:8] if opening.end > now]
 
 
 class _GaveWay(BaseException):

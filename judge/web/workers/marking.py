@@ -1,13 +1,13 @@
 """Grade a stored submission through the `Grader` that every command uses."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from judge.course.model import Input, Lab, case_name
-from judge.errors import UsageError
+from judge.errors import JudgeFault, UsageError
 from judge.grading.examiner import Examiner, Paper
 from judge.grading.grader import Grader, failed
 from judge.grading.marking import Attempt, Question
@@ -52,11 +52,21 @@ class Marker:
         self._secrets = tuple(secrets)
         self._lifetime = ExitStack()
         self._sandbox: Sandbox | None = None
+        self._tried: set[tuple[str, int]] = set()
         self._prepared: dict[tuple[str, int], tuple[_WatchedExaminer, dict[str, Grader]]] = {}
 
     def close(self) -> None:
         self._sandbox, self._prepared = None, {}
         self._lifetime.close()
+
+    def get_ready(self, openings: Iterable[Opening]) -> None:
+        """While idle, so that the first to submit waits no longer than the rest."""
+        for opening in openings:
+            if (opening.version_id, opening.seed) not in self._tried:
+                self._tried.add((opening.version_id, opening.seed))
+                with suppress(UsageError, OSError, JudgeFault):  # A submission will report it.
+                    self.prepare(opening)
+                return
 
     def prepare(self, opening: Opening) -> tuple[_WatchedExaminer, dict[str, Grader]]:
         key = opening.version_id, opening.seed
@@ -88,7 +98,7 @@ class Marker:
             if result.status == "judge_error":  # A warm parent may have died, or been killed.
                 self.close()
                 result = self._grade(submission, watcher)
-        except (UsageError, OSError) as error:
+        except (UsageError, OSError, JudgeFault) as error:
             self.close()
             return _fault(submission, str(error))
         if submission.kind == Kind.TRIAL:

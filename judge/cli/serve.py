@@ -1,0 +1,67 @@
+"""`labjudge serve`."""
+
+import sys
+from argparse import Namespace
+from contextlib import ExitStack, suppress
+from functools import partial
+
+from msgspec.structs import replace
+
+from judge.cli.website import require_sandbox, site_of
+from judge.course.folder import find_course
+from judge.grading.parallel import usable_cores
+from judge.i18n import _
+from judge.web.site import LOOPBACK, Site
+
+
+def run(options: Namespace) -> int:
+    site = site_of(options)
+    from judge.web import setup
+
+    course = find_course(site.course)
+    site = replace(site, course=course.root)
+    if options.check:
+        return setup.check_deployment(site)
+    if options.reset_password:
+        setup.connect(site)
+        _show_login(options.reset_password, setup.new_password(options.reset_password))
+        return 0
+    course.labs()
+    confined = require_sandbox(options.no_sandbox or options.no_worker)
+    with ExitStack() as stack:
+        _serve(site, options, confined, stack)
+    return 0
+
+
+def _serve(site: Site, options: Namespace, confined: bool, stack: ExitStack) -> None:
+    from judge.web import server, setup
+    from judge.web.workers.crew import Crew
+
+    listener = stack.enter_context(server.listen(site.host, options.port))
+    stack.enter_context(setup.own_folder(site))
+    password = setup.start(site)
+    server.load()
+    crew = stack.enter_context(Crew(site, confined))
+    crew.add(partial(server.answer, site, listener))
+    if not options.no_worker:
+        crew.add_graders(options.jobs or usable_cores())
+    print(_("Course: {folder}").format(folder=site.course))
+    print(_("Data: {folder}").format(folder=site.data))
+    if password:
+        _show_login(setup.FIRST_INSTRUCTOR, password)
+    if options.no_sandbox:
+        warning = _("No sandbox: students' code can read and change all that you can.")
+        print(warning, file=sys.stderr)
+    if site.host not in LOOPBACK and not site.https:
+        warning = _("No HTTPS: passwords cross the network as they are typed.")
+        print(warning, file=sys.stderr)
+    print(_("Listening on {address}").format(address=server.address(listener)))
+    print(_("Press Ctrl-C to stop."), flush=True)
+    with suppress(KeyboardInterrupt):
+        crew.watch()
+
+
+def _show_login(username: str, password: str) -> None:
+    print(_("Log in with this password, which is shown only now, and choose your own."))
+    print("  " + _("Username: {name}").format(name=username))
+    print("  " + _("Password: {password}").format(password=password))
