@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -9,16 +10,33 @@ from msgspec import Struct
 MAIN = "main"
 """The function of a whole-program lab: from the text on stdin to the text on stdout."""
 SCALARS: dict[str, type] = {"bool": bool, "int": int, "float": float, "str": str}
-_ARITY = {"list": 1, "tuple": 2, "dict": 2}
+_ARITY = {"list": 1, "array": 1, "tuple": 2, "dict": 2}
+_ARRAY_INTS = range(-(2**63), 2**63)
 MAX_TYPE_DEPTH = 8
 
 
 class Type(Struct, frozen=True):
     name: str
     of: tuple["Type", ...] = ()
+    array: bool = False
+    """A list without ragged rows, which a Python program gets as a NumPy array."""
 
     def __str__(self) -> str:
-        return f"{self.name}[{', '.join(map(str, self.of))}]" if self.of else self.name
+        name = "array" if self.array else self.name
+        return f"{name}[{', '.join(map(str, self.of))}]" if self.of else name
+
+    def parts(self) -> Iterator["Type"]:
+        """Itself, and every type within it."""
+        yield self
+        for part in self.of:
+            yield from part.parts()
+
+
+class Tolerance(Struct, frozen=True):
+    """Two floats are equal if either bound holds."""
+
+    relative: float
+    absolute: float
 
 
 class Opaque(Struct, frozen=True):
@@ -28,12 +46,6 @@ class Opaque(Struct, frozen=True):
 
     def __repr__(self) -> str:
         return f"<{self.kind if self.kind.isprintable() else ascii(self.kind)}>"
-
-
-class Raised(Struct, frozen=True):
-    """An exception, by the name of its class, where it is the answer."""
-
-    name: str
 
 
 class Raised(Struct, frozen=True):
@@ -74,7 +86,9 @@ def parse_type(text: str) -> Type:
         expect("]")
         if name == "dict" and parts[0].name not in ("str", "int"):
             raise ValueError(text)
-        return Type(name, tuple(parts))
+        if name == "array" and not (parts[0].array or parts[0].name in ("bool", "int", "float")):
+            raise ValueError(text)
+        return Type("list", tuple(parts), True) if name == "array" else Type(name, tuple(parts))
 
     parsed = parse(0)
     expect("")
@@ -84,7 +98,8 @@ def parse_type(text: str) -> Type:
 def conform(value: Any, wanted: Type) -> Any:
     """A fresh copy of `value` as `wanted`, or Mismatch.
 
-    Only two things are converted: an int serves as a float, and a list of two as a pair.
+    Little is converted: an int serves as a float, a list of two as a pair, and what a hook made
+    with NumPy as its plain data.
     """
     kind = type(value)
     if kind is SCALARS.get(wanted.name):
@@ -94,14 +109,34 @@ def conform(value: Any, wanted: Type) -> Any:
     if kind is list and wanted.name == "list":
         (item,) = wanted.of
         if {*map(type, value)} <= {SCALARS.get(item.name)}:
-            return list(value)
-        return [_part(part, item, index) for index, part in enumerate(value)]
+            items = list(value)
+        else:
+            items = [_part(part, item, index) for index, part in enumerate(value)]
+        if wanted.array and not fits_array(items, wanted):
+            raise Mismatch(value, wanted)
+        return items
     if kind in (tuple, list) and wanted.name == "tuple" and len(value) == 2:
         return _part(value[0], wanted.of[0], 0), _part(value[1], wanted.of[1], 1)
     if kind is dict and wanted.name == "dict":
-        keys, items = wanted.of
-        return {_part(key, keys, key): _part(part, items, key) for key, part in value.items()}
+        keys, values = wanted.of
+        return {_part(key, keys, key): _part(part, values, key) for key, part in value.items()}
+    is_numpy = kind.__module__ == "numpy" and hasattr(value, "tolist")
+    if is_numpy and type(plain := value.tolist()) is not kind:
+        return conform(plain, wanted)
     raise Mismatch(value, wanted)
+
+
+def fits_array(items: list[Any], wanted: Type) -> bool:
+    """Whether items that each have their own type make an array together."""
+    if wanted.of[0].array:
+        return len({*map(shape_of, items)}) <= 1
+    if wanted.of[0].name == "int" and items:
+        return min(items) in _ARRAY_INTS and max(items) in _ARRAY_INTS
+    return True
+
+
+def shape_of(array: Any) -> tuple[int, ...]:
+    return (len(array), *shape_of(array[0] if array else 0)) if isinstance(array, list) else ()
 
 
 def _part(value: Any, wanted: Type, index: Any) -> Any:
@@ -112,12 +147,16 @@ def _part(value: Any, wanted: Type, index: Any) -> Any:
         raise
 
 
-def close_enough(expected: float, actual: float, tolerance: float) -> bool:
+def close_enough(expected: float, actual: float, tolerance: Tolerance) -> bool:
     both_nan = math.isnan(expected) and math.isnan(actual)
-    return both_nan or math.isclose(expected, actual, rel_tol=tolerance, abs_tol=tolerance)
+    return both_nan or math.isclose(
+        expected, actual, rel_tol=tolerance.relative, abs_tol=tolerance.absolute
+    )
 
 
-def first_difference(expected: Any, actual: Any, tolerance: float) -> tuple[str, Any, Any] | None:
+def first_difference(
+    expected: Any, actual: Any, tolerance: Tolerance
+) -> tuple[str, Any, Any] | None:
     """The path to where two values of one type first differ, and what each has there."""
     if expected == actual:
         return None

@@ -4,7 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.values import Mismatch, Opaque, Type, conform, first_difference, parse_type, show
+from judge.values import (
+    Mismatch,
+    Opaque,
+    Tolerance,
+    Type,
+    conform,
+    first_difference,
+    parse_type,
+    show,
+)
 
 TYPES = st.recursive(
     st.sampled_from(["bool", "int", "float", "str"]).map(Type),
@@ -86,7 +95,7 @@ def test_conform_copies():
     ],
 )
 def test_first_difference(expected, actual, difference):
-    assert first_difference(expected, actual, 1e-6) == difference
+    assert first_difference(expected, actual, Tolerance(1e-6, 1e-6)) == difference
 
 
 def test_shown_values_are_short_and_printable():

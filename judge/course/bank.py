@@ -1,21 +1,25 @@
 """Read a bank, refusing any fault with its file, line and cure."""
 
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
-from judge.course.document import Fields, Node, choose_from, read_document
+from judge.course.data import path_inside, read_data_files
+from judge.course.document import Fields, Node, read_document
 from judge.course.entries import read_entries
-from judge.course.model import Comparison, Function, HookName, Lab
+from judge.course.functions import check_order, read_comparison, read_functions, read_program
+from judge.course.limits import read_limits
+from judge.course.model import Function, Lab, Rules
+from judge.course.rules import read_packages, read_rules
 from judge.i18n import _
-from judge.sandbox.model import Limits
 from judge.suffixes import SUFFIXES
-from judge.values import MAIN, Type, parse_type
 
 FORMAT = 1
+SCHEMA = Path(__file__).with_name("bank.schema.json")
+"""The same format, for editors and for the reference page."""
 _OPTIONAL = (
     *("title", "file", "functions", "program", "common_names", "limits", "compare", "verify"),
-    *("languages", "data", "share", "minutes"),
+    *("languages", "packages", "rules", "data", "share", "minutes"),
 )
-_SPACE = ("tokens", "lines", "exact")
+_MOST_MINUTES = 366 * 24 * 60
 
 
 def read_bank(file: Path, folder: Path) -> Lab:
@@ -27,7 +31,16 @@ def read_bank(file: Path, folder: Path) -> Lab:
     whole_program = "program" in fields
     if whole_program == ("functions" in fields):
         root.fail(_("Give either `functions`, or `program: {}` for a lab that reads stdin."))
-    functions = _program(fields["program"]) if whole_program else _functions(fields["functions"])
+    packages = read_packages(fields["packages"]) if "packages" in fields else None
+    comparison = read_comparison(fields.get("compare"))
+    rules = read_rules(fields["rules"], packages or (), Rules()) if "rules" in fields else Rules()
+    if whole_program:
+        functions = read_program(fields["program"], rules)
+    else:
+        functions = read_functions(fields["functions"], comparison, rules, packages or ())
+        if "compare" in fields:
+            check_order(fields["compare"], [*functions.values()])
+    limits, language_limits = read_limits(fields.get("limits"))
     verify = fields["verify"].fields(("mutant_pass_rate",)) if "verify" in fields else None
     return Lab(
         id=file.stem,
@@ -37,88 +50,32 @@ def read_bank(file: Path, folder: Path) -> Lab:
         functions=functions,
         whole_program=whole_program,
         common_names="common_names" in fields and fields["common_names"].flag(),
-        limits=_limits(fields["limits"]) if "limits" in fields else Limits(),
-        comparison=_comparison(fields["compare"]) if "compare" in fields else Comparison(),
+        limits=limits,
+        comparison=comparison,
         mutant_pass_rate=verify["mutant_pass_rate"].number(0, 1) if verify else 0,
         entries=read_entries(fields["cases"], functions, whole_program, file.parent),
-        languages=_languages(fields["languages"]) if "languages" in fields else tuple(SUFFIXES),
-        data_files=tuple(folder / _below(n) for n in fields["data"].items())
-        if "data" in fields
-        else (),
-        shared=tuple(map(_below, fields["share"].items())) if "share" in fields else (),
-        minutes=fields["minutes"].whole(1, 525_600) if "minutes" in fields else None,
+        languages=_languages(fields, functions),
+        data_files=read_data_files(fields["data"], folder) if "data" in fields else (),
+        shared=tuple(map(path_inside, fields["share"].one_or_more())) if "share" in fields else (),
+        minutes=fields["minutes"].whole(1, _MOST_MINUTES) if "minutes" in fields else None,
+        language_limits=language_limits,
+        packages=packages,
     )
 
 
-def _languages(node: Node) -> tuple[str, ...]:
-    for item in node.items():
-        if item.string() not in SUFFIXES:
-            item.fail(choose_from(item.string(), SUFFIXES))
-    return tuple(item.string() for item in node.items())
-
-
-def _below(node: Node) -> str:
-    path = PureWindowsPath(node.string())
-    if path.anchor or ".." in path.parts or not path.parts:
-        node.fail(_("Write a path inside the lab's folder under reference/, without `..`."))
-    return path.as_posix()
-
-
-def _program(node: Node) -> dict[str, Function]:
-    checker = _hook(node.fields((), ("checker",)), "checker")
-    return {MAIN: Function(MAIN, (("stdin", Type("str")),), Type("str"), checker=checker)}
-
-
-def _functions(node: Node) -> dict[str, Function]:
-    functions = {}
-    for name, (key, value) in node.entries().items():
-        if not (name.isidentifier() and name.isascii()):
-            key.fail(_("Write only the function's name here: letters, digits and `_`."))
-        fields = value.fields(("params", "returns"), ("reader", "checker"))
-        params = tuple((param, _type(t)) for param, (_key, t) in fields["params"].entries().items())
-        functions[name] = Function(
-            name,
-            params,
-            _type(fields["returns"]),
-            _hook(fields, "reader"),
-            _hook(fields, "checker"),
+def _languages(fields: Fields, functions: dict[str, Function]) -> tuple[str, ...]:
+    has_rules = any(function.rules != Rules() for function in functions.values())
+    if "languages" not in fields:
+        return ("python",) if has_rules else tuple(SUFFIXES)
+    chosen = {*map(_language, fields["languages"].one_or_more())}
+    if not chosen:
+        fields["languages"].fail(_("Add at least one value."))
+    if has_rules and chosen != {"python"}:
+        fields["languages"].fail(
+            _("`rules` can be checked only in Python. Write `languages: [python]`, or remove them.")
         )
-    if not functions:
-        node.fail(_("Name at least one function here."))
-    return functions
+    return tuple(language for language in SUFFIXES if language in chosen)
 
 
-def _hook(fields: Fields, key: str) -> HookName | None:
-    return HookName("checker", fields[key].string(), fields[key].place) if key in fields else None
-
-
-def _type(node: Node) -> Type:
-    try:
-        return parse_type(node.string())
-    except ValueError:
-        message = _(
-            "`{found}` is not a type. Use bool, int, float, str, list[T], tuple[A, B], "
-            "dict[str, T] or dict[int, T]."
-        )
-        node.fail(message.format(found=node.string()))
-
-
-def _limits(node: Node) -> Limits:
-    ranges = {"memory_mb": (32, 16384), "output_mb": (1, 64), "scratch_mb": (1, 1024)}
-    fields = node.fields((), ("cpu_seconds", "sleep_seconds", *ranges))
-    cpu = fields["cpu_seconds"].number(0.05, 600) if "cpu_seconds" in fields else 1
-    sleep = fields["sleep_seconds"].number(0.05, 600) if "sleep_seconds" in fields else cpu + 2
-    sizes = {key: fields[key].whole(*ranges[key]) for key in ranges if key in fields}
-    return Limits(cpu, sleep, **sizes)
-
-
-def _comparison(node: Node) -> Comparison:
-    fields = node.fields((), ("tolerance", "ignore_case", "space"))
-    space = fields["space"].string() if "space" in fields else _SPACE[0]
-    if space not in _SPACE:
-        fields["space"].fail(choose_from(space, _SPACE))
-    return Comparison(
-        tolerance=fields["tolerance"].number(0, 1) if "tolerance" in fields else None,
-        ignore_case="ignore_case" in fields and fields["ignore_case"].flag(),
-        space=space,
-    )
+def _language(node: Node) -> str:
+    return "cpp" if node.string().lower() == "c++" else node.choice(SUFFIXES, any_case=True)

@@ -1,6 +1,7 @@
 """A YAML file read so that every complaint can name its line."""
 
 import math
+import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, NoReturn
@@ -8,15 +9,17 @@ from typing import Any, NoReturn
 import yaml
 from yaml.constructor import SafeConstructor
 
+from judge.course.slips import HOMES, explain_syntax, foreign_marks
 from judge.errors import UsageError
 from judge.i18n import LANGUAGES, Text, _
 from judge.text import decode
-from judge.values import Type, clip
+from judge.values import Type, clip, fits_array
 
 MAX_BYTES = 8 << 20
 MAX_DEPTH = 32
 MAX_NODES = 2_000_000
 _CHARACTERS_A_NODE = 16
+_SPECIAL = re.compile(r"([-+]?)\.?(inf|nan)", re.IGNORECASE)
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -29,11 +32,20 @@ class Node:
     def fail(self, message: str) -> NoReturn:
         raise UsageError(f"{self.place}: {message}")
 
+    @property
+    def is_scalar(self) -> bool:
+        return isinstance(self.tree, yaml.ScalarNode)
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.tree, yaml.SequenceNode)
+
     def entries(self) -> dict[str, tuple["Node", "Node"]]:
         """Each key's text, with the key's node and the value's."""
         if self.tree.value == "":
             return {}
         if not isinstance(self.tree, yaml.MappingNode):
+            self.check_colon()
             self.fail(_("Write `key: value` entries here."))
         found: dict[str, tuple[Node, Node]] = {}
         merged: dict[str, tuple[Node, Node]] = {}
@@ -49,8 +61,10 @@ class Node:
         entries = self.entries()
         for name, (key, _value) in entries.items():
             if name not in required and name not in optional:
-                message = _("Unknown key `{key}`.").format(key=name)
-                key.fail(f"{message} {choose_from(name, [*required, *optional])}")
+                key.check_colon()
+                key.check_quotes()
+                message = _("Unknown key `{key}`.").format(key=clip(name, 60))
+                key.fail(f"{message} {_right_key(name, [*required, *optional])}")
         for name in required:
             if name not in entries:
                 self.fail(_("`{key}` is missing. Add it here.").format(key=name))
@@ -60,6 +74,31 @@ class Node:
         if not isinstance(self.tree, yaml.SequenceNode):
             self.fail(_("Write a list here, in [brackets] or with a dash before each item."))
         return [Node(self._file, node) for node in self.tree.value]
+
+    def one_or_more(self) -> list["Node"]:
+        """A list of words, whose brackets may be left out around a single one."""
+        return ([self] if self.string() else []) if self.is_scalar else self.items()
+
+    def pair(self) -> list["Node"]:
+        if len(items := self.items()) != 2:
+            self.fail(_("Write a pair here, such as [1, 2]."))
+        return items
+
+    def choice(self, choices: Collection[str], any_case: bool = False) -> str:
+        word = self.string().lower() if any_case else self.string()
+        if word not in choices:
+            self.fail(choose_from(word, choices))
+        return word
+
+    def check_colon(self) -> None:
+        """For text that is wrong where it stands, as it may be an entry typed as `key:value`."""
+        if self.is_scalar and re.match(r"\w+:\S", self.string()):
+            self.fail(_("Put a space after the colon in `{found}`.").format(found=self._found()))
+
+    def check_quotes(self) -> None:
+        """The same, for what a word processor or a web page has done to it."""
+        if self.is_scalar and (slip := foreign_marks(self.string())):
+            self.fail(slip)
 
     def string(self) -> str:
         """A scalar as it was typed, so that `no` and `007` stay text."""
@@ -99,17 +138,19 @@ class Node:
             "float": self.number,
             "str": self.string,
         }
+        if wanted.name == "float" and (special := _SPECIAL.fullmatch(self.string())):
+            return float(special[1] + special[2])
         if wanted.name in scalars:
             return scalars[wanted.name]()
         if wanted.name == "dict":
             keys, values = wanted.of
             return {key.value(keys): item.value(values) for key, item in self.entries().values()}
-        items = self.items()
-        if wanted.name == "list":
-            return [item.value(wanted.of[0]) for item in items]
-        if len(items) != 2:
-            self.fail(_("Write a pair here, such as [1, 2]."))
-        return items[0].value(wanted.of[0]), items[1].value(wanted.of[1])
+        if wanted.name == "tuple":
+            return tuple(map(Node.value, self.pair(), wanted.of))
+        items = [item.value(wanted.of[0]) for item in self.items()]
+        if wanted.array and not fits_array(items, wanted):
+            self.fail(_("An array needs rows of one length, and whole numbers of 64 bits at most."))
+        return items
 
     def _within(self, value: float, least: float, most: float) -> float:
         if not least <= value <= most:
@@ -123,12 +164,20 @@ class Node:
 Fields = dict[str, Node]
 
 
-def choose_from(wrong: str, choices: Collection[str]) -> str:
+def choose_from(wrong: str, choices: Collection[str], listed: Collection[str] | None = None) -> str:
+    """`listed` are those to offer where none is near, if there are too many to name."""
     from difflib import get_close_matches
 
     if close := get_close_matches(wrong.lower(), choices, 1):
         return _("Did you mean `{name}`?").format(name=close[0])
-    return _("Use one of: {names}.").format(names=", ".join(choices) or "-")
+    return _("Use one of: {names}.").format(names=", ".join(listed or choices) or "-")
+
+
+def _right_key(wrong: str, choices: Collection[str]) -> str:
+    if wrong in HOMES and "cases" in choices:
+        message = _("It belongs under `{key}`. Indent it there.")
+        return message.format(key=HOMES[wrong])
+    return choose_from(wrong, choices)
 
 
 def read_document(file: Path) -> Node:
@@ -145,14 +194,8 @@ def read_document(file: Path) -> Node:
         _check_extent(file, data)
         root = yaml.compose(data, _Loader)
     except yaml.MarkedYAMLError as error:
-        detail = " ".join(filter(None, (error.context, error.problem)))
-        message = _(
-            "This is not valid YAML ({detail}). Check the indentation, quotes and brackets "
-            "on this line and those above it."
-        )
-        raise UsageError(
-            f"{file}:{_line(error.problem_mark)}: {message.format(detail=detail)}"
-        ) from error
+        line, message = explain_syntax(text or "", error)
+        raise UsageError(f"{file}:{line}: {message}") from error
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1
         raise UsageError(f"{file}:{line}: " + _("Save this file as UTF-8 text.")) from error

@@ -9,6 +9,7 @@ from msgspec import Struct
 from judge.course.hooks import NEEDED_SECONDS, Hooks
 from judge.course.model import Entry, Input, case_name
 from judge.course.pool import Pool, pool_of
+from judge.course.recipes import draw_inputs
 
 
 class DrawnCase(Struct, frozen=True):
@@ -74,6 +75,8 @@ def hidden_keys(hooks: Hooks) -> set[str]:
 def generate(hooks: Hooks, entry: Entry, seed: int | str) -> list[Input]:
     # Each entry has its own stream, so that editing one leaves the others' draws alone.
     rng = random.Random(f"{seed}/{hooks.lab.id}/{case_name(entry.names[0])}")
+    if entry.recipe:
+        return draw_inputs(hooks, entry, rng)
     name, wanted = entry.generator, len(entry.names) * entry.inputs_each
     assert name is not None
     generator = hooks.find(name)

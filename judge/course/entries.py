@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from msgspec.structs import replace
+
 from judge.course.document import Fields, Node, choose_from
 from judge.course.model import Entry, Fixed, Function, HookName, Input, case_name
+from judge.course.raising import read_name
 from judge.i18n import Text, _
 from judge.text import decode
-from judge.values import MAIN
+from judge.values import MAIN, Raised
 
 MAX_INPUTS = 10_000
 MAX_FILE_BYTES = 16 << 20
@@ -70,14 +73,19 @@ class _EntryReader:
         self._node = node
         self._folder = folder
         self._given, self._wanted = ("stdin", "stdout") if whole_program else ("args", "expected")
+        self._whole_program = whole_program
+        self._answers = (self._wanted,) if whole_program else (self._wanted, "raises")
         kinds = {
-            self._given: (self._wanted,),
+            self._given: self._answers,
             "inputs": (),
             "generator": ("count", "inputs_each"),
+            "random": ("count", "inputs_each", *(["layout"] if whole_program else [])),
             **({"files": ()} if whole_program else {}),
         }
-        every_key = [*_COMMON, *kinds, *(key for keys in kinds.values() for key in keys)]
-        chosen = [kind for kind in kinds if kind in node.fields((), every_key)]
+        every_key = {*_COMMON, *kinds, *(key for keys in kinds.values() for key in keys)}
+        if whole_program and "raises" in node.entries():
+            node.fail(_("Only a function can answer with an exception. Expect `stdout` instead."))
+        chosen = [kind for kind in kinds if kind in node.fields((), sorted(every_key))]
         if len(chosen) != 1:
             node.fail(_("Give exactly one of: {names}.").format(names=", ".join(kinds)))
         self._fields = node.fields(chosen, (*_COMMON, *kinds[chosen[0]]))
@@ -87,14 +95,20 @@ class _EntryReader:
 
     def entries(self) -> Iterator[Entry]:
         fields = self._fields
-        if "generator" in fields:
+        if "generator" in fields or "random" in fields:
             count = fields["count"].whole(1, MAX_INPUTS) if "count" in fields else 1
             each = fields["inputs_each"].whole(1, MAX_INPUTS) if "inputs_each" in fields else 1
             names = (
                 [self._numbered(str(n + 1)) for n in range(count)] if count > 1 else [self._name]
             )
-            hook = HookName("generators", fields["generator"].string(), fields["generator"].place)
-            yield Entry(tuple(names), *self._scoring(shown=True), generator=hook, inputs_each=each)
+            entry = Entry(tuple(names), *self._scoring(shown=True), inputs_each=each)
+            if named := fields.get("generator"):
+                yield replace(entry, generator=HookName("generators", named.string(), named.place))
+            else:
+                from judge.course.randoms import read_recipe
+
+                recipe = read_recipe(fields, self._function, self._whole_program, count * each)
+                yield replace(entry, recipe=recipe)
         elif "files" in fields:
             for file in input_files(fields["files"], self._folder):
                 yield self._fixed_entry(self._numbered(file.stem), [self._from_file(file)])
@@ -102,7 +116,7 @@ class _EntryReader:
             items = fields["inputs"].items()
             if not items:
                 fields["inputs"].fail(_("Add at least one input."))
-            fixed = [self._fixed(item.fields([self._given], [self._wanted])) for item in items]
+            fixed = [self._fixed(item.fields([self._given], self._answers)) for item in items]
             yield self._fixed_entry(self._name, fixed)
         else:
             yield self._fixed_entry(self._name, [self._fixed(fields)])
@@ -136,6 +150,10 @@ class _EntryReader:
         args = [
             item.value(kind) for item, (_name, kind) in zip(items, function.params, strict=True)
         ]
+        if raises := fields.get("raises"):
+            if wanted:
+                raises.fail(_("Give exactly one of: {names}.").format(names="expected, raises"))
+            return Fixed(Input(function.name, args), raises.place, Raised(read_name(raises)))
         expected = wanted.value(function.returns) if wanted else None
         return Fixed(Input(function.name, args), (wanted or given).place, expected)
 

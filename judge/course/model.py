@@ -6,12 +6,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from judge.course.shapes import Recipe
 from judge.i18n import Text
 from judge.lab import Case
 from judge.results import add_points
 from judge.sandbox.model import Limits
 from judge.suffixes import SUFFIXES
-from judge.values import Type
+from judge.values import Raised, Tolerance, Type
 
 
 class Input(Struct, frozen=True):
@@ -24,6 +25,9 @@ class Input(Struct, frozen=True):
 
     def as_case(self, expected: Any = None, **outcome: Any) -> Case:
         """For a hook, which gets copies: what it changes must not reach the next student."""
+        expected = None if isinstance(expected, Raised) else expected
+        if isinstance(outcome.get("actual"), Raised):
+            del outcome["actual"]
         return Case(self.function, *marshal.loads(marshal.dumps((self.args, expected))), **outcome)
 
 
@@ -34,18 +38,36 @@ class HookName(Struct, frozen=True):
     """Where the bank names it."""
 
 
+class Comparison(Struct, frozen=True):
+    tolerance: Tolerance | None = None
+    ignore_case: bool = False
+    space: str = "tokens"
+    order: str = "fixed"
+
+
+class Rules(Struct, frozen=True):
+    """Names and constructs that Python code must do without, and those that it must use."""
+
+    forbid: tuple[str, ...] = ()
+    require: tuple[str, ...] = ()
+
+
 class Function(Struct, frozen=True):
     name: str
     params: tuple[tuple[str, Type], ...]
     returns: Type
     reader: HookName | None = None
     checker: HookName | None = None
+    comparison: Comparison | None = None
+    """Where it is not the lab's."""
+    raises: dict[str, dict[str, str]] = {}
+    """The exceptions that it declares as answers, each with its name in every language."""
+    rules: Rules = Rules()
 
-
-class Comparison(Struct, frozen=True):
-    tolerance: float | None = None
-    ignore_case: bool = False
-    space: str = "tokens"
+    @property
+    def has_arrays(self) -> bool:
+        kinds = (self.returns, *(kind for _name, kind in self.params))
+        return any(part.array for kind in kinds for part in kind.parts())
 
 
 class Fixed(Struct, frozen=True):
@@ -65,6 +87,8 @@ class Entry(Struct, frozen=True):
     fixed: tuple[Fixed, ...] = ()
     generator: HookName | None = None
     inputs_each: int = 1
+    recipe: Recipe | None = None
+    """Random inputs that the bank describes itself, in place of a generator."""
 
 
 class Lab(Struct, frozen=True):
@@ -88,6 +112,17 @@ class Lab(Struct, frozen=True):
     """The hooks and their helper modules that a handout may give to students."""
     minutes: int | None = None
     """The length that the website offers when the lab is opened."""
+    language_limits: dict[str, Limits] = {}
+    packages: tuple[str, ...] | None = None
+    """What Python code may import beside the standard library. None allows all that is there."""
+
+    @property
+    def needed_packages(self) -> tuple[str, ...]:
+        arrays = ("numpy",) if any(each.has_arrays for each in self.functions.values()) else ()
+        return tuple(dict.fromkeys((*(self.packages or ()), *arrays)))
+
+    def limits_in(self, language: str) -> Limits:
+        return self.language_limits.get(language, self.limits)
 
     @property
     def max_score(self) -> float:

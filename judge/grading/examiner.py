@@ -15,10 +15,18 @@ from judge.course.hooks import Hooks
 from judge.course.material import solution_files
 from judge.course.model import Fixed, Input, Lab
 from judge.errors import JudgeFault, UsageError
-from judge.grading.marking import Attempt, Question, answer_of, judge_answer, mark
+from judge.grading.marking import (
+    Attempt,
+    Question,
+    answer_of,
+    declared_exception,
+    judge_answer,
+    mark,
+)
+from judge.grading.task import task_of
 from judge.i18n import _
 from judge.intake.submission import read_alone
-from judge.languages.model import Code, Outcome, Signature, Task, Unusable
+from judge.languages.model import Code, Outcome, Task, Unusable
 from judge.languages.program import Program, built
 from judge.results import Note
 from judge.sandbox.base import Sandbox
@@ -50,11 +58,7 @@ class Examiner:
         self.hooks = Hooks(lab)
         self.sandbox = sandbox
         self.solutions = solution_files(lab)
-        signatures = tuple(
-            Signature(f.name, f.params, f.returns, may_print=f.reader is not None)
-            for f in lab.functions.values()
-        )
-        self._task = Task(signatures, lab.limits, lab.whole_program, lab.common_names)
+        self._tasks: dict[str, Task] = {}
         self._written: dict[str, list[Fixed]] = {}
         for fixed in (fixed for entry in lab.entries for fixed in entry.fixed):
             if fixed.expected is not None:
@@ -65,7 +69,9 @@ class Examiner:
     def build(self, code: Code | Unusable) -> AbstractContextManager[Program]:
         if isinstance(code, Unusable):
             raise code
-        return built(code, self._task, self.sandbox)
+        if code.language not in self._tasks:
+            self._tasks[code.language] = task_of(self.lab, code.language, self.sandbox.confined)
+        return built(code, self._tasks[code.language], self.sandbox)
 
     def build_own(self, file: Path, lifetime: ExitStack) -> Program:
         """A program of the course's own, whose faults are the judge's."""
@@ -89,7 +95,8 @@ class Examiner:
 
     def questions(self, inputs: Sequence[Input]) -> list[Question]:
         """Many at once, after which the reference rests."""
-        skimmed = self._reference.skim([(g.function, g.args) for g in inputs], self.lab.limits)
+        calls = [(given.function, given.args) for given in inputs]
+        skimmed = self._reference.skim(calls, self._reference.task.limits)
         questions = [self.question(*pair) for pair in zip_longest(inputs, skimmed)]
         self.rest()
         return questions
@@ -137,10 +144,16 @@ class Examiner:
 
     def _reference_answer(self, given: Input, answered: Outcome | None) -> Any:
         # It is `verify` that holds the reference to the limits.
-        limits = replace(self.lab.limits, cpu_seconds=5 * self.lab.limits.cpu_seconds)
+        limits = self._reference.task.limits
+        limits = replace(limits, cpu_seconds=5 * limits.cpu_seconds)
         outcome = answered or self._reference.call(given.function, given.args, limits)
         if outcome.problem:
-            raise self._fault(self.solutions[0], outcome.problem, given)
+            if raised := declared_exception(self.lab, self.lab.functions[given.function], outcome):
+                return raised
+            problem = outcome.problem
+            if outcome.raised and problem.params.get("source", "").startswith(("raise ", "throw ")):
+                problem = Note("exception_undeclared", problem.params)
+            raise self._fault(self.solutions[0], problem, given)
         answer = answer_of(self.hooks, given, outcome)
         returns = self.lab.functions[given.function].returns
         try:

@@ -19,6 +19,8 @@ from judge.languages.model import Unusable
 from judge.results import CaseResult, Note, Result, add_points
 from judge.sandbox.model import MB
 
+_LANGUAGE_NAMES = {"python": "Python", "java": "Java", "cpp": "C++"}
+
 
 class Grader:
     """Grades one lab on one paper, for any number of students."""
@@ -53,6 +55,9 @@ class Grader:
     def _run(self, result: Result, submission: Submission, practise: bool) -> Result:
         examiner, paper = self._examiner, self._paper
         try:
+            if submission.language not in self.lab.languages:
+                names = ", ".join(_LANGUAGE_NAMES[each] for each in self.lab.languages)
+                raise Unusable(Note("wrong_language", {"languages": names}))
             with examiner.build(submission.code) as program:
                 sittings = sit_paper(examiner, program, paper)
                 feedback = Feedback(examiner, program, sittings)

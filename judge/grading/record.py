@@ -7,7 +7,7 @@ import msgspec
 from judge.grading.marking import WRONG_TYPE_CODES, Attempt
 from judge.grading.scoring import Sitting
 from judge.results import MOST_KEPT, CaseResult, Observation
-from judge.values import clip
+from judge.values import Raised, clip
 
 
 def observation(attempt: Attempt) -> Observation:
@@ -27,7 +27,7 @@ def case_result(sitting: Sitting) -> CaseResult:
 
 def _fields(attempt: Attempt) -> dict[str, Any]:
     given, outcome = attempt.question.input, attempt.outcome
-    actual, text = attempt.actual, None
+    actual, text = None if isinstance(attempt.actual, Raised) else attempt.actual, None
     mistyped = attempt.problem is not None and attempt.problem.code in WRONG_TYPE_CODES
     if isinstance(actual, str) and not mistyped:
         actual = _kept(actual)
@@ -38,13 +38,14 @@ def _fields(attempt: Attempt) -> dict[str, Any]:
         "verdict": attempt.verdict,
         "function": given.function,
         "args": [_kept(value) for value in given.args],
-        "expected": _kept(attempt.question.expected),
+        "expected": None if attempt.raises else _kept(attempt.question.expected),
         "actual": actual,
         "actual_text": text,
         "printed": _start_of(outcome.printed),
         "printed_bytes": len(outcome.printed),
         "stderr": _start_of(outcome.stderr),
         "problem": attempt.problem,
+        "raises": attempt.raises,
     }
 
 

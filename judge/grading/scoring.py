@@ -49,7 +49,7 @@ def sit_paper(examiner: Examiner, program: Program, paper: Paper) -> list[Sittin
     Once that has used up its allowance, its other cases get a short try. If it ends on one of
     them, those that were cut short are run again in full, so only the endless lose by this.
     """
-    full = examiner.lab.limits
+    full = program.task.limits
     short = _SHORT_TRY * full.cpu_seconds
     allowance = ENDLESS_LIMITS * full.cpu_seconds - program.wasted_seconds
     ended: set[str] = set()

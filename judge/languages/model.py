@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from judge.languages.data import Data
 from judge.results import Note, Verdict
 from judge.sandbox.base import Sandbox
 from judge.sandbox.model import Limits
@@ -35,6 +36,8 @@ class Signature(Struct, frozen=True):
     returns: Type
     may_print: bool = False
     """It may print its answer and return nothing, or return it in another shape."""
+    forbid: tuple[str, ...] = ()
+    require: tuple[str, ...] = ()
 
 
 class Task(Struct, frozen=True):
@@ -43,6 +46,11 @@ class Task(Struct, frozen=True):
     whole_program: bool = False
     common_names: bool = False
     """Supply the imports and includes that LeetCode does."""
+    packages: tuple[str, ...] = ()
+    """Third-party packages that Python code is promised."""
+    allowed: tuple[str, ...] | None = None
+    """The only ones that it may use, if there is such a list."""
+    data: Data | None = None
 
 
 class Outcome(Struct, frozen=True):
@@ -58,6 +66,9 @@ class Outcome(Struct, frozen=True):
     stderr: bytes = b""
     cpu_seconds: float = 0
     slept_seconds: float = 0
+    language: str = "python"
+    raised: tuple[str, ...] = ()
+    """The class of the exception that the code itself let out, and then its base classes."""
 
 
 class Unusable(Exception):

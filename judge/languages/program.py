@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from msgspec.structs import replace
+
 from judge.languages import failures
 from judge.languages.failures import Failure
 from judge.languages.model import Code, Outcome, Signature, Task
@@ -15,6 +17,11 @@ from judge.sandbox import scratch
 from judge.sandbox.base import Box, Sandbox
 from judge.sandbox.model import Limits, Turn
 from judge.sandbox.process import Process
+from judge.values import clip
+
+_NOT_RAISED = ("recursion", "signature", "exit", "syntax")
+"""Failures that only happen to be exceptions in one language."""
+_FILE_NOT_FOUND = ("FileNotFoundError", "FileNotFoundException", "NoSuchFileException")
 
 
 class Program(ABC):
@@ -30,8 +37,12 @@ class Program(ABC):
         self.notes: list[Note] = []
         self.wasted_seconds = 0.0
         """Time that building spent on student code that did not end."""
+        self.broken_rules: dict[str, Note] = {}
+        """By function. One that breaks a rule is never called."""
         self._functions = {function.name: function for function in task.functions}
         self._process: Process | None = None
+        if task.data:
+            task.data.install(box)
 
     @abstractmethod
     def start(self, stdin: bytes | None, nonce: int) -> Process:
@@ -51,14 +62,14 @@ class Program(ABC):
 
     def call(self, function: str, args: list[Any], limits: Limits, nonce: int = 0) -> Outcome:
         """`nonce` seeds the program's random numbers, where the language allows it."""
-        allowed = self.allowance(limits)
+        if broken := self.broken_rules.get(function):
+            return Outcome(failure="compile_error", problem=broken)
+        allowed = self.furnish(self.allowance(limits))
         if self.task.whole_program:
             with self.start(args[0].encode(), nonce) as process:
                 turn = process.finish(allowed)
         else:
             first = self._process is None
-            if not first:
-                scratch.empty(self.box.scratch)
             self._process = self._process or self.start(None, nonce)
             request = self.request(self._functions[function], args, nonce, first)
             turn = self._process.ask(request, allowed)
@@ -76,9 +87,28 @@ class Program(ABC):
         if problem and reply and reply.went_on and not turn.breach:
             verdict = None
         value = reply.value if reply and not failure else None
+        error = reply.error if reply and verdict == "runtime_error" and not turn.breach else None
         return Outcome(
-            value, verdict, problem, turn.stdout, turn.stderr, turn.cpu_seconds, turn.slept_seconds
+            value,
+            verdict,
+            problem,
+            turn.stdout,
+            turn.stderr,
+            turn.cpu_seconds,
+            turn.slept_seconds,
+            self.code.language,
+            raised=error.classes if error and error.kind not in _NOT_RAISED else (),
         )
+
+    def furnish(self, limits: Limits) -> Limits:
+        """Make the scratch folder ready for an input. Copied data files get their own room."""
+        if self._process:
+            scratch.empty(self.box.scratch)
+        if not (data := self.task.data):
+            return limits
+        data.furnish(self.box)
+        room = 0 if data.linked else data.megabytes
+        return replace(limits, scratch_mb=limits.scratch_mb + room)
 
     def skim(self, calls: Sequence[tuple[str, list[Any]]], limits: Limits) -> list[Outcome]:
         """The outcomes of as many of the first calls as return plainly within one call's time.
@@ -89,6 +119,9 @@ class Program(ABC):
         functions = [self._functions[function] for function, _args in calls]
         if self.task.whole_program or not calls or any(each.may_print for each in functions):
             return []
+        if self.broken_rules:
+            return []
+        allowed = self.furnish(self.allowance(limits))
         first = self._process is None
         self._process = self._process or self.start(None, 0)
         requests = b"".join(
@@ -98,11 +131,11 @@ class Program(ABC):
         outcomes: list[Outcome] = []
         seconds = 0.0
         while len(outcomes) < len(calls) and seconds < limits.cpu_seconds:
-            turn = self._process.ask(b"" if outcomes else requests, self.allowance(limits))
+            turn = self._process.ask(b"" if outcomes else requests, allowed)
             reply = read_reply(turn.reply) if turn.reply and not turn.breach else None
             if not reply or reply.error or reply.spent or turn.status is not None:
                 break
-            outcomes.append(Outcome(reply.value))
+            outcomes.append(Outcome(reply.value, language=self.code.language))
             seconds += turn.cpu_seconds + turn.slept_seconds
         self.restart()
         return outcomes
@@ -118,6 +151,10 @@ class Program(ABC):
             process.close()
 
     def _explain_error(self, function: str, error: Error) -> Failure:
+        if self.task.data and error.type in _FILE_NOT_FOUND and error.kind == "other":
+            verdict, note = failures.of_error(error, self.code)
+            names = clip(", ".join(self.task.data.names), 200)
+            return verdict, Note("data_not_found", note.params | {"names": names})
         if error.kind != "missing_function":
             return failures.of_error(error, self.code)
         defined = language(self.code.language).definitions(self.code.main.text)

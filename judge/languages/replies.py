@@ -43,6 +43,8 @@ class Error(Struct, frozen=True):
     message: str = ""
     file: str = ""
     line: int = 0
+    classes: tuple[str, ...] = ()
+    """For an exception, its class and then its bases, without their modules."""
 
 
 class Reply(Struct, frozen=True, forbid_unknown_fields=True):

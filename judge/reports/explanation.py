@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from judge.course.hooks import Hooks
 from judge.course.material import read_messages, word
-from judge.course.model import Lab
+from judge.course.model import Lab, case_name
 from judge.i18n import Text, _, pick
 from judge.reports import wording
 from judge.reports.wording import Dress, one_line, visible, with_spaces_shown
-from judge.results import MOST_KEPT, CaseResult, Note, Observation
-from judge.values import clip
+from judge.results import MOST_KEPT, CaseResult, Note, Observation, Result
+from judge.values import Type, clip
 
 _MOST_INPUT, _MOST_ANSWER = 4000, 800
 _MOST_ROWS = 40
@@ -40,6 +40,15 @@ class Explainer:
     def title(self, case: CaseResult) -> str:
         return pick(self._titles[case.name])
 
+    def verdict(self, case: CaseResult, result: Result) -> str:
+        """Code that breaks a rule is not run, like code that does not compile."""
+        if case.verdict == "compile_error":
+            whole, function = self.lab.whole_program, self._functions[case.name]
+            for note in result.notes:
+                if is_rule(note) and (whole or note.params["function"] == function):
+                    return _("Rule broken")
+        return wording.verdict_name(case.verdict)
+
     def say(self, key: str, /, **values: object) -> str:
         return one_line(word(self._messages, key, values))
 
@@ -57,6 +66,10 @@ class Explainer:
         )
 
     @cached_property
+    def _functions(self) -> dict[str, str]:
+        return {case_name(name): each.function for each in self.lab.entries for name in each.names}
+
+    @cached_property
     def _messages(self) -> dict[str, Text]:
         return read_messages(self.lab)
 
@@ -71,12 +84,15 @@ class Explainer:
         if self.lab.whole_program:
             given, expected, actual = args[0], seen.expected, seen.actual or ""
         else:
-            names = [name for name, _type in self.lab.functions[seen.function].params]
-            given = "\n".join(map(_assignment, names, args))
+            params = dict(self.lab.functions[seen.function].params)
+            names = [*params]
+            given = "\n".join(map(_assignment, names, params.values(), args))
             if len(self.lab.functions) > 1:
                 given = f"{seen.function}({', '.join(names)})\n{given}"
             expected, actual = repr(seen.expected), seen.actual_text or repr(seen.actual)
-        if answered and seen.problem:
+        if seen.raises:
+            expected = _("the exception {name}").format(name=seen.raises)
+        elif answered and seen.problem and not seen.problem.code.startswith(("item_", "line_")):
             if expected != actual and expected.split() == actual.split():
                 expected, actual = _spaced(expected), _spaced(actual)
             expected, actual = _from_the_difference(expected, actual)
@@ -101,11 +117,16 @@ class Explainer:
         return output + ([(_("Error output"), visible(seen.stderr))] if seen.stderr else [])
 
 
-def _assignment(name: str, value: Any) -> str:
+def is_rule(note: Note) -> bool:
+    return note.code.startswith("rule_")
+
+
+def _assignment(name: str, kind: Type, value: Any) -> str:
     """A grid gets a line for each row."""
+    start, end = (f"{name} = array(", ")") if kind.array else (f"{name} = ", "")
     if isinstance(value, list) and 1 < len(value) <= _MOST_ROWS and isinstance(value[0], list):
-        return f"{name} = [" + f",\n{' ' * (len(name) + 4)}".join(map(repr, value)) + "]"
-    return f"{name} = {value!r}"
+        return f"{start}[" + f",\n{' ' * (len(start) + 1)}".join(map(repr, value)) + f"]{end}"
+    return f"{start}{value!r}{end}"
 
 
 def _from_the_difference(expected: str, actual: str) -> tuple[str, str]:

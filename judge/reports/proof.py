@@ -8,7 +8,8 @@ from judge.course.model import Lab
 from judge.i18n import _
 from judge.proofs import Escape, Proof
 from judge.reports.terminal import Ink
-from judge.reports.wording import one_line, points, sentence
+from judge.reports.wording import one_line, points, sentence, visible
+from judge.values import Raised
 
 
 def proof_lines(lab: Lab, proof: Proof, ink: Ink) -> Iterator[str]:
@@ -84,6 +85,11 @@ def _as_case(lab: Lab, escape: Escape, number: int) -> str:
     if lab.whole_program:
         fields |= {"stdin": escape.args[0], "stdout": escape.expected}
     else:
-        fields |= {"function": escape.function, "args": escape.args, "expected": escape.expected}
-    lines = (f"{key}: {json.dumps(value)}" for key, value in (fields | {"points": 1}).items())
+        raised = isinstance(escape.expected, Raised)
+        answer = {"raises": escape.expected.name} if raised else {"expected": escape.expected}
+        fields |= {"function": escape.function, "args": escape.args} | answer
+    lines = (
+        visible(f"{key}: {json.dumps(value, ensure_ascii=False)}")
+        for key, value in (fields | {"points": 1}).items()
+    )
     return "- " + "\n  ".join(lines)

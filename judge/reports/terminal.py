@@ -7,9 +7,9 @@ from typing import TextIO
 
 from judge.i18n import _, pick
 from judge.lab import Picture
-from judge.reports.explanation import Explainer
+from judge.reports.explanation import Explainer, is_rule
 from judge.reports.pictures import subject
-from judge.reports.wording import one_line, points, sentence, verdict_name, visible
+from judge.reports.wording import one_line, points, sentence, visible
 from judge.results import CaseResult, Observation, Result
 from judge.values import clip
 
@@ -39,13 +39,15 @@ def report(
     yield ink("bold", one_line(f"{pick(explainer.lab.title)} ({result.lab}): {result.file}"))
     for case in result.cases if result.status == "graded" else ():
         score = f"{points(case.points)}/{points(case.max_points)}" if case.max_points else ""
-        verdict = "" if case.verdict == "accepted" else f": {verdict_name(case.verdict)}"
+        verdict = "" if case.verdict == "accepted" else f": {explainer.verdict(case, result)}"
         title = one_line(explainer.title(case))
         yield f"  {ink.mark(not verdict)} {ink('dim', f'{score:>5}')}  {title}{verdict}"
     told = set()
     for case in result.cases:
         # One case for each kind of problem; the counterexample speaks for its own kind.
         kind = case.problem.code if case.problem else None
+        if case.problem and is_rule(case.problem):
+            continue  # The result's notes tell each of these once.
         if kind and kind not in told and not _repeats(case, result.counterexample):
             told.add(kind)
             yield from ("", ink("bold", one_line(explainer.title(case))))
@@ -72,7 +74,10 @@ def advice(
         yield from ("", ink("yellow", _("Hint")) + f": {one_line(pick(result.diagnosis.hint))}")
     for index, note in enumerate(result.notes):
         yield from () if index else ("",)
-        yield ink("yellow", _("Note")) + f": {sentence(note)}"
+        label = ink("red", _("Rule broken")) if is_rule(note) else ink("yellow", _("Note"))
+        yield f"{label}: {sentence(note)}"
+        if is_rule(note) and "source" in note.params:
+            yield "    " + one_line(note.params["source"])
 
 
 def case_lines(

@@ -54,7 +54,25 @@ def sentence(note: Note, dress: Dress = str) -> str:
         params["cause"] = dress(" ").join(filter(None, parts))
     params["place"] = place(note.params) or _("A line")
     template = SENTENCES.get(f"{note.code}_{params.get('signal')}") or SENTENCES[note.code]
-    return dress(_(template)).format_map(defaultdict(str, params))
+    text = dress(_(template)).format_map(defaultdict(str, params))
+    return text + dress(" " + _leeway(note.params)) if "relative" in params else text
+
+
+def _leeway(params: dict[str, Any]) -> str:
+    absolute, relative = (_plain_number(params[key]) for key in ("absolute", "relative"))
+    if not params["relative"]:
+        if not params["absolute"]:
+            return _("Numbers must be exactly equal.")
+        return _("A number may be off by {absolute} at most.").format(absolute=absolute)
+    if not params["absolute"]:
+        message = _("A number may be off by {relative} times its size at most.")
+        return message.format(relative=relative)
+    message = _("A number may be off by {absolute}, or by {relative} times its size, at most.")
+    return message.format(absolute=absolute, relative=relative)
+
+
+def _plain_number(value: float) -> str:
+    return f"{value:.12f}".rstrip("0").rstrip(".") if value >= 1e-9 else f"{value:g}"
 
 
 def place(params: dict[str, Any]) -> str:

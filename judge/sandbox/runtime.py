@@ -43,5 +43,6 @@ def clean_environment() -> dict[str, str]:
         "PYTHONPATH": os.pathsep.join(site_folders()),
         "PYTHONHASHSEED": "0",  # Sets keep one order, so the same code gets the same score.
         "MALLOC_ARENA_MAX": "1",  # Else each thread reserves 64 MB of address space.
-        "OPENBLAS_NUM_THREADS": "1",
+        **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        "MPLBACKEND": "Agg",  # A plot must not wait for someone to close its window.
     }

@@ -47,7 +47,7 @@ def refusal(folder, bank):
         ("twice:", "twice(n):", 4, "only the function's name"),
         ("returns: int", "returns: integer", 6, "`integer` is not a type"),
         ("returns: int", "returns: [int]", 6, "in quotes"),
-        ("{n: int}", "{n: list[int]}", 5, "quotes and brackets"),
+        ("{n: int}", "{n: list[int]}", 5, 'quotes around them: "list[int]"'),
         ("    returns", "\treturns", 6, "indentation"),
         ("returns: int", "returns: int\n    checker: judge", 7, "no function `judge`"),
         ("cpu_seconds: 1", "cpu_seconds: 0", 7, "from 0.05 to 600"),

@@ -4,6 +4,7 @@ from judge.course.folder import Course
 from judge.course.model import Comparison
 from judge.errors import UsageError
 from judge.grading.tokens import compare_output
+from judge.values import Tolerance
 from tests.languages.test_notebook import notebook
 from tests.support import ROOT, Judge, codes, labjudge, write
 
@@ -27,10 +28,10 @@ def average():
         ("Yes", "YES", {}, "output_differs"),
         ("Yes", "YES", {"ignore_case": True}, None),
         ("1", "1.0", {}, "output_differs"),
-        ("1 0.5 1000000", "+1. 5.001e-1 1000001", {"tolerance": 0.001}, None),
-        ("0.5", "0.502", {"tolerance": 0.001}, "output_differs"),
-        ("10", "1_0", {"tolerance": 0.001}, "output_differs"),
-        ("1", "nan", {"tolerance": 1}, "output_differs"),
+        ("1 0.5 1000000", "+1. 5.001e-1 1000001", {"tolerance": Tolerance(0.001, 0.001)}, None),
+        ("0.5", "0.502", {"tolerance": Tolerance(0.001, 0.001)}, "output_differs"),
+        ("10", "1_0", {"tolerance": Tolerance(0.001, 0.001)}, "output_differs"),
+        ("1", "nan", {"tolerance": Tolerance(1, 1)}, "output_differs"),
         ("1 2\n3\n", "1  2 \n3\n\n", {"space": "lines"}, None),
         ("1 2\n3\n", "1\n2 3\n", {"space": "lines"}, "output_differs"),
         ("1 2\n", "1  2\n", {"space": "exact"}, "output_differs"),

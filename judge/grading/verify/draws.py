@@ -23,6 +23,7 @@ from judge.grading.scoring import sit_case
 from judge.i18n import speaking
 from judge.languages.model import Outcome
 from judge.languages.program import Program
+from judge.languages.python.packages import check_installed
 from judge.results import Note
 from judge.sandbox.base import open_sandbox
 from judge.sandbox.runtime import PACKAGE
@@ -65,6 +66,8 @@ class _DrawChecker:
         if paper.fault:
             return Checked(paper, [paper.fault])
         try:
+            if "python" in examiner.lab.languages:
+                check_installed(examiner.lab.needed_packages)
             holes = [*self._check_inputs(paper)]
             slowest, failures = self._run_references(paper)
             points, answers = self._best_constant(paper)
@@ -88,10 +91,11 @@ class _DrawChecker:
 
     def _run_references(self, paper: Paper) -> tuple[float, list[Note]]:
         """Within half of the time and memory, so that a slower right program passes too."""
-        examiner, full = self._examiner, self._examiner.lab.limits
-        half = replace(full, cpu_seconds=full.cpu_seconds / 2, memory_mb=full.memory_mb // 2)
+        examiner = self._examiner
         slowest, holes = 0.0, []
         for file, program in self._references.items():
+            full = program.task.limits
+            half = replace(full, cpu_seconds=full.cpu_seconds / 2, memory_mb=full.memory_mb // 2)
             for case in paper.cases:
                 sitting = sit_case(examiner, program, case, half, paper.seed)
                 slowest = max(slowest, *(each.outcome.cpu_seconds for each in sitting.attempts))

@@ -115,7 +115,7 @@ class _Hearing:
         self.failure: Attempt | None = None
         self._examiner = examiner
         self._program = program
-        self._limits = examiner.lab.limits
+        self._limits = program.task.limits
         self._short_limit = short_limit
         self._passed: dict[str, bool] = {}
         self._catches: Counter[int] = Counter()

@@ -19,7 +19,7 @@ from judge.sandbox.process import Process
 from judge.suffixes import language_of
 from judge.values import Type
 
-_BUNDLE, _DATA = "classes", "data"
+_BUNDLE = "labjudge-classes"
 _NURSERY_MB = 16
 """On top of the lab's memory, so that one array may fill all of that."""
 _JVM_MB = 128
@@ -44,7 +44,7 @@ class Java(Language):
         box.write(_BUNDLE, classes)
         for helper in code.helpers:
             if not language_of(helper.name):
-                box.write(f"{_DATA}/{helper.name}", helper.text.encode())
+                box.write(helper.name, helper.text.encode())
         program = _JavaProgram(code, task, box, compiler.jdk)
         if task.whole_program:
             # Later, a JVM that cannot start would look like a program that failed.
@@ -108,7 +108,7 @@ class _JavaProgram(Program):
             self.box,
             *(f"-Xms{heap}", f"-Xmx{heap}", f"-Xmn{_NURSERY_MB}m"),
             f"labjudge.{main_class}",
-            *(str(self.box.files / name) for name in (_BUNDLE, _DATA)),
+            *(str(self.box.files / _BUNDLE), str(self.box.files)),
         )
 
 

@@ -11,16 +11,20 @@ from msgspec.structs import replace
 from judge.languages import failures
 from judge.languages.model import Code, Language, Signature, Source, Task, Unusable
 from judge.languages.program import Program
+from judge.languages.python import rules
 from judge.languages.python.harness.channel import frame
 from judge.languages.python.harness.prelude import COMMON_MODULES
+from judge.languages.python.packages import check_installed
 from judge.languages.replies import Error
 from judge.results import Note
 from judge.sandbox.base import Box, Sandbox
 from judge.sandbox.model import Access, Limits, Script, Turn
 from judge.sandbox.process import Process
 from judge.sandbox.runtime import python_folders
+from judge.values import Type
 
 _HARNESS = "judge.languages.python.harness.serve"
+_READER = "judge.languages.python.harness.usage"
 _DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)|^(\w+)[ \t]*=(?!=)", re.MULTILINE)
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from|import)[ \t]+([^\n#;]*)", re.MULTILINE)
 _MODULE = re.compile(r"^[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
@@ -29,6 +33,7 @@ LIKELIEST_SCRIPT = Script(_HARNESS, _SMALL)
 _USUAL: tuple[str, ...] = (*COMMON_MODULES, "dataclasses", "threading")
 _MOST_ENDLESS_STATEMENTS = 3
 _MOST_NOTES = 5
+_IMPORT_MARGIN = 1.5
 
 
 class _Built(Struct):
@@ -39,6 +44,7 @@ class _Built(Struct):
     skipped: list[tuple[str, Error]] = []
     serves: bool = False
     """Loading left the process fit to go on and serve the first case, which saves a fork."""
+    uses: dict[str, list[rules.Use]] = {}
 
 
 class Python(Language):
@@ -56,10 +62,24 @@ class Python(Language):
         # A parent that has imported less forks faster, so there is one for each kind of need.
         modules = set(_MODULE.findall("\n".join(source.text for source in sources)))
         preload = _USUAL if task.common_names or modules - {*_SMALL} else _SMALL
-        preload += ("numpy",) if "numpy" in modules else ()
+        packages = self._packages(sources, task)
+        preload += ("numpy",) if "numpy" in modules and "numpy" not in packages else ()
+        preload += (*packages, _READER) if rules.needs_reading(task) else packages
         program = _PythonProgram(code, task, box, Script(_HARNESS, preload))
-        program.compile()
+        program.compile(() if sandbox.confined else packages)
         return program
+
+    def _packages(self, sources: tuple[Source, ...], task: Task) -> tuple[str, ...]:
+        """The lab's packages that this code needs, which are imported before its time counts."""
+        if not task.packages:
+            return ()
+        named = self.mentions("\n".join(source.text for source in sources))
+        named -= {re.split("[./]", helper.name)[0] for helper in sources[1:]}
+        if any(_has_arrays(function) for function in task.functions):
+            named.add("numpy")
+        check_installed(packages := tuple(name for name in task.packages if name in named))
+        # NumPy would load its random numbers only on demand, too late for them to be seeded.
+        return (*packages, "numpy.random") if "numpy" in packages else packages
 
     def sample(self) -> Source:
         return Source("sample.py", "def twice(n):\n    return 2 * n\n")
@@ -72,14 +92,23 @@ class _PythonProgram(Program):
         self._setting = (str(box.files), code.main.name, bool(code.helpers), task.common_names)
         # Opaque here: only this student's own processes ever unmarshal it.
         self._bytecode = b""
-        self._load_seconds = 0.0
+        self._load_seconds = self._import_seconds = 0.0
+        self._kinds = {
+            function.name: [_kind(kind) for _name, kind in function.params]
+            for function in task.functions
+            if task.packages and _has_arrays(function)
+        }
 
-    def compile(self) -> None:
-        """Compile and try loading; a top-level statement that does not end is left out."""
+    def compile(self, packages: tuple[str, ...]) -> None:
+        """Compile and try loading; a top-level statement that does not end is left out.
+
+        `packages` are those that each process will have to import, as no warm parent has.
+        """
         endless: list[int] = []
         while True:
-            turn = self._try_loading(endless)
+            turn = self._try_loading(endless, packages)
             if turn is None:
+                self.notes += self.broken_rules.values()
                 return
             self.wasted_seconds += turn.cpu_seconds + turn.slept_seconds
             line = turn.stderr.rpartition(b"@")[2]
@@ -91,22 +120,27 @@ class _PythonProgram(Program):
                 Note(code, failures.locate(self.code, self.code.main.name, int(line)))
             )
 
-    def _try_loading(self, endless: list[int]) -> Turn | None:
+    def _try_loading(self, endless: list[int], packages: tuple[str, ...]) -> Turn | None:
         """The turn in which loading was cut short, if it was."""
         main, task = self.code.main, self.task
         names = None if task.whole_program else [function.name for function in task.functions]
         starts = [start for _, start in main.cells]
-        request = frame(("build", self._setting, main.text, starts, names, endless))
+        sources = (main, *self.code.helpers) if rules.needs_reading(task) else ()
+        details = (main.text, starts, names, endless, [each.name for each in sources], packages)
+        request = frame(("build", self._setting, *details))
+        limits = self.furnish(task.limits)
         with ExitStack() as cleanup:
             process = cleanup.enter_context(self.box.start(self._script, task.limits))
             # Parsing is the judge's work, so a tight limit does not bound it.
-            turn = process.ask(request, replace(task.limits, cpu_seconds=10))
+            turn = process.ask(request, replace(limits, cpu_seconds=10 + 20 * len(packages)))
             if (compiled := _read(turn)) is None:
                 raise self._unusable(turn)
             if compiled.error:
                 raise Unusable(failures.of_error(compiled.error, self.code)[1])
             self._bytecode = bytes.fromhex(compiled.bytecode)
-            turn = process.ask(b"\n", task.limits)
+            self._import_seconds = _IMPORT_MARGIN * turn.cpu_seconds if packages else 0
+            self._apply_rules(compiled.uses)
+            turn = process.ask(b"\n", limits)
             if (loaded := _read(turn)) is None:
                 return turn
             if loaded.serves and turn.status is None:
@@ -119,6 +153,12 @@ class _PythonProgram(Program):
                 self.notes.append(Note(f"top_level_{code}", params))
         return None
 
+    def _apply_rules(self, uses: dict[str, list[rules.Use]]) -> None:
+        for function in self.task.functions if uses else ():
+            own = uses.get(function.name)
+            if own is not None and (note := rules.broken_rule(function, own, self.code, self.task)):
+                self.broken_rules[function.name] = note
+
     def _unusable(self, turn: Turn) -> Unusable:
         if turn.breach:
             verdict, problem = failures.of_breach(turn.breach, self.task.limits)
@@ -128,9 +168,10 @@ class _PythonProgram(Program):
 
     def allowance(self, limits: Limits) -> Limits:
         # The code is loaded again for each input, which is not the student's choice.
-        if self._load_seconds < 0.01:
-            return limits
-        return replace(limits, cpu_seconds=limits.cpu_seconds + self._load_seconds)
+        seconds = self._load_seconds + self._import_seconds
+        return (
+            replace(limits, cpu_seconds=limits.cpu_seconds + seconds) if seconds >= 0.01 else limits
+        )
 
     def start(self, stdin: bytes | None, nonce: int) -> Process:
         if stdin is not None:
@@ -139,8 +180,16 @@ class _PythonProgram(Program):
         return self.box.start(self._script, self.task.limits, stdin)
 
     def request(self, function: Signature, args: list[Any], nonce: int, first: bool) -> bytes:
-        call = (function.name, args, nonce)
+        call = (function.name, args, nonce, self._kinds.get(function.name))
         return frame(("serve", self._setting, self._bytecode, call) if first else call)
+
+
+def _has_arrays(function: Signature) -> bool:
+    return any(part.array for _name, kind in function.params for part in kind.parts())
+
+
+def _kind(kind: Type) -> tuple[Any, ...]:
+    return ("array" if kind.array else kind.name, *map(_kind, kind.of))
 
 
 def _read(turn: Turn) -> _Built | None:

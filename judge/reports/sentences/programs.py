@@ -17,6 +17,23 @@ ANSWERS = {
     "differs": N_("The answer is not the expected one."),
     "differs_at": N_("The answers first differ at {path}: expected {expected}, got {actual}."),
     "differs_in_length": N_("The list{path} has {actual} items, but should have {expected}."),
+    "differs_in_shape": N_("The array has the shape {actual}, but should have {expected}."),
+    "item_missing": N_("The list{path} lacks the item {item}. The order does not matter."),
+    "item_extra": N_("The list{path} should not have the item {item}. The order does not matter."),
+    "item_count": N_(
+        "The list{path} has {actual} of the item {item}, but should have {expected}. "
+        "The order does not matter."
+    ),
+    "not_an_array": N_(
+        "{function} must return {wanted}, with rows of one length and numbers of 64 bits at most, "
+        "but it returned {value}."
+    ),
+    "exception_missing": N_("{function} must raise {wanted} for this input, but it returned."),
+    "exception_wrong": N_("This input calls for {wanted}, but your code raised {type}."),
+    "exception_unexpected": N_("Your code raised {type}, but this input has an answer to return."),
+    "exception_undeclared": N_(
+        "If that exception is the right answer, add `raises: {type}` to the function in the bank."
+    ),
     "key_missing": N_("The answer has no entry {path}."),
     "key_extra": N_("The answer has an entry {path} that should not be there."),
     "wrong_type": N_("{function} must return {wanted}, but it returned {value}, of type {found}."),
@@ -37,6 +54,36 @@ ANSWERS = {
     "output_extra": N_(
         "Your output should have ended, but goes on with “{actual}” on line {actual_line}."
     ),
+    "line_missing": N_("Your output lacks the line “{text}”. The order of lines does not matter."),
+    "line_extra": N_(
+        "Line {number} of your output, “{text}”, should not be there. "
+        "The order of lines does not matter."
+    ),
+    "line_repeated": N_("Your output has the line “{text}” too often, again on line {number}."),
+}
+
+_RULES = {
+    "rule_forbidden": N_("{function} must do without `{word}`, which is used here: {place}."),
+    "rule_no_loops": N_(
+        "{function} must do without loops and comprehensions. One is here: {place}."
+    ),
+    "rule_no_recursion": N_(
+        "{function} must do without recursion, but a function leads back to itself here: {place}."
+    ),
+    "rule_required": N_("{function} must use `{word}`, and it does not."),
+    "rule_loop": N_("{function} must use a loop, and it does not."),
+    "rule_recursion": N_(
+        "{function} must be recursive, but neither it nor a function that it uses calls itself."
+    ),
+    "rule_package": N_(
+        "This lab allows only the standard library and {allowed}, but {function} uses `{word}` "
+        "here: {place}. If that is a file of yours, hand it in too."
+    ),
+    "rule_no_packages": N_(
+        "This lab allows only the standard library, but {function} uses `{word}` here: {place}. "
+        "If that is a file of yours, hand it in too."
+    ),
+    "wrong_language": N_("This lab takes answers only in {languages}."),
 }
 
 LIMITS = {
@@ -56,7 +103,7 @@ LIMITS = {
     "compile_limit": N_("Compiling your code took too much time or memory."),
 }
 
-ERRORS = {
+ERRORS = _RULES | {
     "error_index": N_(
         "An index is out of range. With n items, the last one has index n - 1: "
         "check where your loops start and stop."
@@ -85,6 +132,9 @@ ERRORS = {
     "error_too_large": N_("The value that came back is far too large to be the answer."),
     "error_syntax": N_("The code does not compile, so none of it could run."),
     "error_other": N_("Your code stopped with an error."),
+    "data_not_found": N_(
+        "Your code opened a file that is not there. The lab's files have just these paths: {names}."
+    ),
     "include_outside": N_("The code includes a file that is not part of your submission."),
     "crashed": N_("The program crashed ({signal})."),
     "crashed_SIGSEGV": N_(

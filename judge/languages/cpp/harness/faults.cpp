@@ -30,6 +30,7 @@ const Size most_text = 500;
 FILE* replies;
 int frames;
 char addresses[20 * most_frames];
+char classes[6 * most_text + 256];
 
 void trace();
 
@@ -43,9 +44,30 @@ void trace();
     escape(texts[0], type, strnlen(type, most_text));
     escape(texts[1], message, strnlen(message, most_text));
     escape(texts[2], file, strnlen(file, sizeof addresses - 1));
-    fprintf(replies, R"({"spent":true,"error":{"kind":"%s","type":"%s","message":"%s","file":"%s","line":%u}})" "\n",
-            kind, texts[0], texts[1], texts[2], line);
+    fprintf(replies, R"({"spent":true,"error":{"kind":"%s","type":"%s","message":"%s","file":"%s","line":%u,)"
+            R"("classes":[%s]}})" "\n", kind, texts[0], texts[1], texts[2], line, classes);
     _Exit(1);
+}
+
+template <class Base> void note_base(const char* name) {
+    try {
+        throw;
+    } catch (const Base&) {
+        snprintf(classes + strlen(classes), 24, R"(,"%s")", name);
+    } catch (...) {
+    }
+}
+
+// The current exception's class, and the standard ones from which it derives.
+void note_classes(const char* name) {
+    const char* colon = strrchr(name, ':');
+    name = colon ? colon + 1 : name;
+    *classes = '"';
+    strcpy(escape(classes + 1, name, strnlen(name, most_text)), "\"");
+#define NOTE(base) note_base<std::base>(#base)
+    NOTE(invalid_argument), NOTE(domain_error), NOTE(length_error), NOTE(out_of_range), NOTE(logic_error);
+    NOTE(range_error), NOTE(overflow_error), NOTE(underflow_error), NOTE(runtime_error), NOTE(exception);
+#undef NOTE
 }
 
 // Nothing catches an exception, so the stack still shows where it was thrown.
@@ -54,6 +76,7 @@ void trace();
     if (!thrown) fail("other", "SIGABRT");
     const char* name = abi::__cxa_demangle(thrown->name(), nullptr, nullptr, nullptr);
     name = name ? name : thrown->name();
+    note_classes(name);
     try {
         throw;
     } catch (const std::bad_array_new_length& error) {

@@ -18,7 +18,8 @@ final class Errors {
         Throwable error = unwrapped(thrown);
         String message = message(error);
         String kind = inputWanted && followsEndOfInput(error) ? "input" : kind(error, message);
-        return at(error.getStackTrace(), bundle, kind, error.getClass().getSimpleName(), message);
+        String type = error.getClass().getSimpleName();
+        return Replies.withClasses(at(error.getStackTrace(), bundle, kind, type, message), error);
     }
 
     static String at(

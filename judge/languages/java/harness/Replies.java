@@ -31,6 +31,17 @@ final class Replies {
                 + ",\"line\":" + line + "}";
     }
 
+    /** Adds to an error the class of its exception, and then that one's superclasses. */
+    static String withClasses(String error, Throwable thrown) {
+        StringBuilder more = new StringBuilder(error.substring(0, error.length() - 1));
+        String mark = ",\"classes\":[";
+        for (Class<?> at = thrown.getClass(); at != Object.class; at = at.getSuperclass()) {
+            more.append(mark).append(quote(at.getSimpleName()));
+            mark = ",";
+        }
+        return more.append("]}").toString();
+    }
+
     static String quote(String text) {
         StringBuilder quoted = new StringBuilder(text.length() + 2).append('"');
         for (char letter : text.toCharArray()) {

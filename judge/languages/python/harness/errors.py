@@ -23,9 +23,11 @@ _KINDS: tuple[tuple[type[BaseException], str], ...] = (
 )
 
 
-def as_json(kind: str, name: str = "", message: str = "", file: str = "", line: int = 0) -> str:
+def as_json(
+    kind: str, name: str = "", message: str = "", file: str = "", line: int = 0, classes: str = ""
+) -> str:
     texts = f'"type":{quote(name)},"message":{quote(message[:2000])},"file":{quote(file)}'
-    return f'{{"kind":"{kind}",{texts},"line":{line}}}'
+    return f'{{"kind":"{kind}",{texts},"line":{line},"classes":[{classes}]}}'
 
 
 def describe(error: BaseException, folder: str) -> str:
@@ -51,4 +53,7 @@ def describe(error: BaseException, folder: str) -> str:
     elif kind == "type" and not file:
         kind = "signature"  # It failed before any line of theirs ran.
     file = file.removeprefix(prefix).replace(os.sep, "/")
-    return as_json(kind, type(error).__name__, message.replace(prefix, ""), file, line)
+    # A starter file's own exception is a RuntimeError, and must not pass for one.
+    bases = type(error).__mro__[: 1 if type(error) is NotImplementedError else 20]
+    classes = ",".join(quote(base.__name__) for base in bases)
+    return as_json(kind, type(error).__name__, message.replace(prefix, ""), file, line, classes)

@@ -26,6 +26,7 @@ class Loader:
 
     def __init__(self, folder: str, name: str, has_helpers: bool, wants_names: bool) -> None:
         self.folder = folder
+        self.wants_names = wants_names
         self.path = folder + os.sep + name
         self._names: dict[str, object] = {"exit": sys.exit, "quit": sys.exit}
         if wants_names:
@@ -40,6 +41,8 @@ class Loader:
         sys.setrecursionlimit(_RECURSION_LIMIT)
         if "random" in sys.modules:
             sys.modules["random"].seed(nonce)
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed(nonce % 0xFFFF_FFFB)
         module = sys.modules[name] = type(sys)(name)
         module.__dict__.update(self._names, __file__=self.path)
         return module.__dict__

@@ -49,9 +49,22 @@ class _Encoder:
         for base in (list, tuple, dict, set):
             if issubclass(kind, base):
                 return self.container(value, base)
-        if kind.__module__ == "numpy" and hasattr(value, "tolist") and value.size <= MAX_ITEMS:
-            return self.encode(value.tolist())
+        if kind.__module__ == "numpy" and hasattr(value, "tolist"):
+            return self.array(value)
         return f'{{"object":{quote(kind.__name__)}}}'
+
+    def array(self, value: Any) -> str:
+        """Or one of NumPy's scalars."""
+        if self.items + value.size > MAX_ITEMS:
+            raise TooLarge
+        if value.dtype.kind == "f":
+            value = value.astype("float64")  # Python has no other float.
+        items = value.tolist()
+        # Python writes finite numbers as JSON does, and in far less of the student's time.
+        if value.dtype.kind in "iuf" and "n" not in (text := repr(items)):
+            self.items += value.size
+            return text
+        return self.encode(items)
 
     def counted(self, text: str) -> str:
         self.characters += len(text)

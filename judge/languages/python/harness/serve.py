@@ -7,7 +7,7 @@ import marshal
 import os
 import sys
 
-from judge.languages.python.harness import errors, plain, statements
+from judge.languages.python.harness import arrays, errors, plain, statements
 from judge.languages.python.harness.channel import Channel, flush, frame, streams_intact
 from judge.languages.python.harness.loader import Loader, find_function, run_leniently
 from judge.languages.python.harness.prelude import common_names
@@ -37,7 +37,7 @@ def warm_up() -> None:
     if "typing" in sys.modules:
         Loader.supplied = common_names()
     units = statements.compile_each(statements.parse(_REHEARSAL, "warm"), "warm")
-    call = ("f", [[[1, 2], [3, 0]]], 0)
+    call = ("f", [[[1, 2], [3, 0]]], 0, None)
     request = frame(("serve", ("", "", False, False), marshal.dumps(units), call))
     for _ in range(12):
         requests, sender = os.pipe()
@@ -69,8 +69,10 @@ def _work(channel: Channel) -> None:
 
 def _serve(channel: Channel, loader: Loader, units: list[Unit], call: tuple[Any, ...]) -> None:
     while True:
-        name, args, nonce = call
+        name, args, nonce, kinds = call
         channel.mute()
+        if kinds:
+            args = [*map(arrays.with_arrays, args, kinds)]
         namespace = loader.fresh_namespace(_MODULE, nonce)
         run_leniently(units, namespace)
         channel.unmute()
@@ -98,7 +100,10 @@ def _build(
     cells: list[int],
     functions: list[str] | None,
     endless: list[int],
+    to_read: list[str],
+    packages: list[str],
 ) -> None:
+    """`to_read` are the student's files, where the lab has rules for them."""
     channel.take_stdin()
     channel.mute()
     try:
@@ -106,10 +111,20 @@ def _build(
         demos = statements.demos(found, functions) if functions else {}
         kept = [s for i, s in enumerate(found) if i not in demos and s.lineno not in endless]
         units = statements.compile_each(kept, loader.path)
+        uses = "{}"
+        if to_read:
+            from judge.languages.python.harness import usage
+
+            uses = usage.as_json(loader.folder, to_read, kept, functions, loader.wants_names)
     except Exception as error:
         channel.reply(f'{{"error":{errors.describe(error, loader.folder)}}}')
         return
-    channel.reply(f'{{"bytecode":"{marshal.dumps(units).hex()}"}}')
+    for name in packages:  # Here the judge sees what they cost, which is not the student's time.
+        try:
+            __import__(name)
+        except Exception:
+            continue  # The student's own import will say so.
+    channel.reply(f'{{"bytecode":"{marshal.dumps(units).hex()}","uses":{uses}}}')
     channel.read(1)
     namespace = loader.fresh_namespace(_MODULE, 0)
     for unit in units if functions else ():

@@ -41,7 +41,7 @@ def demos(statements: list[_ast.stmt], functions: list[str]) -> dict[int, bool]:
     loose = {
         index: [*_walk(statement)]
         for index, statement in enumerate(statements)
-        if not isinstance(statement, _DEFINITIONS + _IMPORTS) and not _is_main_guard(statement)
+        if not isinstance(statement, _DEFINITIONS + _IMPORTS) and not is_main_guard(statement)
     }
     calls = {index: _called(nodes) for index, nodes in loose.items()}
     if not any(calls.values()):
@@ -103,7 +103,7 @@ def _globals_of(nodes: list[_ast.AST]) -> set[str]:
     return (_names(nodes, _ast.Load) - local) | declared
 
 
-def _is_main_guard(statement: _ast.stmt) -> bool:
+def is_main_guard(statement: _ast.stmt) -> bool:
     return isinstance(statement, _ast.If) and "__name__" in _names(
         [*_walk(statement.test)], _ast.Load
     )

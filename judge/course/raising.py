@@ -1,0 +1,53 @@
+"""Exceptions that a lab takes as answers, and their names in each language."""
+
+import builtins
+import re
+
+from judge.course.document import Node
+from judge.i18n import _
+from judge.suffixes import SUFFIXES
+
+COUNTERPARTS = {
+    "ValueError": ("IllegalArgumentException", "std::invalid_argument"),
+    "TypeError": ("IllegalArgumentException", "std::invalid_argument"),
+    "IndexError": ("IndexOutOfBoundsException", "std::out_of_range"),
+    "KeyError": ("NoSuchElementException", "std::out_of_range"),
+    "ZeroDivisionError": ("ArithmeticException", "std::domain_error"),
+    "OverflowError": ("ArithmeticException", "std::overflow_error"),
+    "ArithmeticError": ("ArithmeticException", "std::domain_error"),
+    "RuntimeError": ("IllegalStateException", "std::runtime_error"),
+    "FileNotFoundError": ("IOException", "std::runtime_error"),
+    "AssertionError": ("AssertionError", "std::logic_error"),
+    "Exception": ("Exception", "std::exception"),
+}
+"""In Java and in C++. Any other exception has the same name in every language."""
+_NAME = re.compile(r"[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*", re.ASCII)
+_BUILT_IN = {name.lower(): name for name in vars(builtins) if name.endswith(("Error", "Exception"))}
+
+
+def usual_names(name: str) -> dict[str, str]:
+    java, cpp = COUNTERPARTS.get(name, (name, name))
+    return {"python": name, "java": java, "cpp": cpp}
+
+
+def bare(name: str) -> str:
+    """Without its module, package or namespace."""
+    return re.split(r"[.:]", name)[-1]
+
+
+def read_name(node: Node) -> str:
+    name = node.string()
+    if not _NAME.fullmatch(name) or name.lower() in ("true", "false", "yes", "no", "none", "null"):
+        node.fail(_("Write the name of an exception here, such as ValueError."))
+    return _BUILT_IN.get(name.lower(), name) if name != "exception" else name
+
+
+def read_raises(node: Node) -> dict[str, dict[str, str]]:
+    """Each exception's name in the bank, with its name in each language."""
+    if node.is_scalar or node.is_list:
+        return {name: usual_names(name) for name in map(read_name, node.one_or_more())}
+    return {
+        read_name(key): usual_names(read_name(key))
+        | {language: read_name(own) for language, own in value.fields((), SUFFIXES).items()}
+        for key, value in node.entries().values()
+    }

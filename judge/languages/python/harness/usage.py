@@ -1,0 +1,195 @@
+"""List what each of a lab's functions uses, itself or through the student's other code.
+
+The code is read, not run, so tests and other labs in the same file do not count.
+"""
+
+from __future__ import annotations
+
+import builtins
+import os
+import sys
+
+from judge.languages.python.harness import statements
+from judge.languages.python.harness.plain import quote
+from judge.languages.python.harness.prelude import COMMON_MODULES
+from judge.languages.python.harness.scopes import Module, Part, Scope
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from _ast import stmt
+
+_BUILT_IN_METHODS = {name for kind in (list, str, dict, set, int, float) for name in dir(kind)}
+_MOST_HOPS = 20
+
+
+def as_json(
+    folder: str,
+    files: list[str],
+    found: list[stmt],
+    functions: list[str] | None,
+    common_names: bool,
+) -> str:
+    """`files` are the main file, whose statements are `found`, and then its helpers."""
+    project = _Project(folder, files, found, functions is not None, common_names)
+    fields = []
+    for name in functions or ["main"]:
+        roots = project.definitions(name) if functions else project.main.statements
+        if roots:  # Else the student is told that the function is missing.
+            uses = project.uses(roots).items()
+            rows = ",".join(f"[{quote(word)},{quote(file)},{line}]" for word, (file, line) in uses)
+            fields.append(f"{quote(name)}:[{rows}]")
+    return "{" + ",".join(fields) + "}"
+
+
+class _Links:
+    """What one part leads to."""
+
+    def __init__(self, part: Part) -> None:
+        self.words = [*part.words]
+        self.reaches = [member for name, member in part.members.items() if name[:2] == "__"]
+        self.reaches += [part.owner] if part.owner else []
+        self.calls: list[tuple[Part, int]] = []
+
+
+class _Project:
+    def __init__(
+        self, folder: str, files: list[str], found: list[stmt], imported: bool, common_names: bool
+    ) -> None:
+        self.main = Module(files[0], _as_loaded(found) if imported else found)
+        self._modules: dict[str, Module | None] = {}
+        for file in files[1:]:
+            name = file.rpartition(".")[0].replace("/", ".").removesuffix(".__init__")
+            self._modules[name] = _read_helper(folder, file)
+            self._modules.setdefault(name.partition(".")[0], None)
+        modules = [self.main, *filter(None, self._modules.values())]
+        self._classes = [each for module in modules for each in module.classes]
+        self._fields = {field for module in modules for field in module.fields}
+        self._supplied = COMMON_MODULES if common_names else ()
+        self._links: dict[Part, _Links] = {}
+
+    def definitions(self, name: str) -> list[Part]:
+        entry = Part(self.main.statements[0].file if self.main.statements else "")
+        entry.mentions.append((self.main.scope, [name], 1))
+        methods = [each.members[name] for each in self._classes if name in each.members]
+        if methods and not self._links_of(entry).calls:
+            return methods
+        is_bound = name in self.main.scope.names or self._links_of(entry).reaches
+        return [entry, *methods] if is_bound else []
+
+    def uses(self, roots: list[Part]) -> dict[str, tuple[str, int]]:
+        """Each word, with a place where it is used."""
+        reached, seen = [*roots], {*roots}
+        uses: dict[str, tuple[str, int]] = {}
+        for part in reached:
+            links = self._links_of(part)
+            for word, line in sorted(links.words, key=lambda use: use[1]):
+                uses.setdefault(word[:200], (part.file, line))
+            for other in links.reaches:
+                if other not in seen:
+                    seen.add(other)
+                    reached.append(other)
+        if place := self._cycle([part for part in reached if part.is_function]):
+            uses["recursion"] = place
+        return uses
+
+    def _cycle(self, functions: list[Part]) -> tuple[str, int] | None:
+        """Where a function is named that leads back to itself."""
+        open_now: dict[Part, bool] = {}
+        for first in functions:
+            path = [] if first in open_now else [(first, iter(self._links[first].calls))]
+            while path:
+                part, calls = path[-1]
+                open_now[part] = True
+                callee, line = next(calls, (None, 0))
+                if callee is None:
+                    open_now[path.pop()[0]] = False
+                elif open_now.get(callee):
+                    return part.file, line
+                elif callee not in open_now:
+                    path.append((callee, iter(self._links[callee].calls)))
+        return None
+
+    def _links_of(self, part: Part) -> _Links:
+        if part not in self._links:
+            links = self._links[part] = _Links(part)
+            for path, line in part.imports:
+                self._follow(links, path, [], line, 0)
+            for scope, (name, *rest), line in part.mentions:
+                self._resolve(links, scope, name, rest, line, 0)
+        return self._links[part]
+
+    def _resolve(
+        self, links: _Links, scope: Scope, name: str, rest: list[str], line: int, hops: int
+    ) -> None:
+        while scope.outer and name not in scope.names:
+            scope = scope.outer
+            while scope.is_class and scope.outer:
+                scope = scope.outer
+        bindings = scope.names.get(name)
+        if bindings is None:
+            bindings = [*self._unbound(scope, name)]
+        for bound in bindings:
+            if isinstance(bound, str):
+                self._follow(links, bound, rest, line, hops + 1)
+            else:
+                links.reaches.append(bound)
+                links.calls += [(bound, line)] if bound.is_function and not rest else []
+        if not any(isinstance(bound, str) for bound in bindings):
+            own = name in ("self", "cls") or any(bound in self._classes for bound in bindings)
+            for index, attribute in enumerate(rest):
+                self._attribute(links, attribute, own and not index, line)
+
+    def _unbound(self, scope: Scope, name: str) -> list[str]:
+        """Where a name comes from that no statement binds."""
+        if name == "__builtins__":
+            return ["builtins"]
+        for source in reversed(scope.starred) if name else ():
+            if source in self._modules:
+                if (module := self._modules[source]) and name in module.scope.names:
+                    return [f"{source}.{name}"]
+            elif _may_export(source, name):
+                return [f"{source}.{name}"]
+        if hasattr(builtins, name):
+            return [f"builtins.{name}"]
+        if name in self._supplied:
+            return [name]
+        return [f"{each}.{name}" for each in self._supplied if _may_export(each, name)][:1]
+
+    def _follow(self, links: _Links, path: str, rest: list[str], line: int, hops: int) -> None:
+        parts = [*path.split("."), *filter(None, rest)]
+        if parts[0] not in self._modules:
+            links.words.append((".".join(parts).removeprefix("builtins."), line))
+            links.words += [(f"import {parts[0]}", line)] if parts[0] != "builtins" else []
+            return
+        for cut in range(len(parts) - 1, 0, -1) if hops < _MOST_HOPS else ():
+            if module := self._modules.get(".".join(parts[:cut])):
+                self._resolve(links, module.scope, parts[cut], parts[cut + 1 :], line, hops)
+                return
+
+    def _attribute(self, links: _Links, name: str, of_own_object: bool, line: int) -> None:
+        """`xs.sort` is taken for the list's method, even beside a student's method `sort`."""
+        methods = [each.members[name] for each in self._classes if name in each.members]
+        links.reaches += methods
+        if of_own_object or (name not in _BUILT_IN_METHODS and (methods or name in self._fields)):
+            links.calls += [(method, line) for method in methods if method.is_function]
+        elif name:
+            links.words.append((f".{name}", line))
+
+
+def _as_loaded(found: list[stmt]) -> list[stmt]:
+    return [statement for statement in found if not statements.is_main_guard(statement)]
+
+
+def _read_helper(folder: str, file: str) -> Module | None:
+    try:
+        with open(folder + os.sep + file, encoding="utf-8") as stream:
+            return Module(file, _as_loaded(statements.parse(stream.read(), file)))
+    except (SyntaxError, ValueError):
+        return None  # Importing it will say so.
+
+
+def _may_export(source: str, name: str) -> bool:
+    module = __import__(source) if source in COMMON_MODULES else sys.modules.get(source)
+    if module is None:
+        return not hasattr(builtins, name)
+    return name in getattr(module, "__all__", vars(module))
