@@ -1,46 +1,64 @@
 """List what one student handed in, never following a link."""
 
-import os
-import stat
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
+from judge.intake import limits
+from judge.intake.entry import Entry, is_clutter
 from judge.languages.model import Source, Unusable
 from judge.languages.source import read_source
 from judge.results import Note
 from judge.suffixes import language_of
 
-MAX_FILES = 2000
-MAX_DEPTH = 16
-MAX_FILE_MB = 1
-MAX_NOTEBOOK_MB = 32
-"""A notebook carries its plots with it. Its code is held to the limit of any file."""
-MAX_TOTAL_MB = 64
+__all__ = ["COPY_MARK", "UPLOAD_MARK", "File", "is_archive", "is_clutter", "list_files"]
+
 COPY_MARK = r" ?\(\d+\)"
 """What a browser adds to the name of a file that it downloads again."""
-_ARCHIVES = (".zip", ".rar", ".7z", ".gz", ".tar")
-_CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "node_modules"}
-_TOOL_FOLDERS = {".git", ".idea", ".vscode", ".vs", ".venv", ".ipynb_checkpoints"}
+UPLOAD_MARK = r"-(?:\d{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
+"""What Canvas adds to the name of a file that is uploaded again."""
+_ARCHIVES = (".zip", ".rar", ".7z", ".gz", ".tgz", ".tar")
+
+OpenZip = Callable[[Entry, int], Sequence[Entry]]
+
+
+class Place(NamedTuple):
+    """Where an entry lies among the student's files."""
+
+    name: str
+    given: str = ""
+    age: int = 0
+    nesting: int = 0
+    """How many of the student's zips it is inside."""
+
+    def below(self, entry: Entry, zipped: bool) -> "Place":
+        name = f"{self.name}/{entry.name}" if self.name else entry.name
+        return Place(name, f"{self.given}/{entry.name}", self.age, self.nesting + zipped)
+
+    @property
+    def shown(self) -> str:
+        """An earlier attempt's file has a namesake, and only the download tells them apart."""
+        return self.given if self.age else self.name
 
 
 class File:
-    def __init__(self, path: Path, name: str, size: int) -> None:
-        self.path = path
-        self.name = PurePosixPath(name)
-        self.size = size
-        self.language = language_of(name)
+    def __init__(self, entry: Entry, place: Place) -> None:
+        self.entry = entry
+        self.place = place
+        self.name = PurePosixPath(place.name)
+        self.language = language_of(place.name)
 
     @cached_property
     def content(self) -> Source | Unusable:
-        limit = MAX_NOTEBOOK_MB if self.name.suffix.lower() == ".ipynb" else MAX_FILE_MB
-        if self.size > limit << 20:
-            return self._too_large(limit)
+        if not self.entry.is_readable:
+            return self._too_large(self.entry.most_mb)
         try:
-            source = read_source(self.name.name, self.path.read_bytes())
+            source = read_source(self.name.name, self.entry.read())
         except Unusable as unusable:
             return unusable
-        return source if len(source.text) <= MAX_FILE_MB << 20 else self._too_large(MAX_FILE_MB)
+        fits = len(source.text) <= limits.MAX_FILE_MB << 20
+        return source if fits else self._too_large(limits.MAX_FILE_MB)
 
     @property
     def text(self) -> str:
@@ -54,49 +72,49 @@ def is_archive(name: str) -> bool:
     return name.lower().endswith(_ARCHIVES)
 
 
-def is_clutter(name: str) -> bool:
-    """What systems and editors leave behind, which no student means to hand in."""
-    hidden = name in (".DS_Store", ".gitignore", ".gitkeep") or name.startswith("._")
-    return hidden or name in _TOOL_FOLDERS or name.lower() in _CLUTTER
-
-
-def readable_name(name: str) -> str:
-    """A name whose bytes are not UTF-8 could not be written into a report."""
-    return os.fsencode(name).decode(errors="backslashreplace")
-
-
-def list_files(paths: Iterable[Path]) -> tuple[list[File], dict[str, Note]]:
-    """The files, shallowest first, and by name those that are refused with the reason."""
+def list_files(
+    entries: Iterable[Entry], open_zip: OpenZip | None = None
+) -> tuple[list[File], list[tuple[str, Note]]]:
+    """The files, newest and then shallowest first, and the names refused with the reasons."""
     files: list[File] = []
-    refused: dict[str, Note] = {}
-    pending = [(path, "" if _is_folder(path) else readable_name(path.name)) for path in paths]
-    room = MAX_TOTAL_MB << 20
-    for seen, (path, name) in enumerate(pending):
-        if seen > MAX_FILES:
-            refused[f"{name} …"] = Note("too_many_files", {"limit": MAX_FILES})
+    refused: list[tuple[str, Note]] = []
+    pending = [(each, Place(each.name, each.given or each.name, each.age)) for each in entries]
+    room = limits.MAX_TOTAL_MB << 20
+    for seen, (entry, place) in enumerate(pending):
+        if seen > limits.MAX_FILES:
+            refused.append(
+                (f"{place.shown} …", Note("too_many_files", {"limit": limits.MAX_FILES}))
+            )
             break
-        status = path.lstat()
-        if stat.S_ISREG(status.st_mode):
-            file = File(path, name, status.st_size)
-            cost = file.size if file.language and file.size <= MAX_NOTEBOOK_MB << 20 else 0
-            if cost > room:
-                refused[name] = Note("too_much", {"limit": MAX_TOTAL_MB})
-            else:
-                room -= cost
-                files.append(file)
-        elif not stat.S_ISDIR(status.st_mode):
-            refused[name] = Note("link")
-        elif name.count("/") >= MAX_DEPTH:
-            refused[name] = Note("too_deep", {"limit": MAX_DEPTH})
-        elif name and (path / "pyvenv.cfg").exists():
-            refused[name] = Note("environment")
+        try:
+            inside = _inside(entry, place, open_zip)
+        except Unusable as unusable:
+            refused.append((place.shown, unusable.problem))
+            continue
+        if inside is not None:
+            pending += [(each, place.below(each, entry.is_zip)) for each in inside]
+            continue
+        file = File(entry, place)
+        cost = entry.size if file.language and entry.is_readable else 0
+        if cost > room:
+            refused.append((place.shown, Note("too_much", {"limit": limits.MAX_TOTAL_MB})))
         else:
-            inside = sorted(each for each in os.listdir(path) if not is_clutter(each))
-            pending += [
-                (path / each, f"{name}/{readable_name(each)}".lstrip("/")) for each in inside
-            ]
-    return files, refused
+            room -= cost
+            files.append(file)
+    return sorted(files, key=lambda file: file.place.age), refused
 
 
-def _is_folder(path: Path) -> bool:
-    return path.is_dir() and not path.is_symlink()
+def _inside(entry: Entry, place: Place, open_zip: OpenZip | None) -> Sequence[Entry] | None:
+    """None for a file. Raises Unusable for whatever is refused."""
+    if entry.problem:
+        raise Unusable(entry.problem)
+    if entry.is_zip and open_zip:
+        return open_zip(entry, place.nesting)
+    if not entry.is_folder:
+        return None
+    if place.name.count("/") >= limits.MAX_DEPTH:
+        raise Unusable(Note("too_deep", {"limit": limits.MAX_DEPTH}))
+    inside = entry.children()
+    if place.name and any(each.name == "pyvenv.cfg" for each in inside):
+        raise Unusable(Note("environment"))
+    return inside

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from judge.intake.files import COPY_MARK, File
+from judge.intake import limits
+from judge.intake.files import COPY_MARK, UPLOAD_MARK, File
 from judge.languages.model import Source
 from judge.languages.registry import language
 from judge.suffixes import HEADER_SUFFIXES
@@ -19,6 +20,7 @@ def find_helpers(main: File, others: Sequence[File]) -> dict[File, str]:
     waiting = _by_name(main, others)
     helpers: dict[File, str] = {}
     users = [main]
+    room = limits.MAX_TOTAL_MB << 20
     for user in users:
         if not waiting:
             break
@@ -27,7 +29,8 @@ def find_helpers(main: File, others: Sequence[File]) -> dict[File, str]:
         for name, file in list(waiting.items()):
             if len(helpers) < MOST_HELPERS and _is_used(file, name, main, names, quoted):
                 del waiting[name]
-                if isinstance(file.content, Source):
+                if file.entry.size <= room and isinstance(file.content, Source):
+                    room -= file.entry.size
                     helpers[file] = str(name)
                     users.append(file)
     return helpers
@@ -43,11 +46,16 @@ def _by_name(main: File, others: Sequence[File]) -> dict[PurePosixPath, File]:
         for file, name in inside.items():
             named.setdefault(name, file)
     for name in list(named):
-        # `Board (1).java` stands in for a `Board.java` that is not there.
-        stem = re.sub(f"{COPY_MARK}$", "", name.stem)
+        # `Board (1).java` stands in for a `Board.java` that is not there, and so does `Board-1`.
+        stem = re.sub(f"(?:{COPY_MARK}|{UPLOAD_MARK})$", "", name.stem)
         if stem and stem not in sys.stdlib_module_names:
             named.setdefault(name.with_name(stem + name.suffix), named[name])
-    return {name: file for name, file in named.items() if file is not main}
+    return {name: file for name, file in named.items() if file is not main and _can_write(name)}
+
+
+def _can_write(name: PurePosixPath) -> bool:
+    """A zip may hold a longer name than a file system does."""
+    return all(len(part.encode()) <= limits.MAX_NAME_BYTES for part in name.parts)
 
 
 def _is_used(

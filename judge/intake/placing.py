@@ -13,7 +13,8 @@ def place(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, 
     """For each lab that was handed in, the file to grade and then its rivals.
 
     By the functions that a file defines, then by a misspelling of them, then by its name, and
-    last, with `alone`, as the only lab selected.
+    last, with `alone`, as the only lab selected. An earlier attempt's file is taken only for a
+    lab that no later one answers, and a zip's only after the files that lie beside it.
     """
     defined = {
         file: language(file.language).definitions(file.text) for file in files if file.language
@@ -23,6 +24,8 @@ def place(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, 
         stem = file.name.stem.lower()
         functions = len(lab.functions.keys() & defined[file])
         return (
+            file.language not in lab.languages,
+            file.place.nesting,
             stem != lab.file.lower(),
             -functions,
             not _is_named(file, lab),
@@ -40,24 +43,37 @@ def place(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, 
     def is_only_lab(file: File, lab: Lab) -> bool:
         return alone and lab is labs[0]
 
+    def is_only_program(file: File, lab: Lab) -> bool:
+        """Nothing in a whole program says which lab it is for, so a newer one need not."""
+        return lab.whole_program and is_only_lab(file, lab) and file not in old_helpers
+
+    ages = sorted({file.place.age for file in defined})
+    old_helpers = _used_by_others([*defined]) if len(ages) > 1 else set()
+    steps = [(a, rule) for a in ages for rule in (defines, misspells, _is_named, is_only_program)]
     placed: dict[str, list[File]] = {}
     free = list(defined)
-    for rule in (defines, misspells, _is_named, is_only_lab):
+    for age, rule in (*steps, *((age, is_only_lab) for age in ages)):
         for lab in labs:
-            if lab.id not in placed and (found := [file for file in free if rule(file, lab)]):
-                helpers = _used_by_others(found) if rule in (_is_named, is_only_lab) else set()
+            if lab.id in placed:
+                continue
+            if found := [file for file in free if file.place.age == age and rule(file, lab)]:
+                helpers = set() if rule in (defines, misspells) else _used_by_others(found)
                 placed[lab.id] = sorted(found, key=lambda f: (f in helpers, rank(f, lab)))
         free = [file for file in free if not any(file in each for each in placed.values())]
     return placed
 
 
-def _is_named(file: File, lab: Lab) -> bool:
-    """As `Lab7 (1).py`, `lab_7.py`, `6630001021_lab7.py` or `lab7/Main.java` are for `lab7`."""
+def names_lab(text: str, lab: Lab) -> bool:
+    """As `Lab7 (1)`, `lab_7`, `6630001021_lab7` and `lab7/Main` do `lab7`."""
     for name in (lab.file, lab.id):
         loosely = r"[\W_]?".join(map(re.escape, re.findall(r"\d+|[^\d\s_-]+", name)))
-        if re.search(rf"(?<![a-z]){loosely}(?![a-z\d])", str(file.name.with_suffix("")), re.I):
+        if re.search(rf"(?<![a-z]){loosely}(?![a-z\d])", text, re.I):
             return True
     return False
+
+
+def _is_named(file: File, lab: Lab) -> bool:
+    return names_lab(str(file.name.with_suffix("")), lab)
 
 
 def _used_by_others(files: Sequence[File]) -> set[File]:

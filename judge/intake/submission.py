@@ -2,13 +2,17 @@
 
 import sys
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.course.model import Lab
-from judge.intake.files import MAX_FILES, File, is_archive, list_files, readable_name
+from judge.intake import limits
+from judge.intake.entry import Entry, on_disk, readable_name
+from judge.intake.files import File, OpenZip, Place, is_archive, list_files
 from judge.intake.helpers import find_helpers
 from judge.intake.placing import place
 from judge.intake.students import Student
@@ -28,31 +32,50 @@ def read_student(
     student: Student, labs: Sequence[Lab], other_labs: Sequence[Lab]
 ) -> tuple[dict[str, Submission], list[Ungraded]]:
     """The submissions for `labs`. The course's `other_labs` claim their own files too."""
-    files, reasons = list_files(student.paths)
+    with ExitStack() as stack:
+        files, refused = list_files(student.handed_in(), _zip_opener(stack))
+        submissions, reasons = _sort_out(files, labs, other_labs)
+    refused += [(file.place.shown, note) for file, note in reasons.items()]
+    return (
+        {lab: replace(s, notes=(*student.notes, *s.notes)) for lab, s in submissions.items()},
+        [Ungraded(student.id, *each) for each in sorted(refused, key=lambda each: each[0])],
+    )
+
+
+def _zip_opener(stack: ExitStack) -> OpenZip:
+    @cache
+    def zips() -> OpenZip:
+        from judge.intake.own_zips import OwnZips  # Most classes need no zipfile.
+
+        return OwnZips(stack).open
+
+    return lambda entry, nesting: zips()(entry, nesting)
+
+
+def _sort_out(
+    everything: Sequence[File], labs: Sequence[Lab], other_labs: Sequence[Lab]
+) -> tuple[dict[str, Submission], dict[File, Note]]:
+    newest = {file.name: file.place.age for file in reversed(everything)}
+    files = [file for file in everything if file.place.age == newest[file.name]]
     placed = place(files, [*labs, *other_labs], alone=len(labs) == 1)
     chosen = {lab.id for lab in labs}
     mains = {found[0] for found in placed.values()}
     # Another lab's `random.py` must not hide the library from this one.
     spare = [f for f in files if f not in mains or f.name.stem not in sys.stdlib_module_names]
-    submissions = {}
-    used = set()
+    submissions, used = {}, set()
+    reasons: dict[File, Note] = {}
     for lab, (main, *rivals) in placed.items():
         if lab in chosen:
             helpers = find_helpers(main, spare)
             rivals = [rival for rival in rivals if rival not in helpers]
             submissions[lab] = _submission(main, helpers, rivals)
             used |= {main, *helpers}
-            for rival in rivals:
-                reasons[str(rival.name)] = Note("rival", {"chosen": str(main.name)})
+            reasons |= dict.fromkeys(rivals, Note("rival", {"chosen": str(main.name)}))
         else:
             for file in (main, *rivals, *find_helpers(main, spare)):
-                reasons.setdefault(str(file.name), Note("other_lab", {"lab": lab}))
-    for file in files:
-        if file in used:
-            reasons.pop(str(file.name), None)
-        else:
-            reasons.setdefault(str(file.name), _why_unused(file))
-    return submissions, [Ungraded(student.id, name, note) for name, note in sorted(reasons.items())]
+                reasons.setdefault(file, Note("other_lab", {"lab": lab}))
+    unused = (file for file in everything if file not in used)
+    return submissions, {file: reasons.get(file) or _why_unused(file) for file in unused}
 
 
 def read_file(path: Path, labs: Sequence[Lab], secrets: Collection[Path]) -> dict[str, Submission]:
@@ -68,12 +91,12 @@ def read_alone(path: Path) -> Submission:
 
 
 def _file(path: Path, name: str) -> File:
-    return File(path, name, path.stat().st_size)
+    return File(Entry(name=name, path=str(path), size=path.stat().st_size), Place(name))
 
 
 def _neighbours(main: File, secrets: Collection[Path]) -> list[File]:
     """The files beside `main`, and in the folders that it names; not a whole home folder."""
-    folder = main.path.parent.resolve()
+    folder = Path(main.entry.path).parent.resolve()
     if folder in secrets or not main.language:
         return []
     named = language(main.language).mentions(main.text)
@@ -82,8 +105,8 @@ def _neighbours(main: File, secrets: Collection[Path]) -> list[File]:
         if path.is_file() and not path.is_symlink():
             found.append(_file(path, readable_name(path.name)))
         elif path.name in named and path not in secrets:
-            found += [File(f.path, f"{path.name}/{f.name}", f.size) for f in list_files([path])[0]]
-    return [file for file in found if file.name != main.name][: 5 * MAX_FILES]
+            found += list_files([on_disk(path)])[0]
+    return [file for file in found if file.name != main.name][: 5 * limits.MAX_FILES]
 
 
 def _submission(main: File, helpers: Mapping[File, str], rivals: Sequence[File]) -> Submission:
@@ -92,6 +115,8 @@ def _submission(main: File, helpers: Mapping[File, str], rivals: Sequence[File])
     if rivals:
         others = ", ".join(str(rival.name) for rival in rivals[:5])
         notes.append(Note("several_files", {"chosen": str(main.name), "others": others}))
+    if main.place.age:
+        notes.append(Note("earlier_file", {"file": str(main.name)}))
     code: Code | Unusable
     if isinstance(main.content, Source):
         sources = tuple(
@@ -106,6 +131,8 @@ def _submission(main: File, helpers: Mapping[File, str], rivals: Sequence[File])
 
 
 def _why_unused(file: File) -> Note:
+    if file.place.age:
+        return Note("superseded")
     if is_archive(file.name.name):
         return Note("archive")
     if not file.language:

@@ -4,10 +4,10 @@ import os
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from judge.errors import UsageError
-from judge.intake import files as limits
-from judge.intake.students import Student, find_students
+from judge.intake import limits
+from judge.intake.students import Student
 from judge.intake.submission import read_file, read_student
 from tests.support import EXAMPLE, FIXTURES, write
 
@@ -187,15 +187,8 @@ def test_a_name_that_is_not_utf8_can_be_reported(example, tmp_path):
     assert result.file.isprintable()
 
 
-def test_students_are_folders_or_files(tmp_path):
-    names = ("007/a.py", "007.py", "01_lab7.py", "01-MAZE (1).cpp", "hanoi_01.py", "maze.py")
-    write(tmp_path, dict.fromkeys((*names, "s (1).py", "02.ZIP", "list.xlsx", ".DS_Store"), ""))
-    students, strays = find_students(tmp_path, LABS)
-    assert {s.id: len(s.paths) for s in students} == {"007": 2, "01": 3, "maze": 1, "s (1)": 1}
-    assert {s.file: s.reason.code for s in strays} == {"02.ZIP": "archive", "list.xlsx": "stray"}
-
-
-@pytest.mark.parametrize("name", [".", "nothing"])
-def test_a_class_without_students_is_refused(tmp_path, name):
-    with pytest.raises(UsageError, match="submissions"):
-        find_students(tmp_path / name, LABS)
+def test_a_file_in_a_language_that_the_lab_takes_comes_first(tmp_path):
+    lab = replace(next(lab for lab in LABS if lab.id == "fifteen"), languages=("java",))
+    java = "class A { boolean isBoardLegal(int[][] b) { return true; } }"
+    folder = write(tmp_path, {"lab7.py": BOARD, "A.java": java})
+    assert read_student(Student("s", (folder,)), [lab], [])[0]["fifteen"].file == "A.java"

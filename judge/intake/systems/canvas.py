@@ -1,0 +1,95 @@
+"""`{name}_[LATE_]{user}_{attachment}_{file}`, with no folders."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from judge.course.model import Lab
+from judge.intake.entry import Entry
+from judge.intake.files import UPLOAD_MARK
+from judge.intake.placing import names_lab
+from judge.intake.students import Student
+from judge.intake.systems import Found, prevail
+from judge.policy import Receipt
+from judge.results import Note
+from judge.suffixes import HEADER_SUFFIXES
+
+_FILE = r"_(?:(?P<attachment>[1-9]\d{0,19})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+_FORMS = (
+    # Anonymous grading has no name, and letters in the id.
+    re.compile(r"(?P<name>)(?P<late>LATE_)?anon_(?P<user>(?!LATE_)[A-Za-z\d]+)" + _FILE, re.S),
+    re.compile(r"(?P<name>.*?)_(?P<late>LATE_|late_)?(?P<user>\d+)" + _FILE, re.S),
+)
+
+
+class _Upload(NamedTuple):
+    attachment: int
+    user: str
+    name: str
+    late: bool
+    entry: Entry
+
+
+def read(entries: Sequence[Entry], labs: Sequence[Lab]) -> Found | None:
+    users: dict[str, list[_Upload]] = {}
+    others = []
+    for entry in entries:
+        if upload := _parse(entry):
+            users.setdefault(upload.user, []).append(upload)
+        else:
+            others.append(entry)
+    files = [each for uploads in users.values() for each in uploads if not each.entry.is_folder]
+    if not prevail(len(files), others) or _is_coincidence(files, labs):
+        return None
+    return [_student(user, uploads, labs) for user, uploads in users.items()], others
+
+
+def _parse(entry: Entry) -> _Upload | None:
+    if found := _FORMS[0].fullmatch(entry.name) or _FORMS[1].fullmatch(entry.name):
+        name = "" if found["name"] == "anon" else found["name"]
+        restored = entry.renamed(found["file"] or found["typed"])
+        attachment = int(found["attachment"] or 0)
+        return _Upload(attachment, found["user"], name, bool(found["late"]), restored)
+    return None
+
+
+def _is_coincidence(uploads: Sequence[_Upload], labs: Sequence[Lab]) -> bool:
+    """People also write two numbers in a name: `ann_2026_8_x.py`, `lab_7_2_ann.py`."""
+    people = {(each.user, each.name) for each in uploads}
+    names = {name for _user, name in people}
+    if len(people) > len({user for user, _name in people}):
+        return True
+    if len(names) > 1 or names == {""}:
+        return False
+    attachments = [each.attachment for each in uploads if each.attachment]
+    start = "{0.name}_{0.user}".format(uploads[0])
+    return len(set(attachments)) < len(attachments) or any(names_lab(start, lab) for lab in labs)
+
+
+def _student(user: str, uploads: list[_Upload], labs: Sequence[Lab]) -> Student:
+    uploads = sorted(uploads, key=lambda each: each.attachment, reverse=True)
+    versions: dict[str, list[Entry]] = {}
+    for upload in uploads:
+        versions.setdefault(_first_name(upload.entry, labs), []).append(upload.entry)
+    entries, notes = [], []
+    for name, (latest, *earlier) in versions.items():
+        # `part-1.py` may be no earlier `part-2.py`, so it keeps its name and a lab may take it.
+        entries += [latest.renamed(name), *(replace(e, age=at) for at, e in enumerate(earlier, 1))]
+        if earlier:
+            notes.append(Note("latest_upload", {"file": name, "chosen": latest.name}))
+    receipt = Receipt(late=uploads[0].late)
+    return Student.of(user, entries, name=uploads[0].name, receipt=receipt, notes=tuple(notes))
+
+
+def _first_name(entry: Entry, labs: Sequence[Lab]) -> str:
+    """`main.py` for `main-1.py`. A data file keeps its name, as a program may open it by either."""
+    name = PurePosixPath(entry.name)
+    if entry.is_folder or not (entry.may_be_work or name.suffix.lower() in HEADER_SUFFIXES):
+        return entry.name
+    stem = re.sub(f"(?<=.){UPLOAD_MARK}$", "", name.stem)
+    if stem == name.stem or any(names_lab(name.stem, e) and not names_lab(stem, e) for e in labs):
+        return entry.name  # As in `lab-7.py`.
+    return stem + name.suffix
