@@ -6,8 +6,16 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
+from judge.web.models import User
+
 _View = Callable[[HttpRequest], HttpResponse]
 _STILL_OPEN = ("password", "login", "logout", "language")
+
+
+def viewer(request: HttpRequest) -> User:
+    """For a view behind `login_required`."""
+    assert isinstance(request.user, User)
+    return request.user
 
 
 def first_password(get_response: _View) -> _View:

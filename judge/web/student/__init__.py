@@ -1,1 +1,1 @@
-"""What a student sees and does on the website."""
+"""The pages on which a student works."""

@@ -31,14 +31,14 @@ function showLocalTimes() {
   }
 }
 
-function tick() {
+function tick(rendered = performance.now()) {
   if (Math.abs(Date.now() - performance.now() - apart) > 3000) {
     apart = Date.now() - performance.now();
     document.dispatchEvent(new Event("clock-doubt"));
   }
   for (const element of document.querySelectorAll(".countdown")) {
     if (!running.has(element)) {
-      running.set(element, { end: performance.now() + element.dataset.seconds * 1000 });
+      running.set(element, { end: rendered + element.dataset.seconds * 1000 });
     }
     const state = running.get(element);
     const left = Math.max(0, Math.ceil((state.end - performance.now()) / 1000));
@@ -52,12 +52,12 @@ function tick() {
 }
 
 export function startClocks() {
-  const update = () => {
+  const update = (rendered) => {
     showLocalTimes();
-    tick();
+    tick(rendered);
   };
-  update();
-  setInterval(tick, 250);
+  update(performance.getEntriesByType("navigation")[0]?.responseStart);
+  setInterval(() => tick(), 250);
   // Parts of a page that arrive later are put right before they are painted.
   new MutationObserver((changes) => {
     if (changes.some((change) => [...change.addedNodes].some((node) => node instanceof Element))) update();

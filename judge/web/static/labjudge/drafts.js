@@ -1,5 +1,6 @@
 // Code that is being typed stays in this browser, until its owner logs out or someone else logs in.
 const ALL = "labjudge.draft.1:";
+const PRESENT = "labjudge.user";
 const user = document.body.dataset.user;
 const OWN = `${ALL}${encodeURIComponent(user)}:`;
 
@@ -22,10 +23,14 @@ export function saveDraft(name, draft) {
   return attempt((storage) => storage.setItem(OWN + name, JSON.stringify(draft)) ?? true) ?? false;
 }
 
-export const hasUnsentDraft = () => keys(OWN).some((key) => read(key)?.unsent);
+export const hasUnsentDraft = () => keys(OWN).some((key) => Object.keys(read(key)?.unsent ?? {}).length);
 
-export const forgetDrafts = () => keys(ALL).forEach(forget);
-
-export function forgetOthersDrafts() {
-  if (user) keys(ALL).filter((key) => !key.startsWith(OWN)).forEach(forget);
+// Also tells this browser's other tabs, which leave the page of someone who is no longer here.
+export function handOver(loggedOut) {
+  if (!user && !loggedOut) return;
+  keys(ALL).filter((key) => loggedOut || !key.startsWith(OWN)).forEach(forget);
+  attempt((storage) => storage.setItem(PRESENT, user ?? ""));
+  addEventListener("storage", ({ key, newValue }) => {
+    if (user && key === PRESENT && newValue !== user) location.replace(document.querySelector(".brand").href);
+  });
 }

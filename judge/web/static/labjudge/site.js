@@ -1,15 +1,25 @@
 // What every page does: countdowns, questions before a form is sent, and the account menu.
 import { startClocks } from "./clock.js";
-import { forgetDrafts, forgetOthersDrafts, hasUnsentDraft } from "./drafts.js";
+import { handOver, hasUnsentDraft } from "./drafts.js";
 
 startClocks();
-forgetOthersDrafts();
+handOver(Boolean(document.querySelector(".logged-out")));
 
 document.addEventListener("submit", (event) => {
   const { confirm: question, logout } = event.target.dataset;
   const asked = logout && hasUnsentDraft() ? logout : question;
   if (asked && !confirm(asked)) event.preventDefault();
-  else if (logout) forgetDrafts();
+});
+
+const passwords = document.querySelectorAll("[type=password]");
+document.querySelector("[data-reveal]")?.addEventListener("change", ({ target }) => {
+  for (const field of passwords) field.type = target.checked ? "text" : "password";
+});
+
+document.querySelector("[data-copy]")?.addEventListener("click", ({ target }) => {
+  // The newer clipboard interface is missing on a classroom server without HTTPS.
+  document.getElementById(target.dataset.copy).select();
+  if (document.execCommand("copy")) target.textContent = target.dataset.done;
 });
 
 const menu = document.querySelector(".menu");

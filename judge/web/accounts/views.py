@@ -1,0 +1,90 @@
+"""Log in and out, change one's password, and switch the language."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods, require_POST
+
+from judge.i18n import LANGUAGES, _
+from judge.web.accounts import throttle
+from judge.web.accounts.forms import LoginForm, PasswordForm
+from judge.web.accounts.gate import viewer
+from judge.web.models import User
+
+_form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@_form_page
+def log_in(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated and request.method != "POST":
+        return HttpResponseRedirect(_next(request))
+    form = LoginForm(request)
+    if not form.is_valid():
+        return _with_form(request, "accounts/login.html", form)
+    user = form.cleaned_data["user"]
+    auth.login(request, user)
+    response = HttpResponseRedirect(_next(request))
+    throttle.remember_browser(response, user.username)
+    return response
+
+
+@require_POST
+def log_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    # site.js finds this tag, and removes the drafts.
+    messages.success(request, _("You have logged out."), extra_tags="logged-out")
+    return redirect("login")
+
+
+@login_required
+@_form_page
+def change_password(request: HttpRequest) -> HttpResponse:
+    user = viewer(request)
+    form = PasswordForm(request, user)
+    if not form.is_valid():
+        return _with_form(request, "accounts/password.html", form)
+    user.set_password(form.cleaned_data["new_password"])
+    user.must_change_password = False
+    user.save(update_fields=["password", "must_change_password"])
+    user.tokens.all().delete()
+    auth.update_session_auth_hash(request, user)
+    messages.success(request, _("Your password is changed."))
+    return HttpResponseRedirect(_next(request))
+
+
+@require_POST
+def switch_language(request: HttpRequest) -> HttpResponse:
+    response = HttpResponseRedirect(_next(request))
+    if (code := request.POST.get("language", "")) in LANGUAGES:
+        if request.user.is_authenticated:
+            User.objects.filter(pk=request.user.pk).update(language=code)
+        response.set_cookie(
+            settings.LANGUAGE_COOKIE_NAME,
+            code,
+            max_age=timedelta(days=365),
+            secure=settings.SESSION_COOKIE_SECURE,
+            httponly=True,
+            samesite="Lax",
+        )
+    return response
+
+
+def _with_form(request: HttpRequest, template: str, form: LoginForm | PasswordForm) -> HttpResponse:
+    response = render(request, template, {"form": form, "next": _next(request)})
+    if form.wait_seconds:
+        response.status_code = 429
+        response["Retry-After"] = str(form.wait_seconds)
+    return response
+
+
+def _next(request: HttpRequest) -> str:
+    """Where to go afterwards, which is never another site."""
+    wanted = request.POST.get("next") or request.GET.get("next", "")
+    local = wanted.startswith("/") and wanted.isprintable() and len(wanted) < 1000
+    return wanted if local and url_has_allowed_host_and_scheme(wanted, None) else reverse("home")

@@ -1,0 +1,89 @@
+"""The server's half of live.js: a page asks its own address whether anything has changed.
+
+A room asks all at once, so the usual answer is empty and renders no template.
+"""
+
+from hashlib import sha256
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from msgspec import Struct
+
+from judge.i18n import language
+from judge.web.models import State, Submission
+
+IDLE_SECONDS = 20
+_AT_THE_FRONT = 3
+_FURTHEST = 100
+_RESULTS_A_SECOND = 25
+
+
+class Pulse(Struct, frozen=True):
+    version: str
+    pace: int = IDLE_SECONDS
+    """The seconds after which to ask again."""
+    awaiting: int | None = None
+    """The submission whose result is next."""
+
+
+def stamp(*facts: object) -> str:
+    return sha256(repr((language(), facts)).encode()).hexdigest()[:16]
+
+
+def pulse_of(request: HttpRequest, facts: object, awaiting: int | None = None) -> Pulse:
+    """`facts` are all that the page's changing parts depend on."""
+    # A new login has a new token for its forms, which pages that are still open must fetch.
+    version = stamp(request.user.pk, request.META.get("CSRF_COOKIE"), facts)
+    if awaiting is None:
+        return Pulse(version)
+    return Pulse(version, _pace(request, awaiting) or 1, awaiting)
+
+
+def still_waiting(request: HttpRequest) -> HttpResponse | None:
+    """The answer to most questions, from one query."""
+    awaiting = number(request.GET.get("awaiting", ""))
+    pace = awaiting and _pace(request, awaiting)
+    return _nothing_new(pace) if pace else None
+
+
+def unchanged(request: HttpRequest, pulse: Pulse) -> HttpResponse | None:
+    return _nothing_new(pulse.pace) if request.GET.get("seen") == pulse.version else None
+
+
+def respond(request: HttpRequest, name: str, pulse: Pulse, page: dict[str, Any]) -> HttpResponse:
+    if "seen" in request.GET:
+        return JsonResponse(update(request, name, pulse, page))
+    return render(request, f"student/{name}.html", page | {"pulse": pulse})
+
+
+def update(request: HttpRequest, name: str, pulse: Pulse, page: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "version": pulse.version,
+        "pace": pulse.pace,
+        "awaiting": pulse.awaiting,
+        "user": request.user.get_username(),
+        "csrf": get_token(request),
+        "html": render_to_string(f"student/{name}_update.html", page, request),
+    }
+
+
+def number(text: str) -> int | None:
+    return int(text) if text.isdecimal() and len(text) < 19 else None
+
+
+def _pace(request: HttpRequest, awaiting: int) -> int | None:
+    """Slower the further back it is in the line; None if it is not there."""
+    line = Submission.objects.filter(
+        state__in=(State.QUEUED, State.RUNNING), pk__lte=awaiting, graded_at=None
+    )
+    ahead = list(line.order_by("-pk").values_list("pk", "user")[:_FURTHEST])
+    if ahead[:1] != [(awaiting, request.user.pk)]:
+        return None
+    return 1 if len(ahead) <= _AT_THE_FRONT else 2 + len(ahead) // _RESULTS_A_SECOND
+
+
+def _nothing_new(pace: int) -> HttpResponse:
+    return HttpResponse(status=204, headers={"Retry-After": str(pace)})
