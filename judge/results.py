@@ -1,14 +1,13 @@
 """The record of a run: what happened, without the sentences that reports say about it."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
-from judge.errors import JudgeFault, UsageError
-from judge.i18n import Text, _
+from judge.errors import JudgeFault
+from judge.i18n import Text
 
 FORMAT = 1
 MOST_KEPT = 64 * 1024
@@ -25,11 +24,14 @@ Verdict = Literal[
     "judge_error",
 ]
 FAULT_NOTES = frozenset(
-    {"hook_failed", "reference_failed", "sandbox_failed", "tool_missing", "system"}
+    {"hook_failed", "reference_failed", "sandbox_failed", "tool_missing", "system", "record_lost"}
 )
 """Each is the reason for a `judge_error`."""
-INSTRUCTOR_NOTES = FAULT_NOTES - {"tool_missing"} | {"extra_lost"}
-"""These may quote the course's code or a hidden input, so no student's page words them."""
+ROSTER_NOTES = frozenset(
+    {"not_on_roster", "ambiguous_match", "match_taken", "maybe_theirs", "unread_time"}
+)
+INSTRUCTOR_NOTES = FAULT_NOTES - {"tool_missing"} | {"extra_lost"} | ROSTER_NOTES
+"""These may quote the course's code, a hidden input or a name, so no student's page has them."""
 
 
 class Note(Struct, frozen=True):
@@ -197,20 +199,3 @@ def document(run: Run, encoded_results: Iterable[bytes]) -> Iterator[bytes]:
     for index, result in enumerate(encoded_results):
         yield (b",\n" if index else b"\n") + result
     yield b"\n]}\n"
-
-
-def stored_seed(path: Path) -> int | None:
-    if not path.exists():
-        return None
-    with path.open("rb") as file:
-        first_line = file.readline()
-        # Our own first line holds the seed, which spares reading a large class's results.
-        text = first_line + (b"]}" if first_line.endswith(b'"results":[\n') else file.read())
-    try:
-        return msgspec.json.decode(text, type=Run).seed
-    except msgspec.DecodeError as error:
-        raise UsageError(
-            _("{file}: cannot read the last seed ({error}). Give --seed, or another --out.").format(
-                file=path, error=error
-            )
-        ) from error

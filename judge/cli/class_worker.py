@@ -1,73 +1,151 @@
-"""One worker's share of `grade`: from a student's files to their page and their results."""
+"""One worker's share of a class: from a student's files to their results and their page."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from judge import results
+from judge.course.fingerprint import digest
 from judge.course.model import Lab
 from judge.grading.examiner import Examiner, Paper
 from judge.grading.grader import Grader, failed
 from judge.i18n import speaking
-from judge.intake.students import Student
-from judge.intake.submission import read_student
-from judge.languages.model import Code
+from judge.intake.submission import Submission
+from judge.ledger.edition import Edition, lost, missing
+from judge.ledger.model import Filing, Person
+from judge.ledger.records import Record, Work
+from judge.ledger.roll import Seat
+from judge.ledger.round import Handed, Round
 from judge.reports.explanation import Explainer
+from judge.reports.fitting import fitted
 from judge.reports.folder import STUDENTS
-from judge.reports.overview import Row, mark_of
+from judge.reports.overview import Row
 from judge.reports.pages import Section, StudentPages
 from judge.reports.pictures import illustrate
-from judge.results import Note, Run
-from judge.sandbox.base import open_sandbox
-
-Graded = tuple[Row, list[bytes]]
+from judge.results import ClassRun, Note, Result
+from judge.sandbox.base import Sandbox, open_sandbox
 
 
-class ClassWork(Struct, frozen=True):
-    labs: list[Lab]
-    other_labs: list[Lab]
-    papers: list[Paper]
-    run: Run
-    secrets: tuple[Path, ...]
-    staging: Path
+class Done(Struct, frozen=True):
+    person: Person
+    row: Row
+    ran: int = 0
+    """How many of their submissions were run."""
+
+
+class ClassWork(Struct, frozen=True, kw_only=True):
+    edition: Edition
+    run: ClassRun
+    look: str
+    """A digest of all that every page depends on."""
     language: str
+    round: Round = Round()
+    papers: dict[str, Paper] = {}
+    secrets: tuple[Path, ...] = ()
+    staging: Path = Path()
 
     @contextmanager
-    def open(self) -> Iterator[Callable[[tuple[Student, str]], Graded]]:
-        with speaking(self.language), open_sandbox(self.run.sandbox, self.secrets) as sandbox:
-            graders = [
-                Grader(Examiner(lab, sandbox), paper)
-                for lab, paper in zip(self.labs, self.papers, strict=True)
-            ]
-            yield _Worker(self, graders).grade
+    def open(self) -> Iterator[Callable[[tuple[Seat, str]], Done]]:
+        with speaking(self.language), ExitStack() as resources:
+            yield _Worker(self, resources).finish
+
+    def is_due(self, lab: str, filing: Filing, result: Result | None) -> bool:
+        wanted = self.round.basis_for(lab, filing)
+        return wanted is not None and (filing.basis != wanted or not _is_final(result))
+
+    def stamp(self, person: Person, row: Row) -> str:
+        """A page that bears it is up to date."""
+        filings = (person.filings.get(lab.id, Filing()) for lab in self.edition.labs)
+        shown = [(filing.record, filing.score) for filing in filings]
+        return digest(self.look, row.student, row.name, row.ungraded, shown)
 
 
 class _Worker:
-    def __init__(self, work: ClassWork, graders: list[Grader]) -> None:
-        self._work = work
-        self._labs = [(grader, Explainer(grader.lab)) for grader in graders]
-        self._pages = StudentPages(work.labs, work.run)
+    """It starts a sandbox only when there is something to run."""
 
-    def grade(self, item: tuple[Student, str]) -> Graded:
-        student, page = item
-        work, unreadable = self._work, None
-        try:
-            submissions, ungraded = read_student(student, work.labs, work.other_labs)
-        except OSError as error:
-            submissions, ungraded, unreadable = {}, [], Note("system", {"detail": str(error)})
-        sections = []
-        for grader, explainer in self._labs:
-            submission = submissions.get(grader.lab.id)
-            result = grader.grade(student.id, submission)
-            if unreadable:
-                result = failed(grader.lab, result, unreadable)
-            code = submission and submission.code
-            source = code.main if isinstance(code, Code) else None
-            sections.append(Section(explainer, *illustrate(explainer, result), source))
-        marks = {section.result.lab: mark_of(section.result) for section in sections}
-        row = Row(student.id, page, marks, ungraded)
-        html = self._pages.render(row, sections)
+    def __init__(self, work: ClassWork, resources: ExitStack) -> None:
+        self._work, self._resources = work, resources
+        self._records = work.edition.records
+        self._explainers = {lab.id: Explainer(lab) for lab in work.edition.labs}
+        self._graders: dict[str, Grader] = {}
+        self._ran = 0
+
+    def finish(self, item: tuple[Seat, str]) -> Done:
+        """A seat that has no student holds a person who has been `receive`d."""
+        (seat, page), work, self._ran = item, self._work, 0
+        person, submissions, handed = seat.person, dict[str, Submission](), Handed()
+        if seat.student:
+            submissions, handed = work.round.read(seat.student)
+            person = work.round.receive(seat, handed)
+        filings, sections = dict(person.filings), []
+        for lab in work.edition.labs:
+            filings[lab.id], section = self._lab(person, lab, submissions.get(lab.id), handed.fault)
+            sections.append(section)
+        results = {section.result.lab: section.result for section in sections}
+        person = work.edition.settled(replace(person, filings=filings), results)
+        row = work.edition.row(person, page, results)
+        html = self._pages.render(row, sections, work.stamp(person, row))
         (work.staging / STUDENTS / page).write_bytes(html.encode(errors="replace"))
-        return row, [results.encode(section.result) for section in sections]
+        return Done(person, row, self._ran)
+
+    def _lab(
+        self, person: Person, lab: Lab, submission: Submission | None, fault: Note | None
+    ) -> tuple[Filing, Section]:
+        work, filing = self._work, person.filings.get(lab.id, Filing())
+        if filing.basis is None:
+            return filing, self._section(lab, Record(missing(lab), None))
+        record = self._records.read(filing.record) if filing.record else None
+        if not work.is_due(lab.id, filing, record.result if record else None):
+            return filing, self._section(lab, record or Record(lost(lab), None))
+        basis = work.round.basis_for(lab.id, filing)
+        assert basis is not None
+        name = work.round.record_name(person.id, lab.id, basis)
+        left = self._records.read(name)  # By a run that was stopped.
+        if left and _is_final(left.result):
+            return replace(filing, basis=basis, record=name), self._section(lab, left)
+        if submission is None and record and record.work:
+            submission = record.work.submission()
+        if submission:
+            self._ran += 1
+            made = Record(self._grader(lab).grade("", submission), Work.of(submission))
+        elif fault:
+            made = Record(failed(lab, missing(lab), fault), None)
+        else:
+            made = record or Record(lost(lab), None)
+        section = self._section(lab, made)
+        if not _is_final(made.result):  # The last finished run may still point at the other name.
+            name = digest(name, made.result.notes)
+        self._records.write(name, Record(section.result, made.work))
+        return replace(filing, basis=basis, record=name), section
+
+    def _section(self, lab: Lab, record: Record) -> Section:
+        fit = fitted(lab, record.result)
+        explainer = self._explainers[lab.id] if fit is lab else Explainer(fit)
+        result, pictures = illustrate(explainer, record.result)
+        if result.notes and result.notes[-1] in record.result.notes:
+            result = record.result  # It tells already that the picture failed.
+        return Section(explainer, result, pictures, record.work.source if record.work else None)
+
+    def _grader(self, lab: Lab) -> Grader:
+        if lab.id not in self._graders:
+            work, examiner = self._work, Examiner(lab, self._sandbox)
+            paper = work.papers.get(lab.id) or examiner.set_paper(work.round.bases[lab.id].seed)
+            self._graders[lab.id] = Grader(examiner, paper)
+        return self._graders[lab.id]
+
+    @cached_property
+    def _sandbox(self) -> Sandbox:
+        confined = all(basis.sandbox for basis in self._work.round.bases.values())
+        return self._resources.enter_context(open_sandbox(confined, self._work.secrets))
+
+    @cached_property
+    def _pages(self) -> StudentPages:
+        return StudentPages(self._work.edition.labs, self._work.run)
+
+
+def _is_final(result: Result | None) -> bool:
+    """Where the judge failed, every run tries again."""
+    return result is not None and result.status != "judge_error"

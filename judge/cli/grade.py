@@ -3,34 +3,32 @@
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge import results
-from judge.cli.class_worker import ClassWork, Graded
-from judge.cli.console import with_progress
+from judge.cli.class_output import Outcome, concluded, publish, work_through
+from judge.cli.class_plan import Plan, plan_grading
 from judge.course.folder import find_course
 from judge.course.model import Lab
 from judge.errors import UsageError
-from judge.grading.examiner import Examiner
-from judge.grading.parallel import in_parallel, usable_cores
-from judge.grading.single import new_seed
-from judge.i18n import _, language
-from judge.intake.students import Student, find_students
+from judge.grading.examiner import Examiner, Paper
+from judge.i18n import _
+from judge.intake.download import Download, describe, open_download
+from judge.intake.students import Student
 from judge.languages.python.language import LIKELIEST_SCRIPT
+from judge.ledger.opening import begin, open_ledger, with_labs
+from judge.ledger.roll import call_roll
+from judge.ledger.round import Round, basis_of
+from judge.ledger.store import path_from
 from judge.reports import folder
-from judge.reports.overview import Row
-from judge.reports.pages import class_page, compile_templates
-from judge.reports.scores import write_scores
-from judge.reports.summary import closing_summary
+from judge.reports.pages import compile_templates
+from judge.reports.summary import closing_summary, grading_lines
 from judge.reports.terminal import Ink
 from judge.reports.wording import heading
-from judge.results import Run, Ungraded
 from judge.sandbox.base import open_sandbox
-from judge.sandbox.janitor import temporary_folder
 from judge.sandbox.support import obstacle
 
 
@@ -42,26 +40,35 @@ def run(options: Namespace) -> int:
     source, out = options.path or course.submissions, options.out
     confined = _require_sandbox(options.no_sandbox)
     with ExitStack() as stack:
-        students, strays = _find_class(source, out, [*labs, *other_labs], stack)
-        seed = _choose_seed(options.seed, out)
-        print(heading(course.root, seed))
+        download, matched = _open_class(options, source, [*labs, *other_labs], stack)
+        stack.enter_context(folder.locked(out))
+        before = open_ledger(out, options.seed)
+        ledger, remarks = with_labs(out, before, course, labs, options.seed)
+        ledger = replace(ledger, era=ledger.era + options.fresh)
+        this = Round(
+            labs=labs,
+            other_labs=other_labs,
+            bases={lab.id: basis_of(lab, ledger.labs[lab.id].seed, confined) for lab in labs},
+            source=path_from(out, source),
+            system=download.system,
+            rostered=matched is not None,
+            fresh=options.fresh,
+            era=ledger.era,
+        )
+        seats = call_roll(ledger.people, download, matched)
+        plan = plan_grading(out, ledger, course, this, seats, options.policy)
+        plan.remarks.extend(remarks)
+        print(*filter(None, [heading(course.root, ledger.seed), describe(download)]), sep="\n")
         sys.stdout.flush()
-        secrets = (*course.secrets, source, out, students[0].paths[0].parent)
-        with open_sandbox(confined, secrets) as sandbox:
-            sandbox.hurry(LIKELIEST_SCRIPT)
-            compile_templates()  # While the sandbox warms up; forked workers inherit them.
-            papers = [Examiner(lab, sandbox).set_paper(seed) for lab in labs]
-        staging = _enter_output(out, stack)
-        record = Run(seed=seed, sandbox=confined)
-        work = ClassWork(labs, other_labs, papers, record, secrets, staging, language())
-        items = list(zip(students, folder.page_names(each.id for each in students), strict=True))
-        with in_parallel(work.open, items, options.jobs or usable_cores()) as graded:
-            rows = _collect(with_progress(graded, len(items), _("Grading")), staging)
-        record = replace(record, ungraded=strays + [each for row in rows for each in row.ungraded])
-        _write_class(staging, course.root.name, labs, rows, record)
-    lines = closing_summary(labs, rows, record, out, time.monotonic() - started, Ink(sys.stdout))
-    print(*lines, sep="\n")
-    return 3 if any(row.total is None for row in rows) else 0
+        secrets = (*course.secrets, source, out, *download.secrets, *_private(options))
+        papers = _set_papers(plan, confined, secrets)
+        begin(out, before)
+        staging = stack.enter_context(folder.staging_in(out))
+        work = replace(plan.work, papers=papers, secrets=secrets, staging=staging)
+        done = work_through(work, plan.items, options.jobs, _("Grading"))
+        ledger = replace(ledger, strays=ledger.strays | {path_from(out, source): download.strays})
+        outcome = publish(out, work, plan, *concluded(ledger, plan, done))
+    return _finish(outcome, this, sum(each.ran for each in done), time.monotonic() - started)
 
 
 def _require_sandbox(declined: bool) -> bool:
@@ -74,50 +81,51 @@ def _require_sandbox(declined: bool) -> bool:
     return not declined
 
 
-def _choose_seed(given: int | None, out: Path) -> int:
-    seed = results.stored_seed(out / folder.RESULTS) if given is None else given
-    return new_seed() if seed is None else seed
-
-
-def _find_class(
-    source: Path, out: Path, labs: Sequence[Lab], stack: ExitStack
-) -> tuple[list[Student], list[Ungraded]]:
-    if out.resolve().is_relative_to(source.resolve()):
+def _open_class(
+    options: Namespace, source: Path, labs: Sequence[Lab], stack: ExitStack
+) -> tuple[Download, list[Student] | None]:
+    """The download, and with a roster the students as it names them."""
+    if options.out.resolve().is_relative_to(source.resolve()):
         message = _("{folder} is among the submissions. Give --out a folder elsewhere.")
-        raise UsageError(message.format(folder=out))
-    left_out: list[Ungraded] = []
-    if source.is_file() and source.suffix.lower() == ".zip":
-        from judge.intake.archive import unpack
+        raise UsageError(message.format(folder=options.out))
+    if options.roster is None:
+        return open_download(source, labs, stack, options.pattern), None
+    from judge.gradebook.matching import match
+    from judge.gradebook.roster import read_roster
 
-        source, left_out = unpack(source, stack.enter_context(temporary_folder()))
-    students, strays = find_students(source, labs)
-    return students, left_out + strays
-
-
-def _enter_output(out: Path, stack: ExitStack) -> Path:
-    try:
-        return stack.enter_context(folder.replacing(out))
-    except (PermissionError, FileExistsError, NotADirectoryError) as error:
-        message = _("{folder}: {reason}. Give --out a folder that you can write in.")
-        raise UsageError(message.format(folder=out, reason=error.strerror)) from error
+    roster = read_roster(options.roster)
+    download = open_download(source, labs, stack, options.pattern)
+    return download, match(roster, download).students
 
 
-def _collect(graded: Iterable[Graded], staging: Path) -> list[Row]:
-    """Results go straight to disk; only their brief rows stay in memory."""
-    rows = []
-    with (staging / "results.lines").open("wb") as lines:
-        for row, encoded in graded:
-            rows.append(row)
-            lines.writelines(each + b"\n" for each in encoded)
-    return rows
+def _private(options: Namespace) -> list[Path]:
+    return [file for file in (options.roster, options.policy) if file]
 
 
-def _write_class(staging: Path, name: str, labs: list[Lab], rows: list[Row], record: Run) -> None:
-    with (
-        (staging / "results.lines").open("rb") as lines,
-        (staging / folder.RESULTS).open("wb") as file,
-    ):
-        file.writelines(results.document(record, (line[:-1] for line in lines)))
-    write_scores(staging / folder.SCORES, labs, rows)
-    page = class_page(name, labs, rows, record)
-    (staging / folder.INDEX).write_bytes(page.encode(errors="replace"))
+def _set_papers(plan: Plan, confined: bool, secrets: Sequence[Path]) -> dict[str, Paper]:
+    """Once for all workers. A lone regrade sets its own, and so starts one sandbox, not two."""
+    this = plan.work.round
+    if not plan.due or (len(plan.items) == 1 and plan.kept):
+        return {}
+    with open_sandbox(confined, secrets) as sandbox:
+        sandbox.hurry(LIKELIEST_SCRIPT)
+        compile_templates()  # While the sandbox warms up; forked workers inherit them.
+        return {
+            lab.id: Examiner(lab, sandbox).set_paper(this.bases[lab.id].seed)
+            for lab in this.labs
+            if lab.id in plan.due
+        }
+
+
+def _finish(outcome: Outcome, this: Round, ran: int, seconds: float) -> int:
+    ink, rows = Ink(sys.stdout), outcome.report.rows
+    sources = [
+        filing.source
+        for person in outcome.ledger.people
+        for lab, filing in person.filings.items()
+        if filing.basis and lab in this.bases
+    ]
+    elsewhere = sum(source != this.source for source in sources)
+    lines = grading_lines(len(rows), ran, len(sources) - ran, elsewhere, seconds, ink)
+    print(*lines, *closing_summary(outcome.report, outcome.out, ink), sep="\n")
+    return 3 if any(row.marks[lab].score is None for row in rows for lab in this.bases) else 0

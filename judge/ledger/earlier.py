@@ -25,7 +25,7 @@ _LISTED = re.compile(
 
 
 class _Document(ClassRun, frozen=True, kw_only=True):
-    results: list[Result] = []
+    results: list[Result] = msgspec.field(default_factory=list)
 
 
 def read_earlier(out: Path, records: Records | None = None) -> Ledger | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from judge.i18n import Text
 from judge.policy import Adjusted, Receipt
 from judge.results import Move, Note, Ungraded
 
@@ -34,6 +35,8 @@ class Filing(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The file that holds the result and the code."""
     score: Adjusted = Adjusted(0, 0)
     receipt: Receipt = Receipt()
+    untimed: bool = False
+    """A late penalty is in force, and the receipt says nothing."""
     system: str = "plain"
     folder: str = ""
     """The student's folder in a Moodle download."""
@@ -56,8 +59,8 @@ class Person(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class LabState(Struct, frozen=True, kw_only=True):
     seed: int
     max_score: float
-    policy: str | None = None
-    """The policy file, as a path from the output folder."""
+    title: Text = {}
+    file: str = ""
     shown: bool = True
     """False while the course has no such lab. Its results wait in case it comes back."""
 
@@ -73,6 +76,8 @@ class Ledger(Struct, frozen=True, kw_only=True):
     people: list[Person] = []
     strays: dict[str, list[Ungraded]] = {}
     """By source."""
+    policies: list[str] = []
+    """The policy files, the latest first, as paths from the output folder."""
     moves: list[Move] = []
 
     def shown_labs(self) -> list[str]:

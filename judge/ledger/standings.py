@@ -1,5 +1,6 @@
 """Everyone's final scores, as the last run left them in an output folder."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec import Struct
@@ -7,10 +8,14 @@ from msgspec import Struct
 from judge.errors import UsageError
 from judge.i18n import _
 from judge.ledger.earlier import read_earlier
+from judge.ledger.edition import Edition, kept_labs
 from judge.ledger.model import Filing, Ledger
-from judge.ledger.store import read_ledger
+from judge.ledger.records import Records
+from judge.ledger.store import read_ledger, records_of
 from judge.policy import Adjusted
 from judge.reports.folder import STUDENTS, page_names
+from judge.reports.scores import Cell, score_cells
+from judge.sandbox.janitor import temporary_folder
 
 
 class Standing(Struct, frozen=True):
@@ -52,6 +57,23 @@ def read_standings(out: Path) -> list[Standing]:
             )
         )
     return standings
+
+
+def read_cells(out: Path) -> list[list[Cell]]:
+    """Those of scores.csv, with numbers as numbers. It needs no course."""
+    with ExitStack() as stack:
+        ledger, records = read_ledger(out), records_of(out)
+        if ledger is None:
+            records = Records(stack.enter_context(temporary_folder()))
+            ledger = read_earlier(out, records)
+        ledger = require_results(out, ledger)
+        labs = kept_labs(ledger, ledger.shown_labs(), records, [], out)
+        edition = Edition(labs, {lab.id: ledger.labs[lab.id].seed for lab in labs}, records, {})
+        rows = [
+            edition.row(person, "", edition.completed(edition.stored(person)))
+            for person in ledger.shown_people()
+        ]
+    return score_cells(labs, rows)
 
 
 def require_results(out: Path, ledger: Ledger | None) -> Ledger:

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -14,12 +14,12 @@ from typing import BinaryIO
 from judge.errors import UsageError
 from judge.i18n import _
 from judge.reports.wording import one_line
-from judge.sandbox.interrupts import uninterrupted
 from judge.sandbox.janitor import temporary_folder
 
 SCORES, RESULTS, INDEX, STUDENTS = "scores.csv", "results.json", "index.html", "students"
 LEDGER, _LOCK = ".ledger", ".lock"
 _OUR_MARK = b'<meta name="generator" content="labjudge">'
+_STAMP = re.compile(rb'<meta name="labjudge-stamp" content="(\w+)">')
 
 
 def page_names(students: Iterable[str]) -> list[str]:
@@ -91,25 +91,40 @@ def _try_lock(file: BinaryIO) -> bool:
 
 
 @contextmanager
-def replacing(out: Path) -> Iterator[Path]:
-    """Give a folder to write in. Its files replace those of `out` only if the block ends well."""
-    out.mkdir(parents=True, exist_ok=True)
+def staging_in(out: Path) -> Iterator[Path]:
+    """A folder to write in, until `move_in`."""
     with temporary_folder(out) as staging:
         (staging / STUDENTS).mkdir()
         yield staging
-        with uninterrupted():
-            _move_in(staging, out)
 
 
-def _move_in(staging: Path, out: Path) -> None:
+def move_in(staging: Path, out: Path, pages: Collection[str]) -> None:
+    """`pages` are all that the class has now, whether written in `staging` or left as they were."""
     (out / STUDENTS).mkdir(exist_ok=True)
     # First, as it is the one that a spreadsheet may hold open, and so refuse.
     os.replace(staging / SCORES, out / SCORES)
-    pages = set(os.listdir(staging / STUDENTS))
-    for page in pages:
+    # Before the new ones, of which one may differ from an old one only in letter case.
+    for name in os.listdir(out / STUDENTS):
+        if (
+            name.endswith(".html")
+            and name not in pages
+            and _OUR_MARK in _head(out / STUDENTS / name)
+        ):
+            (out / STUDENTS / name).unlink()
+    for page in os.listdir(staging / STUDENTS):
         os.replace(staging / STUDENTS / page, out / STUDENTS / page)
     for name in (INDEX, RESULTS):
         os.replace(staging / name, out / name)
-    for old in (out / STUDENTS).glob("*.html"):
-        if old.name not in pages and old.is_file() and _OUR_MARK in old.read_bytes()[:500]:
-            old.unlink()
+
+
+def stamp_of(page: Path) -> str | None:
+    found = _STAMP.search(_head(page))
+    return found[1].decode() if found else None
+
+
+def _head(page: Path) -> bytes:
+    try:
+        with page.open("rb", buffering=0) as file:
+            return file.read(500)
+    except OSError:
+        return b""

@@ -3,13 +3,14 @@
 import statistics
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from sys import intern
 
 from msgspec import Struct
 
 from judge.course.model import Lab
 from judge.policy import Adjusted
-from judge.results import Diagnosis, Note, Result, Status, Ungraded, add_points
+from judge.results import ClassRun, Diagnosis, Move, Note, Result, Status, Ungraded, add_points
 
 _WORTH_A_LOOK = ("error_forbidden", "include_outside", "garbled")
 _BARS = 10
@@ -49,6 +50,17 @@ class Row(Struct, frozen=True):
         """None while any lab has no score."""
         scores = [self.score(lab).final for lab in self.marks]
         return None if None in scores else add_points(filter(None, scores))
+
+
+class ClassReport(Struct, frozen=True, kw_only=True):
+    course: str
+    labs: list[Lab]
+    rows: list[Row]
+    run: ClassRun
+    moves: Sequence[Move] = ()
+    remarks: Sequence[str] = ()
+    """About the run as a whole, for the instructor."""
+    policies: Sequence[Path] = ()
 
 
 class LabSummary(Struct, frozen=True):

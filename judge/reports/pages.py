@@ -22,10 +22,10 @@ from judge.reports.attention import topics
 from judge.reports.explanation import Explainer
 from judge.reports.fitting import fitted
 from judge.reports.listing import listing
-from judge.reports.overview import Row, summarise
+from judge.reports.overview import ClassReport, Row, summarise
 from judge.reports.pictures import illustrate, subject
 from judge.reports.svg import svg
-from judge.results import CaseResult, Result, Run, add_points, encode, for_student
+from judge.results import CaseResult, ClassRun, Result, add_points, encode, for_student
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MOST_REMEMBERED = 500
@@ -41,13 +41,13 @@ class Section(Struct, frozen=True):
 
 
 class StudentPages:
-    def __init__(self, labs: Sequence[Lab], run: Run) -> None:
+    def __init__(self, labs: Sequence[Lab], run: ClassRun) -> None:
         self._statements = {lab.id: statement_html(lab) for lab in labs}
-        self._run = run
+        self._run, self._seeds = run, _seeds(labs, run)
         self._template = environment().get_template("student.html")
         self._passes: dict[tuple[str, str, bytes], Markup] = {}
 
-    def render(self, row: Row, sections: Sequence[Section]) -> str:
+    def render(self, row: Row, sections: Sequence[Section], stamp: str) -> str:
         safe = [Section(s.explainer, for_student(s.result), s.pictures, s.source) for s in sections]
         return self._template.render(
             row=row,
@@ -55,6 +55,8 @@ class StudentPages:
             most=add_points(section.result.max_score for section in sections),
             statements=self._statements,
             run=self._run,
+            seeds=self._seeds,
+            stamp=stamp,
             case_html=self._case,
         )
 
@@ -109,22 +111,31 @@ def compile_templates() -> None:
         environment().get_template(name)
 
 
-def class_page(course: str, labs: Sequence[Lab], rows: Sequence[Row], run: Run) -> str:
+def class_page(report: ClassReport) -> str:
     script = (_TEMPLATES / "class.js").read_text(encoding="utf-8")
+    labs, rows, run = report.labs, report.rows, report.run
     return (
         environment()
         .get_template("class.html")
         .render(
             script=Markup(script),
             script_hash="sha256-" + b64encode(sha256(script.encode()).digest()).decode(),
-            course=course,
+            report=report,
             rows=rows,
+            by_id={row.student: row for row in rows},
             summaries=[summarise(lab, rows) for lab in labs],
             topics=topics(rows, run.ungraded, _prose),
             most=add_points(lab.max_score for lab in labs),
             run=run,
+            seeds=_seeds(labs, run),
         )
     )
+
+
+def _seeds(labs: Sequence[Lab], run: ClassRun) -> str:
+    if not run.seeds:
+        return str(run.seed)
+    return ", ".join(f"{run.seeds.get(lab.id, run.seed)} ({lab.id})" for lab in labs)
 
 
 def _prose(text: str) -> Markup:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from judge.course.model import Lab
@@ -34,8 +34,12 @@ def score_cells(labs: Sequence[Lab], rows: Sequence[Row]) -> list[list[Cell]]:
 
 
 def scores_csv(labs: Sequence[Lab], rows: Sequence[Row]) -> bytes:
+    return cells_csv(score_cells(labs, rows))
+
+
+def cells_csv(cells: Iterable[Sequence[Cell]]) -> bytes:
     text = io.StringIO(newline="")
-    csv.writer(text).writerows(map(_written, line) for line in score_cells(labs, rows))
+    csv.writer(text).writerows(map(_written, line) for line in cells)
     # The byte-order mark is how Excel knows to show Thai.
     return text.getvalue().encode("utf-8-sig", errors="replace")
 

@@ -1,0 +1,123 @@
+"""Read the file in which an instructor writes deadlines, penalties, extensions and overrides."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta, tzinfo
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.course.document import Fields, Node, choose_from, read_document
+from judge.i18n import _
+from judge.ledger.moments import is_span, moment_of, percent_of, score_of, span_of, zone_of
+from judge.policy import Extension, Override, Rules
+from judge.results import add_points
+
+FORMAT = 1
+_SHARED = ("timezone", "grace", "late")
+"""Given at the top for every lab, or under one lab for it alone."""
+_PERIODS = {"per_day": timedelta(days=1), "per_hour": timedelta(hours=1)}
+_EXCUSED = ("excused", "ยกเว้น")
+_LONGEST_REASON = 1000
+
+
+class Terms(Struct, frozen=True, kw_only=True):
+    """One lab's policy. Students are named as the instructor typed them."""
+
+    rules: Rules = Rules()
+    zone: tzinfo | None = None
+    """In which a course system's time is read, if it states none."""
+    extensions: dict[str, Extension] = {}
+    overrides: dict[str, Override] = {}
+    places: dict[tuple[str, str], str] = {}
+    """The file and line of each key, with a student or an empty one."""
+
+
+def read_policy(file: Path, labs: Collection[str] | None) -> dict[str, Terms]:
+    """With `labs`, a name that is not among them is refused."""
+    top = read_document(file).fields((), ("format", "labs", *_SHARED))
+    if "format" in top and top["format"].whole(1) > FORMAT:
+        top["format"].fail(_("This policy is for a later labjudge. Upgrade to read it."))
+    shared = {key: top[key] for key in _SHARED if key in top}
+    if shared and not ("labs" in top and top["labs"].entries()):
+        next(iter(shared.values())).fail(
+            _("These rules apply to no lab. Name each lab under `labs`, with its `deadline`.")
+        )
+    policy = {}
+    for name, (key, node) in top["labs"].entries().items() if "labs" in top else ():
+        if labs is not None and name not in labs:
+            message = _("The course has no lab `{name}`.").format(name=name)
+            key.fail(f"{message} {choose_from(name, labs)}")
+        own = node.fields((), (*_SHARED, "deadline", "extensions", "overrides"))
+        policy[name] = _terms(key, shared | own)
+    return policy
+
+
+def _terms(lab: Node, fields: Fields) -> Terms:
+    zone = zone_of(fields["timezone"]) if "timezone" in fields else None
+    deadline = moment_of(fields["deadline"], zone) if "deadline" in fields else None
+    rules = replace(
+        _penalty(fields["late"]) if "late" in fields else Rules(),
+        deadline=deadline,
+        grace=span_of(fields["grace"]) if "grace" in fields else timedelta(),
+    )
+    if not (rules.flat_percent or rules.percent_each):
+        rules = replace(rules, grace=rules.grace if deadline else timedelta())
+    places = {("lab", ""): lab.place} | {(key, ""): node.place for key, node in fields.items()}
+    extensions, overrides = {}, {}
+    for kind in ("extensions", "overrides"):
+        for student, (key, node) in fields[kind].entries().items() if kind in fields else ():
+            places[kind, student] = key.place
+            if kind == "extensions":
+                extensions[student] = _extension(node, deadline, zone)
+            else:
+                overrides[student] = _override(node)
+    return Terms(
+        rules=rules,
+        zone=zone or (deadline.tzinfo if deadline else None),
+        extensions=extensions,
+        overrides=overrides,
+        places=places,
+    )
+
+
+def _penalty(node: Node) -> Rules:
+    if isinstance(node.tree.value, str):
+        if node.string().lower() not in ("", "none"):
+            node.fail(_("Say how it applies, as in `late: {flat: 20%}` or `late: {per_day: 10%}`."))
+        return Rules()
+    fields = node.fields((), ("flat", *_PERIODS, "most"))
+    percents = {key: percent_of(each) for key, each in fields.items()}
+    period, *others = [key for key in _PERIODS if key in fields] or ["per_day"]
+    if others:
+        fields[others[0]].fail(_("Give `per_day` or `per_hour`, not both."))
+    return Rules(
+        flat_percent=percents.get("flat", 0),
+        percent_each=percents.get(period, 0),
+        period=_PERIODS[period],
+        most_percent=percents.get("most", 100),
+    )
+
+
+def _extension(node: Node, deadline: datetime | None, zone: tzinfo | None) -> Extension:
+    if node.string().strip().lower() in _EXCUSED:
+        return Extension()
+    if is_span(node):
+        return Extension(extra=span_of(node))
+    if not any(map(str.isdigit, node.string())):
+        node.fail(_("Write a new deadline, added time such as `2 days`, or `excused`."))
+    until = moment_of(node, zone or (deadline.tzinfo if deadline else None))
+    if deadline and until < deadline:
+        node.fail(_("This is before the lab's deadline. Check its year and month."))
+    return Extension(until)
+
+
+def _override(node: Node) -> Override:
+    if isinstance(node.tree.value, str):
+        node.fail(_("An override needs its reason. Write it as `{score: 8, reason: Appeal}`."))
+    fields = node.fields(("score", "reason"))
+    reason = " ".join(fields["reason"].string().split())
+    if not 0 < len(reason) <= _LONGEST_REASON:
+        message = _("Give the reason, in at most {count} characters. The student will read it.")
+        fields["reason"].fail(message.format(count=_LONGEST_REASON))
+    return Override(add_points([score_of(fields["score"])]), reason)
