@@ -42,7 +42,9 @@ def own_folder(site: Site) -> Iterator[None]:
             lock.execute("PRAGMA journal_mode=OFF")
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError:
-            message = _("A website is already running on {folder}. Stop it, or give another --data.")
+            message = _(
+                "A website is already running on {folder}. Stop it, or give another --data."
+            )
             raise UsageError(message.format(folder=site.data)) from None
         if not (site.secret_file.is_file() and site.secret_file.read_bytes().strip()):
             aside = site.secret_file.with_suffix(".new")
@@ -64,9 +66,7 @@ def start(site: Site) -> str | None:
         release.publish()
         if User.objects.filter(role=Role.INSTRUCTOR).exists():
             return None
-        User.objects.update_or_create(
-            username=FIRST_INSTRUCTOR, defaults={"role": Role.INSTRUCTOR}
-        )
+        User.objects.update_or_create(username=FIRST_INSTRUCTOR, defaults={"role": Role.INSTRUCTOR})
         return new_password(FIRST_INSTRUCTOR)
 
 
@@ -80,16 +80,18 @@ def join(site: Site) -> None:
 
 
 def migrate(site: Site) -> None:
-    executor = _open(site)
+    executor = open_database(site)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         call_command("migrate", verbosity=0)
 
 
-def connect(site: Site) -> None:
-    """To a site that `serve` has set up."""
+def connect(site: Site, upgraded: bool = True) -> None:
+    """To a site that `serve` has set up, and that it has `upgraded` to this release."""
     if site.database or site.database_file.is_file():
-        executor = _open(site)
-        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        executor = open_database(site)
+        behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
+        begun = any(app == "labjudge" for app, _name in executor.loader.applied_migrations)
+        if begun and not (upgraded and behind):
             return
     message = _(
         "{place} has no website of this version. Start `labjudge serve` on it first, "
@@ -127,7 +129,7 @@ def check_deployment(site: Site) -> int:
     return 1 if found else 0
 
 
-def _open(site: Site) -> MigrationExecutor:
+def open_database(site: Site) -> MigrationExecutor:
     try:
         configure(site)
         executor = MigrationExecutor(connection)

@@ -59,7 +59,7 @@ def read_site(flags: Mapping[str, object]) -> Site:
         course=Path(given["course"]) if given["course"] else None,
         database=_service(given["database"], "--database", "postgresql", "postgres"),
         queue=_service(given["queue"], "--queue", "redis", "rediss", "unix"),
-        url=_origin(given["url"]),
+        url=origin_of(given["url"]),
         host=str(flags.get("host") or LOOPBACK[0]),
         time_zone=_zone(given["time_zone"] or "UTC"),
     )
@@ -78,7 +78,7 @@ def _service(url: str, flag: str, *schemes: str) -> str:
     raise UsageError(message.format(flag=flag, scheme=schemes[0], name=name))
 
 
-def _origin(url: str) -> str:
+def origin_of(url: str) -> str:
     if not url:
         return ""
     try:

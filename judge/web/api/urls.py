@@ -1,4 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from judge.web.api import views
 
 app_name = "api"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("labs", views.labs, name="labs"),
+    path("labs/<int:pk>/submissions", views.submissions, name="submissions"),
+    path("submissions/<int:pk>", views.submission, name="submission"),
+]

@@ -1,16 +1,18 @@
 import django.db.models.deletion
 import django.utils.timezone
-import judge.web.models.openings
 from django.conf import settings
 from django.db import migrations, models
+
+import judge.web.models.openings
 
 
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
+    dependencies = [  # noqa: RUF012
+    ]
 
-    operations = [
+    operations = [  # noqa: RUF012
         migrations.CreateModel(
             name="User",
             fields=[
@@ -314,6 +316,32 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Draw",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("seed", models.BigIntegerField()),
+                ("inputs", models.TextField()),
+                (
+                    "version",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="labjudge.labversion",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("version", "seed"), name="one_draw")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="ExtraTime",

@@ -22,6 +22,18 @@ class LabVersion(models.Model):
     archive = models.BinaryField()
 
 
+class Draw(models.Model):
+    """The scoring inputs that a seed gave."""
+
+    version = models.ForeignKey(LabVersion, models.CASCADE, related_name="+")
+    seed = models.BigIntegerField()
+    inputs = models.TextField()
+    """JSON: for each case, its calls as [function, args]."""
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("version", "seed"), name="one_draw"),)
+
+
 class Opening(models.Model):
     class Counts(models.TextChoices):
         BEST = "best"

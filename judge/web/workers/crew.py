@@ -77,7 +77,9 @@ class Crew:
                 _log.warning("The database failed (%s). Trying again.", str(error).strip())
                 connections.close_all()
             for process in dead:
-                _log.warning("Process %s ended with %s. Replacing it.", process.pid, process.exitcode)
+                _log.warning(
+                    "Process %s ended with %s. Replacing it.", process.pid, process.exitcode
+                )
                 time.sleep(0.2)  # One that cannot start must not spin.
                 self.add(self._running.pop(process))
 

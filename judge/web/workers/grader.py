@@ -1,8 +1,7 @@
 """One grader's turns, taken so that nobody's endless loops hold up the room.
 
-A person has one grader at a time, and their next file goes to the back of the queue. A program
-that runs long while others wait gives way, and starts again in the slow lane. One grader of each
-worker never takes from that lane.
+A person has one grader at a time. A program that runs long while others wait gives way, and starts
+again in the slow lane. One grader of each worker never takes from that lane.
 """
 
 import logging
@@ -74,12 +73,14 @@ class Turns:
         submission = self._next(wait)
         if submission is None:
             return False
-        self._spent = 0
+        self._spent, started = 0, time.monotonic()
         watcher = self._watch if submission.lane == Lane.QUICK else None
         try:
             claims.finish(submission, self._marker.mark(submission, watcher))
         except _GaveWay:
             claims.give_way(submission)
+        if submission.lane == Lane.SLOW:  # The quick now get as long as this one had.
+            self._next_look = 2 * time.monotonic() - started
         own = Submission.objects.filter(user=submission.user_id, state=State.QUEUED)
         for pk in own.filter(lane=Lane.QUICK).order_by("pk").values_list("pk", flat=True)[:1]:
             queue.announce(pk)

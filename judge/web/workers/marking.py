@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from weakref import WeakSet
 
 from msgspec.structs import replace
 
-from judge.course.model import Input, Lab, case_name
+from judge.course.model import Input, Lab
 from judge.errors import JudgeFault, UsageError
-from judge.grading.examiner import Examiner, Paper
+from judge.grading.examiner import Examiner
 from judge.grading.grader import Grader, failed
 from judge.grading.marking import Attempt, Question
 from judge.languages.program import Program
@@ -19,6 +20,7 @@ from judge.sandbox.model import Limits
 from judge.web.models import Kind, Opening, State, Submission
 from judge.web.versions import lab_of
 from judge.web.viewing import as_handed_in, stored_result
+from judge.web.workers.papers import scoring_paper, trial_paper
 
 MOST_CRASHES = 5
 _MOST_OPENINGS = 24
@@ -28,13 +30,20 @@ Watcher = Callable[[float], None]
 
 
 class _WatchedExaminer(Examiner):
-    watcher: Watcher | None = None
+    def __init__(self, lab: Lab, sandbox: Sandbox) -> None:
+        super().__init__(lab, sandbox)
+        self.watcher: Watcher | None = None
+        self._own: WeakSet[Program] = WeakSet()
+
+    def build_own(self, file: Path, lifetime: ExitStack) -> Program:
+        self._own.add(program := super().build_own(file, lifetime))
+        return program
 
     def attempt(
         self, program: Program, question: Question, limits: Limits, nonce: int = 0
     ) -> Attempt:
         attempt = super().attempt(program, question, limits, nonce)
-        if self.watcher:
+        if self.watcher and program not in self._own:
             self.watcher(attempt.seconds)
         return attempt
 
@@ -75,8 +84,8 @@ class Marker:
                 self.close()
             examiner = _WatchedExaminer(lab_of(opening), self.warm_sandbox())
             papers = {
-                Kind.SCORED.value: _scoring_paper(examiner, opening.seed),
-                Kind.TRIAL.value: _trial_paper(examiner, opening.seed ^ 1),
+                Kind.SCORED.value: scoring_paper(examiner, opening),
+                Kind.TRIAL.value: trial_paper(examiner, opening),
             }
             self._prepared[key] = examiner, {k: Grader(examiner, p) for k, p in papers.items()}
         return self._prepared[key]
@@ -111,24 +120,6 @@ class Marker:
         practise = submission.kind == Kind.SCORED
         handed_in = as_handed_in(submission)
         return graders[submission.kind].grade(submission.user.username, handed_in, practise)
-
-
-def _scoring_paper(examiner: Examiner, seed: int) -> Paper:
-    """Feedback derives nothing from a hidden case, so it takes its inputs from other draws."""
-    paper, examples = examiner.set_paper(seed), _examples(examiner.lab)
-    cases = (replace(case, hidden=case.name not in examples) for case in paper.cases)
-    return replace(paper, cases=tuple(cases))
-
-
-def _trial_paper(examiner: Examiner, seed: int) -> Paper:
-    """The examples, or where a lab has none, the first case of an unscored draw."""
-    paper, examples = examiner.set_paper(seed), _examples(examiner.lab)
-    shown = [case for case in paper.cases if not case.hidden]
-    return replace(paper, cases=tuple([c for c in shown if c.name in examples] or shown[:1]))
-
-
-def _examples(lab: Lab) -> set[str]:
-    return {case_name(name) for e in lab.entries if e.fixed and not e.hidden for name in e.names}
 
 
 def _same_code(submission: Submission) -> Result | None:
