@@ -1,0 +1,1 @@
+"""Find submissions that look alike. Nothing here runs code or touches a score."""

@@ -1,0 +1,69 @@
+"""Code without its names, comments and layout, which a copier changes first."""
+
+import builtins
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from copydetect.utils import filter_code
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from judge.languages.model import Source
+
+Numbers = NDArray[np.int64]
+
+_BUILTINS = "|".join(name for name in dir(builtins) if name.islower())
+# Comments and strings are matched so that nothing inside them is.
+_PYTHON = re.compile(
+    r"""\#.*
+    | (?P<doc>^[ \t]*[rRuU]?)? (?P<long>'{3}|"{3}) (?s:\\.|.)*? (?P=long)
+    | (?P<quote>['"]) (?:\\.|[^\\\n])*? (?P=quote)"""
+    rf"| (?P<builtin>\b(?:{_BUILTINS})\b(?![ \t]*[('\"]))",
+    re.VERBOSE | re.MULTILINE,
+)
+_THAI = re.compile("[\u0e00-\u0e7f]")
+
+
+class Outline(Struct, frozen=True):
+    text: str
+    lines: NDArray[np.int32]
+    """For each character, the line that it came from, counted from 0 through all the files."""
+
+
+def outline(language: str, sources: Sequence[Source]) -> Outline:
+    texts, lines, first = [], [], 0
+    for source in sources:
+        code = _levelled(language, source.text)
+        # The lexer drops the line ends at the start, and then the offsets would be wrong.
+        start = len(code) - len(code.lstrip("\n"))
+        text, offsets = filter_code(code[start:], source.name, language)
+        places = start + _places(len(text), offsets)
+        ends = [found.start() for found in re.finditer("\n", code)]
+        texts.append(text)
+        lines.append(first + np.searchsorted(ends, places))
+        first += len(ends) + 1
+    return Outline("".join(texts), np.concatenate(lines).astype(np.int32))
+
+
+def _places(length: int, offsets: Numbers) -> Numbers:
+    """Each row of `offsets` has a place in the outline, and how much was dropped before it."""
+    kept = np.arange(length)
+    if len(offsets) < 2:
+        return kept
+    # copydetect gives a class's name too small an offset.
+    after, dropped = offsets[1:, 0], np.maximum.accumulate(offsets[1:, 1])
+    places: Numbers = kept + dropped[np.minimum(np.searchsorted(after, kept), len(after) - 1)]
+    return places
+
+
+def _levelled(language: str, code: str) -> str:
+    """Undo the changes that copydetect would still see. Every line keeps its number."""
+    code = _THAI.sub("x", code)  # Not every lexer takes a vowel mark for part of a name.
+    return _PYTHON.sub(_level, code) if language == "python" else code
+
+
+def _level(found: re.Match[str]) -> str:
+    if found["builtin"]:  # A variable called `sum` or `list`.
+        return "v"
+    return "\n" * found[0].count("\n") if found["doc"] is not None else found[0]
