@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 
 _BETWEEN_RINGS = 0.1
 
@@ -19,27 +19,24 @@ class TookTooLong(BaseException):
     """Not an Exception, so that the hook's own `except Exception` lets it pass."""
 
 
-def alarm(seconds: float) -> AbstractContextManager[None]:
-    """Raise TookTooLong in the block after `seconds`, and again until it is left."""
-    if hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread():
-        return _by_signal(seconds)
-    return _by_thread(seconds)
-
-
 @contextmanager
-def _by_signal(seconds: float) -> Iterator[None]:
-    assert sys.platform != "win32"
+def alarm(seconds: float) -> Iterator[None]:
+    """Raise TookTooLong in the block after `seconds`, and again until it is left."""
+    if sys.platform != "win32" and threading.current_thread() is threading.main_thread():
+        previous = signal.signal(signal.SIGALRM, _ring)
+        timer = signal.setitimer(signal.ITIMER_REAL, seconds, _BETWEEN_RINGS)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, *timer)
+            signal.signal(signal.SIGALRM, previous)
+    else:
+        with _by_thread(seconds):
+            yield
 
-    def ring(*_signal: object) -> None:
-        raise TookTooLong
 
-    previous = signal.signal(signal.SIGALRM, ring)
-    timer = signal.setitimer(signal.ITIMER_REAL, seconds, _BETWEEN_RINGS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, *timer)
-        signal.signal(signal.SIGALRM, previous)
+def _ring(*_signal: object) -> None:
+    raise TookTooLong
 
 
 @contextmanager

@@ -1,0 +1,44 @@
+#!/bin/sh
+# Install labjudge in a Windows Python under Wine, and use `check` there as a student would.
+# Usage: sh scripts/try-wine.sh [PYTHON_VERSION [FOLDER]]. A FOLDER is kept, for the next run.
+# It needs Wine (Debian's wine64) and micromamba, and takes a few minutes.
+set -eu
+
+version=${1:-3.12}
+checkout=$(pwd)
+wine=$(command -v wine64 || ls /usr/lib/wine/wine64 2>/dev/null || command -v wine) ||
+    { echo "Install Wine (the package wine64) and try again." >&2; exit 2; }
+command -v micromamba >/dev/null || { echo "Install micromamba and try again." >&2; exit 2; }
+if [ $# -ge 2 ]; then
+    mkdir -p "$2"
+    work=$(cd "$2" && pwd)
+else
+    work=$(mktemp -d)
+    trap 'rm -rf "$work"' EXIT
+fi
+export WINEPREFIX="$work/prefix" WINEDEBUG=-all LANG=C.UTF-8
+python=$work/python$version
+
+# Windows's Python cannot use a Unix file as a standard stream, so it gets a pipe.
+windows() {
+    { "$wine" "$@" </dev/null 2>&1 && echo 0 >"$work/status" || echo 1 >"$work/status"; } | cat
+    return "$(cat "$work/status")"
+}
+
+[ -d "$WINEPREFIX" ] || windows winecfg -v win10
+[ -d "$python" ] ||
+    micromamba create --yes --quiet --prefix "$python" --platform win-64 --channel conda-forge "python=$version"
+# micromamba puts pip where Linux would have it, in a lib/ that hides Lib/ from Windows.
+rm -rf "${python:?}/lib" "$work/handout" "$work"/wheels/labjudge-*
+.venv/bin/python -m pip wheel --quiet --no-deps --wheel-dir "$work/wheels" .
+.venv/bin/python -m pip download --quiet --dest "$work/wheels" --constraint constraints.txt \
+    --platform win_amd64 --python-version "$version" --only-binary :all: pip "$work"/wheels/labjudge-*
+.venv/bin/labjudge handout "$work/handout" >/dev/null
+
+cd "$work"
+unset PYTHONPATH LANGUAGE LC_ALL LC_MESSAGES
+export WINEPATH="Z:$python;Z:$python/Library/bin;Z:$python/Scripts"
+pip=$(ls wheels/pip-*.whl | tail -n 1)/pip
+windows "$python/python.exe" "$pip" uninstall --quiet --quiet --yes labjudge
+windows "$python/python.exe" "$pip" install --quiet --no-index --no-warn-script-location --find-links wheels labjudge
+windows "$python/python.exe" -X utf8 "$checkout/scripts/windows_trial.py" handout

@@ -1,0 +1,126 @@
+"""`check` where the system is not Linux. scripts/try-wine.sh tries a real Windows Python."""
+
+import json
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from tests.cli.test_stopping import PATIENT, alive, eventually
+from tests.support import FIXTURES, ROOT, TWICE, command, environment, labjudge, write
+
+NOT_EVERYWHERE = (
+    *("fcntl", "grp", "pwd", "pty", "resource", "termios", "tty", "pyseccomp"),
+    *(
+        f"judge.sandbox.{name}"
+        for name in ("confined", "confined_process", "kernel", "landlock", "parent_link")
+    ),
+    *(f"judge.sandbox.{name}" for name in ("policy", "procfs", "seccomp", "warm_parent")),
+)
+# Libraries that choose their own parts by system are loaded first, as this is still Linux.
+ELSEWHERE = f"""\
+import os, psutil, shutil, subprocess, sys, sysconfig
+sysconfig.get_config_vars()
+sys.platform, psutil.LINUX = "darwin", False
+sys.modules.update(dict.fromkeys({NOT_EVERYWHERE}))
+for name in ("fork", "sched_getaffinity", "sched_setaffinity", "pidfd_open", "memfd_create"):
+    vars(os).pop(name, None)
+from judge.cli import main
+sys.exit(main())
+"""
+WRONG = ROOT / "submissions/0003-bea-blank/Lab7 (1).py"
+
+
+def elsewhere(*arguments, **variables):
+    argv = [sys.executable, "-c", ELSEWHERE, *map(str, arguments)]
+    return subprocess.run(argv, env=environment(**variables), capture_output=True, timeout=300)
+
+
+def result_of(file, course, **variables):
+    done = elsewhere("check", file, "--course", course, "--seed", 1, "--json", **variables)
+    assert b"it needs Linux" in done.stderr
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)["results"][0]
+
+
+def problems(result):
+    return [case.get("problem") and case["problem"]["code"] for case in result["cases"]]
+
+
+@pytest.mark.parametrize("from_handout", [False, True])
+def test_check_imports_nothing_of_linux_and_gives_the_same_feedback(tmp_path, from_handout):
+    course = tmp_path if from_handout else ROOT
+    if from_handout:
+        assert labjudge("handout", course, "--course", ROOT, "--lab", "fifteen").returncode == 0
+    here = labjudge("check", WRONG, "--course", course, "--seed", 1, "--json").stdout
+    wanted, result = json.loads(here)["results"][0], result_of(WRONG, course)
+    assert result["diagnosis"]["mistake"] == "blank_counted"
+    for part in ("score", "counterexample", "diagnosis"):
+        assert result[part] == wanted[part]
+
+
+def test_nor_does_the_process_that_runs_the_program(tmp_path):
+    text = f"import random, sys\ndef twice(n):\n    return 2 * n + len(set({NOT_EVERYWHERE})"
+    write(tmp_path, TWICE | {"a.py": f"{text} & set(sys.modules))\n"})
+    assert result_of(tmp_path / "a.py", tmp_path)["score"] == 3
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "time_limit.cpu_limit__loop.py",
+        "time_limit.sleep_limit__sleep.py",
+        "time_limit.sleep_limit__many_naps.py",
+        "output_limit.output_limit__print.py",
+        "memory_limit.memory_limit__growing.py",
+    ],
+)
+def test_limits_hold(tmp_path, name):
+    result = result_of(FIXTURES / "faults/python" / name, write(tmp_path, TWICE))
+    assert problems(result) == [None, name.split(".")[1].partition("__")[0], None]
+
+
+def test_importing_numpy_is_not_charged_to_the_program(tmp_path):
+    bank = TWICE["testcases/twice.yaml"].replace("cpu_seconds: 0.5", "cpu_seconds: 0.05")
+    text = "import numpy\ndef twice(n):\n    return int(numpy.sum([n, n]))\n"
+    write(tmp_path, TWICE | {"testcases/twice.yaml": bank, "a.py": text})
+    assert problems(result_of(tmp_path / "a.py", tmp_path)) == [None] * 3
+
+
+def test_thai_prints_whatever_the_code_page():
+    done = elsewhere("check", WRONG, "--seed", 1, "--lang", "th", PYTHONIOENCODING="cp437")
+    assert "คะแนน: 5 จาก 10" in done.stdout.decode()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGHUP, signal.SIGKILL], ids=repr)
+def test_an_unconfined_program_and_its_child_end_with_the_judge(tmp_path, stop):
+    mark = tmp_path / "started"
+    text = f"""\
+        import subprocess, time
+        def twice(n):
+            subprocess.Popen(["sleep", "60"])
+            open({str(mark)!r}, "w").close()
+            time.sleep(60)
+        """
+    write(tmp_path, PATIENT | {"a.py": text})
+    with subprocess.Popen(
+        command("check", "a.py", "--no-sandbox"),
+        cwd=tmp_path,
+        env=environment(),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+    ) as process:
+        family = []
+        try:
+            assert eventually(mark.exists)
+            family = psutil.Process(process.pid).children(recursive=True)
+            assert "sleep" in [member.name() for member in family]
+            process.send_signal(stop)
+            assert eventually(lambda: not any(map(alive, family)))
+        finally:
+            process.kill()
+            for survivor in filter(alive, family):
+                survivor.kill()
