@@ -38,6 +38,26 @@ def test_the_lab_in_the_manual_is_proven(tmp_path):
     assert (run.returncode, "largest, over 5 seeds" in run.stdout) == (0, True), run.stdout
 
 
+def test_the_tutorial_can_be_followed(tmp_path):
+    page = (ROOT / "docs/tutorial.md").read_text()
+    folder, printed = tmp_path, ""
+    for kind, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
+        if kind == "text":
+            assert block in printed
+        elif kind != "sh":
+            first, _, text = block.partition("\n")
+            write(folder, {first.split()[1]: text})
+        for program, *arguments in map(shlex.split, block.splitlines() if kind == "sh" else ()):
+            if program == "cd":
+                folder /= arguments[0]
+                continue
+            run = labjudge(*arguments, cwd=folder)
+            assert (run.returncode, run.stderr) == (int(arguments[0] == "check"), ""), run.stdout
+            printed = run.stdout
+    assert "0099-sam-sample" in (folder / "out/scores.csv").read_text()
+    assert len((folder / "testcases/streak.yaml").read_text().splitlines()) == 10
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text())

@@ -8,14 +8,15 @@ from typing import Any
 from msgspec import Struct
 
 from judge.authoring.rehearsal import Rehearsal, Stage
-from judge.authoring.sampling import Draws, simplest_first, small_inputs
+from judge.authoring.sampling import Draws, descents, simplest_first
 from judge.course import pool
-from judge.course.hooks import PICTURE, SMALLER, Hooks
+from judge.course.hooks import PICTURE, Hooks
 from judge.course.material import mistake_files, mistake_name, read_hints, solution_files
 from judge.course.model import Input, Lab
 from judge.errors import JudgeFault
 from judge.grading.marking import Question
 from judge.grading.parallel import in_parallel
+from judge.grading.shrink import can_shrink
 from judge.grading.verify.draws import Bench
 from judge.i18n import LANGUAGES, speaking
 from judge.reports.explanation import Explainer
@@ -35,9 +36,9 @@ def make_pool(bench: Bench, draws: Sequence[Draws], jobs: int, track: Track) -> 
     lab, mistakes = bench.lab, mistake_files(bench.lab)
     hooks = Hooks(lab)
     inputs = [given for entry in draws for draw in entry for given in draw]
-    if hooks.find(SMALLER) and solution_files(lab):
+    if can_shrink(hooks) and solution_files(lab):
         stage = Stage(bench, _answered(bench, inputs))
-        inputs += [*small_inputs(hooks, inputs)]
+        inputs += [*descents(hooks, inputs)]
         with in_parallel(stage.open_shrinking, mistakes, jobs) as done:
             inputs += [given for found in track(done, len(mistakes)) for given in found]
     questions = _answered(bench, simplest_first(hooks, inputs))

@@ -6,6 +6,7 @@ from judge.authoring.starter import starters
 from judge.course.manifest import own_version
 from judge.course.model import Lab
 from judge.i18n import LANGUAGES, _, pick, speaking
+from judge.languages.python.packages import pip_name
 
 
 def readme(labs: Sequence[Lab]) -> str:
@@ -27,8 +28,10 @@ def _page(labs: Sequence[Lab], code: str) -> str:
     )
     rows = "".join(f"- `{lab.id}/`: {pick(lab.title)}\n" for lab in labs)
     first = f"{labs[0].id}/{next(iter(starters(labs[0])))}"
+    packages = " ".join(sorted({pip_name(each) for lab in labs for each in lab.needed_packages}))
     heading = _("Check your labs")
     command = f"labjudge check {first} --lang {code}"
+    command = f"python -m pip install {packages}\n    {command}" if packages else command
     return (
         f"# {heading}\n\n{rows}\n{steps.format(version=own_version())}\n\n"
         f"    {command}\n\n{promise}\n"

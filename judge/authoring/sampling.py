@@ -8,6 +8,7 @@ from itertools import islice
 from judge.course.draw import generate, hidden_keys
 from judge.course.hooks import Hooks
 from judge.course.model import Entry, Input
+from judge.course.recipes import small_inputs
 from judge.errors import JudgeFault
 from judge.grading.shrink import simpler_inputs
 
@@ -46,9 +47,11 @@ def _draws(hooks: Hooks, entry: Entry, seeds: list[str]) -> Draws:
     ]
 
 
-def small_inputs(hooks: Hooks, drawn: list[Input]) -> Iterator[Input]:
-    """The ends of random descents through `smaller`, for mistakes that nobody foresaw."""
+def descents(hooks: Hooks, drawn: list[Input]) -> Iterator[Input]:
+    """Small inputs for mistakes that nobody foresaw: the recipes', and where `smaller` leads."""
     rng, hidden = random.Random(0), hidden_keys(hooks)
+    for function in hooks.lab.functions:
+        yield from (each for each in small_inputs(hooks, function) if each.key not in hidden)
     for given in rng.sample(drawn, min(DESCENTS, len(drawn))):
         path = [given]
         while len(path) < _MOST_STEPS and (steps := _steps(hooks, path[-1], _CHOICES_A_STEP)):

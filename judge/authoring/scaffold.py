@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 from string import Template
 
+from judge.course.bank import SCHEMA
 from judge.course.folder import RESERVED_IDS, Course, example_course
 from judge.errors import UsageError
 from judge.i18n import _
 
-SCHEMA = "bank.schema.json"
 _MOST_LETTERS = 60
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _HERE = Path(__file__).parent
@@ -26,7 +26,7 @@ def course_files() -> dict[str, bytes]:
 
 
 def schema_file() -> dict[str, bytes]:
-    return {SCHEMA: (_HERE.parent / "course" / SCHEMA).read_bytes()}
+    return {SCHEMA.name: SCHEMA.read_bytes()}
 
 
 def lab_files(lab: str, whole_program: bool) -> dict[str, bytes]:
@@ -61,7 +61,7 @@ def check_id(course: Course, lab: str) -> None:
 
 def _for_editors(files: dict[str, bytes]) -> dict[str, bytes]:
     """Each bank gets the line by which an editor finds the schema."""
-    line = f"# yaml-language-server: $schema=../{SCHEMA}\n".encode()
+    line = f"# yaml-language-server: $schema=../{SCHEMA.name}\n".encode()
     return {
         name: line + data if name.startswith("testcases/") else data for name, data in files.items()
     }

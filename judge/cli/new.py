@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from judge.authoring.scaffold import SCHEMA, check_id, lab_files, schema_file
+from judge.authoring.scaffold import check_id, lab_files, schema_file
 from judge.authoring.writing import write_new
 from judge.course.folder import Course, course_around
 from judge.i18n import _
@@ -17,7 +17,10 @@ def run(options: Namespace) -> int:
     course.refuse_handout()
     check_id(course, options.lab)
     files = lab_files(options.lab, options.program)
-    write_new(course.root, files if (course.root / SCHEMA).exists() else files | schema_file())
+    schema = {
+        name: data for name, data in schema_file().items() if not (course.root / name).exists()
+    }
+    write_new(course.root, files | schema)
     added = _("Added {lab} to the course in {folder}:")
     print(one_line(added.format(lab=options.lab, folder=course.root.resolve())))
     print(*(f"  {name}" for name in files), sep="\n")

@@ -23,7 +23,8 @@ def check_material(lab: Lab) -> None:
     read_messages(lab)
     for entry in lab.entries if not solution_files(lab) else ():
         places = [fixed.place for fixed in entry.fixed if fixed.expected is None]
-        for place in [entry.generator.place] if entry.generator else places:
+        source = entry.generator or entry.recipe
+        for place in [source.place] if source else places:
             message = _("Nothing gives this case's answer. Add {file}, or write the answer here.")
             raise UsageError(f"{place}: {message.format(file=lab.folder / 'solution.py')}")
 

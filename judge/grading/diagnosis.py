@@ -38,7 +38,7 @@ def behaviour(attempt: Attempt) -> Behaviour:
     if attempt.verdict in OUT_OF_BOUNDS:
         return attempt.verdict
     if attempt.verdict == "wrong_answer":
-        actual = attempt.actual
+        actual = attempt.gist
         return digest(actual.split() if attempt.question.input.function == MAIN else actual)
     return attempt.problem.code if attempt.problem else attempt.verdict
 

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import islice, takewhile
 
 from judge.course.draw import practice_inputs
-from judge.course.hooks import SMALLER
 from judge.course.pool import pool_of
 from judge.errors import JudgeFault, UsageError
 from judge.grading.diagnosis import Diagnoser
@@ -15,7 +14,7 @@ from judge.grading.marking import Attempt, mark
 from judge.grading.probe import PLAIN_FAILURES, Probe
 from judge.grading.record import observation
 from judge.grading.scoring import Sitting
-from judge.grading.shrink import is_steady, search_pool, shrink, smallest
+from judge.grading.shrink import can_shrink, is_steady, search_pool, shrink, smallest
 from judge.languages.program import Program
 from judge.results import Diagnosis, Note, Observation, lost_extra
 from judge.values import show
@@ -116,7 +115,7 @@ class Feedback:
             return
         if self._pool:
             attempts = search_pool(self._probe(_SHRINK_SECONDS), self._pool, failures)
-        elif self.counterexample or self._examiner.hooks.find(SMALLER):
+        elif self.counterexample or can_shrink(self._examiner.hooks):
             start = min(failures, key=lambda each: len(each.question.input.key))
             attempts = shrink(self._probe(_SHRINK_SECONDS), start)
         else:

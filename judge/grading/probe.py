@@ -16,6 +16,8 @@ PLAIN_FAILURES = ("wrong_answer", "runtime_error")
 OUT_OF_BOUNDS = ("time_limit", "memory_limit", "output_limit")
 _QUICK_SHARE = 0.15
 _WALL_FACTOR = 4
+_WALL_FACTOR_UNCONFINED = 30
+"""With no warm parent, starting processes takes most of the time."""
 
 
 def quick(limits: Limits) -> Limits:
@@ -29,9 +31,10 @@ class Probe:
     def __init__(self, examiner: Examiner, program: Program, seconds: float) -> None:
         self.examiner = examiner
         self.program = program
-        self._limits = quick(examiner.lab.limits)
+        self._limits = quick(program.task.limits)
         self._seconds = seconds
-        self._deadline = time.monotonic() + _WALL_FACTOR * seconds
+        factor = _WALL_FACTOR if examiner.sandbox.confined else _WALL_FACTOR_UNCONFINED
+        self._deadline = time.monotonic() + factor * seconds
         self._nonces = count(1)
 
     @property

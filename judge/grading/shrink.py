@@ -1,11 +1,13 @@
 """Find the smallest input on which a program fails, and make sure that it really does."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from judge.course.draw import hidden_keys
 from judge.course.hooks import EXTRA_SECONDS, SMALLER, Hooks
 from judge.course.model import Input
 from judge.course.pool import Pool
+from judge.course.recipes import small_inputs
 from judge.grading.marking import Attempt
 from judge.grading.probe import OUT_OF_BOUNDS, PLAIN_FAILURES, Probe
 
@@ -16,8 +18,16 @@ _REPEATS = 12
 _DONE = object()
 
 
+def can_shrink(hooks: Hooks) -> bool:
+    return any(entry.recipe for entry in hooks.lab.entries) or bool(hooks.find(SMALLER))
+
+
 def simpler_inputs(hooks: Hooks, given: Input) -> Iterator[Input]:
-    """What the lab's `smaller` yields, one guarded step at a time."""
+    """What the lab's `smaller` yields, one guarded step at a time, or else its recipes' shorter."""
+    if not hooks.find(SMALLER):
+        size = len(given.key)
+        yield from takewhile(lambda each: len(each.key) < size, small_inputs(hooks, given.function))
+        return
     made = hooks.call(SMALLER, given.as_case(), seconds=EXTRA_SECONDS)
     with hooks.guard(SMALLER, EXTRA_SECONDS):
         steps = iter(made or ())
