@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from unicodedata import normalize
 
 from msgspec import Struct
 
 from judge.errors import UsageError
 from judge.gradebook.headers import IDENTITY
 from judge.gradebook.layout import Layout
-from judge.gradebook.roster import MAXIMUM_ROW
+from judge.gradebook.roster import is_maximum_row
 from judge.gradebook.spelling import squashed, tidy, words
 from judge.i18n import _
 from judge.values import clip
@@ -22,8 +23,10 @@ _HEADERS = {
     # A calculated column says `up to` before its points.
     "blackboard": rf"(?P<title>.*?) ?(?:\[[^][:]*: ?{_POINTS} ?(?P<shown>[^][]*)\] ?(?=\||$)"
     r"|(?<!\] )(?<!\])(?=\|))(?:\| ?(?P<id>\d+))?",
-    "brightspace": rf"(?P<title>.*) Points Grade(?: ?<(?:[^<>]*?MaxPoints: ?{_POINTS})?[^<>]*>)?",
-    "plain": rf"(?:Assignment: )?(?P<title>.*?)(?: ?\(Real\)| ?(?:[(\[/]|out of) ?"
+    "brightspace": rf"(?P<title>.*) Points Grade(?: ?<"
+    rf"(?:[^<>]*?Max[ _]?Points:? ?{_POINTS})?[^<>]*>)?",
+    "plain": rf"(?:Assignment: )?(?P<title>.*?)(?: ?\((?P<shown>Real|Percentage|Letter)\)| ?"
+    rf"(?:[(\[/]|out of) ?"
     rf"(?:/|max:?|out of|เต็ม)? ?{_POINTS} ?(?:points|pts|marks|คะแนน)?[)\]]?)?",
 }
 _NOT_POINTS = ("percentage", "letter", "text", "completeincomplete")
@@ -34,8 +37,8 @@ class Column(Struct, frozen=True):
     header: str
     title: str
     id: str = ""
-    maximum: str = ""
-    """As it is written; empty if the gradebook does not say."""
+    maximum: str | None = None
+    """As it is written; None if the gradebook does not say."""
     in_points: bool = True
 
 
@@ -70,12 +73,12 @@ def grade_columns(layout: Layout) -> Iterator[Column]:
     identity = {index for role, index in header.columns.items() if role in IDENTITY}
     maximums = _maximum_row(layout)
     for index, title in enumerate(titles):
-        found = re.fullmatch(_HEADERS[header.system], title[:500], re.IGNORECASE)
+        found = re.fullmatch(_HEADERS[header.system], normalize("NFKC", title[:500]), re.IGNORECASE)
         if found and title and index not in identity:
             parts = found.groupdict("")
-            most = "" if maximums is None else layout.table.cell(maximums, index)
+            most = None if maximums is None else layout.table.cell(maximums, index)
             in_points = squashed(parts.get("shown", "")) not in _NOT_POINTS
-            most = most or parts.get("most", "")
+            most = most or parts.get("most") or (most if header.system == "canvas" else None)
             yield Column(index, title, parts["title"].strip(), parts.get("id", ""), most, in_points)
 
 
@@ -115,14 +118,11 @@ def decimal_mark(layout: Layout) -> str:
 
 def _maximum_row(layout: Layout) -> int | None:
     """Under the header, or in a sheet of one's own perhaps above it or at the foot."""
-    rows = layout.table.rows
     for row in chain(layout.body[:10], range(layout.header.row), layout.body[-10:]):
-        label, *others = [cell for cell in rows[row] if cell.strip()] or [""]
-        numbers = all(re.match(r"\s*[\d(]", cell) for cell in others)
-        explicit = squashed(label) == "pointspossible"
-        if explicit or (
-            numbers and MAXIMUM_ROW.fullmatch(squashed(label)) and row not in layout.body[10:]
-        ):
+        labels = [cell for cell in layout.table.rows[row] if re.match(r"\s*[^\d\s(]", cell)]
+        if len(labels) == 1 and is_maximum_row(layout, row, labels[0]):
+            return row
+        if any(squashed(each) == "pointspossible" for each in labels):
             return row
     return None
 

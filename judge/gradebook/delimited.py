@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from judge.errors import UsageError
@@ -14,7 +15,11 @@ from judge.i18n import _
 from judge.text import decode
 
 SEPARATORS = ",;\t|"
-_MARKS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
+_VIEWS = {
+    codecs.BOM_UTF8: "latin-1",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 
 
 def text_of(data: bytes, file: str) -> str:
@@ -22,7 +27,8 @@ def text_of(data: bytes, file: str) -> str:
     if text is None or re.match(r"\s*(%PDF|<(!doctype|html|table|\?xml))", text, re.IGNORECASE):
         message = _("{file} is neither CSV nor xlsx. Save it as one of them from a spreadsheet.")
         raise UsageError(message.format(file=file))
-    return text.lstrip("\ufeff")
+    # A last line with an end lets a quote that is left open there be seen.
+    return text.lstrip("\ufeff").removesuffix("\n") + "\n"
 
 
 def first_rows(text: str, separator: str, count: int) -> list[list[str]]:
@@ -34,16 +40,16 @@ def first_rows(text: str, separator: str, count: int) -> list[list[str]]:
     return rows
 
 
-def read_table(data: bytes, text: str, separator: str, file: str) -> Table:
+def read_table(text: str, separator: str, file: str) -> Table:
     if text.count(separator) > MOST_CELLS:
         raise too_large(file)
     rows = within_limits(_checked_rows(text, separator, file), file)
-    return Table(
-        file, rows, lambda changes, mark: _rewrite(data, separator, changes, mark), separator
-    )
+    return Table(file, rows, partial(_rewrite, separator), separator)
 
 
 def _reader(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
+    # A Moodle worksheet holds whatever students typed as online text.
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
 
 
@@ -63,19 +69,17 @@ def _checked_rows(text: str, separator: str, file: str) -> Iterator[list[str]]:
             yield row
     except csv.Error as error:
         message = _(
-            "{file}, row {row}: a quotation mark is not closed, or a cell is too long. "
+            "{file}, row {row}: a quotation mark is not closed. "
             "Correct that row, or export the file again."
         )
         raise UsageError(message.format(file=file, row=count + 1)) from error
 
 
-def _rewrite(data: bytes, separator: str, changes: Changes, decimal_mark: str) -> bytes:
-    mark = next((each for each in _MARKS if data.startswith(each)), b"")
+def _rewrite(separator: str, data: bytes, changes: Changes, decimal_mark: str) -> bytes:
+    mark = next((each for each in _VIEWS if data.startswith(each)), b"")
     # Quotes, separators and digits are the same bytes in every encoding that we read but UTF-16,
     # and Latin-1 gives any other byte back as it was.
-    view = "latin-1"
-    if b"\0" in data:
-        view = "utf-16-be" if data.startswith((codecs.BOM_UTF16_BE, b"\0")) else "utf-16-le"
+    view = _VIEWS.get(mark, "latin-1")
     text = data[len(mark) :].decode(view)
     wanted: dict[int, dict[int, str]] = {}
     for (row, column), number in changes.items():

@@ -43,22 +43,20 @@ IDS = ("number", "id", "username", "email", "identifier")
 IDENTITY = (*IDS, "alias", "student", "name", "first", "last", "section")
 
 
-def role_of(header: str) -> str | None:
-    """A header may say it twice, as in `รหัสนิสิต (Student ID)`."""
-    if len(header) > 80 or re.search(r"\(\d+\)|\[", header):
-        return None
-    for part in (header, *re.split(r"[(/\n]", header)[:2]):
-        key = squashed(part)
-        if role := next((role for role, each in _ROLES.items() if each.fullmatch(key)), None):
-            return role
-    return None
-
-
 def columns_of(header: Sequence[str]) -> Columns:
-    """The first column of each role."""
+    """The first column of each role, where a header that is only that word comes first."""
+    cells = [(index, cell) for index, cell in enumerate(header) if 0 < len(cell) <= 80]
+    # As in `รหัสนิสิต (Student ID)` and `Name (Thai)`. A number in brackets marks a grade column.
+    starts = [
+        (index, re.split(r"[(/\n]", cell)[0])
+        for index, cell in cells
+        if re.search(r"[(/\n]\s*[^\d\s]", cell) and not re.search(r"\(\d+\)|\[", cell)
+    ]
     columns: Columns = {}
-    for index, cell in enumerate(header):
-        if cell and (role := role_of(cell)):
+    for index, cell in cells + starts:
+        key = squashed(cell)
+        role = next((role for role, each in _ROLES.items() if each.fullmatch(key)), None)
+        if role and index not in columns.values():
             columns.setdefault(role, index)
     return columns
 

@@ -99,7 +99,7 @@ def _in_text(data: bytes, file: str) -> Layout:
     if not found:
         raise _no_header(file, delimited.first_rows(text, ",", HEADER_WITHIN))
     *_weight, separator, header = max(found, key=lambda each: each[:2])
-    return Layout(delimited.read_table(data, text, separator, file), header)
+    return Layout(delimited.read_table(text, separator, file), header)
 
 
 def _header(rows: Sequence[list[str]]) -> Header | None:

@@ -12,11 +12,6 @@ from judge.intake.download import Download
 from judge.intake.students import Student
 from judge.results import Note
 
-ROSTER_NOTES = frozenset(
-    {"not_on_roster", "ambiguous_match", "match_taken", "maybe_theirs", "unread_time"}
-)
-"""These ask the instructor to act, and may name classmates, so no student's page words them."""
-
 
 class Matched(Struct, frozen=True):
     students: list[Student]
@@ -86,18 +81,14 @@ def _absent(person: Person, doubt: str | None) -> Student:
 
 def _apart(student: Student, candidates: Sequence[Person], taken: set[str]) -> Student:
     """Under their own id, unless that is the id of somebody on the roster."""
-    listed = {"id": student.id, "people": ", ".join(label(each) for each in candidates[:5])}
+    listed = {"id": student.id, "people": ", ".join(each.label for each in candidates[:5])}
     if not candidates:
         note = Note("not_on_roster", {"id": student.id})
     else:
         note = Note("ambiguous_match" if len(candidates) > 1 else "match_taken", listed)
-    chosen, aliases = student.id, student.aliases
+    chosen = student.id
     if id_key(chosen) in taken:
         while id_key(chosen) in taken:
             chosen += "~"
         taken.add(id_key(chosen))
-    return replace(student, id=chosen, aliases=aliases, notes=(*student.notes, note))
-
-
-def label(person: Person) -> str:
-    return f"{person.name} ({person.id})" if person.name not in ("", person.id) else person.id
+    return replace(student, id=chosen, notes=(*student.notes, note))

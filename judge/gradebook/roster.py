@@ -22,7 +22,7 @@ _BEST_IDS = {
     "moodle": ("number", "username", "email", "identifier"),
 }
 _KEYS = {"canvas": "id", "moodle": "identifier", "blackboard": "username"}
-MAXIMUM_ROW = re.compile(r"pointspossible|max(imum)?(points|score)?|outof|fullmarks|คะแนนเต็ม")
+_MAXIMUM = re.compile(r"pointspossible|max(imum)?(points|score)?|outof|fullmarks|คะแนนเต็ม")
 _SUMMARY = re.compile(
     r"(grand)?(total|sum|count|average|mean|median)(\d*students?)?\d*"
     r"|(รวม(ทั้งหมด|ทั้งสิ้น)?|(ค่า|คะแนน)?เฉลี่ย)(\d+คน)?"
@@ -44,6 +44,10 @@ class Person(Struct, frozen=True):
     """The aliases that the instructor wrote in, which settle any doubt."""
     unread_time: str = ""
 
+    @property
+    def label(self) -> str:
+        return self.id if self.name in ("", self.id) else f"{self.name} ({self.id})"
+
 
 class Roster(Struct, frozen=True):
     system: System
@@ -59,7 +63,7 @@ def parse_roster(data: bytes, name: str) -> Roster:
     people: dict[str, tuple[Person, int]] = {}
     for layout in layouts:
         for row, person in people_in(layout):
-            if _is_preview(person, layout.header.system):
+            if is_preview(person, layout.header.system):
                 continue
             if earlier := people.get(id_key(person.id)):
                 person = _listed_again(*earlier, person, layout.table.place(row))
@@ -90,7 +94,7 @@ def people_in(layout: Layout) -> Iterator[tuple[int, Person]]:
         person = Person(
             id=chosen,
             name=name,
-            section=layout.cell(row, "section")[:LONGEST],
+            section=written_id(layout.cell(row, "section"))[:LONGEST],
             email=ids.get("email", ""),
             aliases=tuple(others),
             receipt=Receipt(time),
@@ -133,22 +137,31 @@ def _name(layout: Layout, row: int) -> str:
 def _is_student(layout: Layout, row: int, ids: dict[str, str], name: str) -> bool:
     """Not a row of maximums or totals, a remark, or the header again on a printout's next page."""
     header, cells = layout.header, layout.table.rows[row]
-    if not (ids or name) or (header.row >= 0 and cells == layout.table.rows[header.row]):
+    if not squashed("".join((*ids.values(), name))) or (
+        header.row >= 0 and cells == layout.table.rows[header.row]
+    ):
         return False
-    if header.system in ("canvas", "moodle"):
-        return any(character.isdigit() for character in ids.get(_KEYS[header.system], ""))
     first, *others = (cell.strip() for cell in cells if cell.strip())
-    if len(ids) + bool(name) == 1:
-        label = squashed(first)
-        if _SUMMARY.fullmatch(label) or (label != "max" and MAXIMUM_ROW.fullmatch(label)):
-            return False
-        if label == "max" and not ids.keys() - {"number", "id"} and header.columns.keys() & IDS:
-            return False
+    if header.system in ("canvas", "moodle"):
+        return bool(others) and bool(re.search(r"\d", ids.get(_KEYS[header.system], "")))
+    if header.system != "plain":
+        return bool(others and ids)
+    alone = len(ids) + bool(name) == 1
+    if alone and (_SUMMARY.fullmatch(squashed(first)) or is_maximum_row(layout, row, first)):
+        return False
     remark = first.startswith("# ") or (" " in first and not re.fullmatch(r"[\d -]+", first))
     return bool(others) or not remark or not ids.keys() - {"student"}
 
 
-def _is_preview(person: Person, system: System) -> bool:
+def is_maximum_row(layout: Layout, row: int, label: str) -> bool:
+    """Max may also be a student, who has an id as the others do."""
+    ids = [layout.cell(row, role) for role in IDS if role in layout.header.columns]
+    if squashed(label) == "max" and (not ids or set(ids) - {"", tidy(label)}):
+        return False
+    return bool(_MAXIMUM.fullmatch(squashed(label)))
+
+
+def is_preview(person: Person, system: System) -> bool:
     """The account that the system adds when an instructor looks at the course as a student."""
     if system == "blackboard":
         return person.key.endswith("_previewuser")

@@ -23,7 +23,7 @@ _AFTER_CALCULATION = (
 )
 
 
-def rewrite(data: bytes, sheet: str, file: str, changes: Changes, _decimal_mark: str) -> bytes:
+def rewrite(sheet: str, file: str, data: bytes, changes: Changes, _decimal_mark: str) -> bytes:
     wanted: dict[int, dict[int, Decimal]] = {}
     for (row, column), number in changes.items():
         wanted.setdefault(row + 1, {})[column + 1] = number
@@ -54,12 +54,16 @@ def _attribute(element: re.Match[str], name: str) -> str:
 
 def _sheet(xml: str, wanted: dict[int, dict[int, Decimal]], file: str) -> Iterator[str]:
     number = done = 0
-    for row in _elements("row", xml):
+    # Spreadsheets write no comments or CDATA here, inside which a tag would not be one.
+    for row in () if "<!" in xml else _elements("row", xml):
         number = int(_attribute(row, "r") or number + 1)
         if number in wanted and row["body"]:
             yield xml[done : row.start("body")]
-            yield from _row(row, number, wanted[number], file)
+            yield from _row(row, number, wanted.pop(number), file)
             done = row.end("body")
+    if wanted:
+        message = _("{file} is written in a way that cannot be filled. Save it again in Excel.")
+        raise UsageError(message.format(file=file))
     yield xml[done:]
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from decimal import Decimal
 
-_UNSEEN = re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_UNSEEN = re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _DIGITS = str.maketrans("๐๑๒๓๔๕๖๗๘๙０１２３４５６７８９", "0123456789" * 2)
 _TITLE = re.compile(
     r"^(?:นางสาว|นาง|นาย|น\.ส\.|ด\.[ชญ]\.|เด็กชาย|เด็กหญิง|(?:mrs?|ms|miss|dr)\b\.?)\s*", re.IGNORECASE
@@ -56,9 +56,9 @@ def name_keys(name: str) -> set[str]:
 
 def number(text: str, decimal_mark: str) -> Decimal | None:
     """`decimal_mark` is the file's, and decides what 1,000 and 1.000 mean."""
-    text = "".join(text.translate(_DIGITS).split())
+    text = "".join(unicodedata.normalize("NFKC", text).translate(_DIGITS).split())
     grouping = "," if decimal_mark == "." else "."
     if re.fullmatch(rf"[1-9]\d{{0,2}}(\{grouping}\d{{3}})+(\{decimal_mark}\d+)?", text):
         text = text.replace(grouping, "")
-    found = re.fullmatch(r"[0-9]{1,9}([.,][0-9]{1,20})?", text)
+    found = re.fullmatch(r"[0-9]{1,9}([.,][0-9]{1,20})?([Ee]\+?0?[0-6])?", text)
     return Decimal(text.replace(",", ".")) if found else None

@@ -74,7 +74,7 @@ def _sheets(data: bytes, file: str) -> Iterator[Table]:
         cells += sum(len(row) or 1 for row in rows)
         if cells > MOST_CELLS:
             raise too_large(file)
-        edit = partial(rewrite, data, sheet._worksheet_path, file)
+        edit = partial(rewrite, sheet._worksheet_path, file)
         yield Table(file, rows, edit, sheet=sheet.title)
 
 

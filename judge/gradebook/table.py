@@ -20,8 +20,8 @@ class Table(Struct, frozen=True):
     file: str
     rows: list[list[str]]
     """With the empty ones, so that row n of a spreadsheet is `rows[n - 1]`."""
-    rewrite: Callable[[Changes, str], bytes]
-    """The whole file with these changes, given the decimal mark."""
+    rewrite: Callable[[bytes, Changes, str], bytes]
+    """Given the whole file, changes to this table and the decimal mark, the new file."""
     separator: str = ""
     """Empty in a workbook."""
     sheet: str = ""

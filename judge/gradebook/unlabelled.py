@@ -16,12 +16,12 @@ def translated_worksheet(rows: Rows, at: int, known: Columns, system: System) ->
         return None
     if "scale" in known or {"identifier", "grade", "maximum", "submitted"} <= known.keys():
         return None
-    body = [[tidy(cell) for cell in row] for row in rows[at + 1 :] if any(map(str.strip, row))]
+    body = [row for row in rows[at + 1 :] if any(map(str.strip, row))]
     if not body or re.search(r"\d", rows[at][0]):
         return None
-    if not all(PARTICIPANT.fullmatch(row[0]) for row in body):
+    if not all(PARTICIPANT.fullmatch(row[0].strip()) for row in body):
         return None
-    cells = list(zip(*body, strict=False))
+    cells = [[*map(tidy, column)] for column in zip(*body, strict=False)]
     maximum = known.get("maximum") or _last(cells, _is_maximum)
     if not maximum or maximum < 3:
         return None

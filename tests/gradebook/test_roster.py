@@ -1,0 +1,260 @@
+"""Reading class lists and gradebooks as people save them."""
+
+import csv
+import io
+import zipfile
+from datetime import datetime, timedelta, timezone
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from judge.errors import UsageError
+from judge.gradebook.roster import parse_roster, read_roster
+from judge.gradebook.times import day_comes_first, read_time
+from tests.downloads import zip_bytes
+from tests.gradebook.books import SYSTEMS, book, bytes_of, cells, saved, workbook
+
+
+def read(data):
+    return parse_roster(data.encode() if isinstance(data, str) else data, "class.csv")
+
+
+def listed(data):
+    return [(each.id, each.name) for each in read(data).people]
+
+
+@pytest.mark.parametrize(
+    ("system", "ann"),
+    [
+        ("canvas", ("0066001", "Example, Ann", "Section 1", "", ("101", "ann"))),
+        ("moodle", ("ann@example.edu", "Ann Example", "", "ann@example.edu", ("101",))),
+        ("blackboard", ("0066001", "Ann Example", "", "", ("ann",))),
+        ("brightspace", ("0066001", "Ann Example", "", "", ("ann",))),
+        ("plain", ("0066001", "Ann Example", "1", "ann@example.edu", ("ann@example.edu",))),
+    ],
+)
+def test_each_systems_export(system, ann):
+    roster = read(book(system))
+    first = roster.people[0]
+    assert (roster.system, len(roster.people)) == (system, 3)
+    assert (first.id, first.name, first.section, first.email, first.aliases) == ann
+
+
+def each_cell(change):
+    return lambda rows: saved([[change(cell) for cell in row] for row in rows]).encode()
+
+
+SAVINGS = {
+    "semicolons": lambda rows: saved(rows, ";").encode(),
+    "sep line": lambda rows: ("sep=;\r\n" + saved(rows, ";")).encode(),
+    "bars": lambda rows: saved(rows, "|").encode(),
+    "utf-16 tabs": lambda rows: saved(rows, "\t", quoting=csv.QUOTE_ALL).encode("utf-16"),
+    "utf-16 big-endian": lambda rows: ("\ufeff" + saved(rows)).encode("utf-16-be"),
+    "marked utf-8": lambda rows: saved(rows).encode("utf-8-sig"),
+    "thai windows": lambda rows: saved(rows).encode("cp874"),
+    "old mac": lambda rows: saved(rows).replace("\r\n", "\r").encode(),
+    "title": lambda rows: saved(
+        [["Programming 1"], ["Section", "1"], ["Name", "Dr X"], [], *rows]
+    ).encode(),
+    "empty rows": lambda rows: saved([rows[0], [], [""] * 6, *rows[1:], ["  "], []]).encode(),
+    "header again": lambda rows: saved([*rows[:-1], rows[0], rows[-1]]).encode(),
+    "footer": lambda rows: saved(
+        [*rows, [], ["Total", ""], ["Printed on 5 October"], ["```"]]
+    ).encode(),
+    "upper case": lambda rows: saved([[cell.upper() for cell in rows[0]], *rows[1:]]).encode(),
+    "columns reversed": lambda rows: saved([row[::-1] for row in rows]).encode(),
+    "spaces": each_cell(lambda cell: f" {cell}\xa0"),
+    "xlsx": workbook,
+    "xlsx after a cover sheet": lambda rows: workbook([["Programming 1"]], [["Grades"], [], *rows]),
+}
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_another_way_of_saving_gives_the_same_class(system, saving):
+    assert read(SAVINGS[saving](cells(book(system)))) == read(book(system))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ลำดับ,รหัสนิสิต,ชื่อ-นามสกุล\n1,00123,Ann Example",
+        "เลขที่,รหัสประจำตัวนักศึกษา,คำนำหน้า,ชื่อ,นามสกุล\n1,๐๐๑๒๓,นางสาว,Ann,Example\n,รวม 1 คน",
+        "รหัส (ID),ชื่อ - สกุล (Name)\n00123,Ann Example",
+        "No.,student_id,Surname,Given name\n1,00123,Example,Ann",
+        "student,name,fifteen,total,max,notes\n00123,Ann Example,1,1,10,",
+        "Name,SID,Email,Role\nAnn Example,00123,ann@example.edu,Student",
+        'id,name\n"=""00123""",Ann Example',
+        "id,name\n'00123,Ann Example",
+        "id,name\n00123.0,Ann Example",
+        "id,name,Lab 7\nMax,,10\n00123,Ann Example",
+        "00123,Ann Example",
+        "1,00123,Ann,Example",
+    ],
+)
+def test_a_class_list(text):
+    assert listed(text) == [("00123", "Ann Example")]
+
+
+def test_one_column_is_enough():
+    assert listed("6630001021\n6630001022\n") == [("6630001021", ""), ("6630001022", "")]
+    assert listed("Name\nAnn Example\nMax\n") == [("Ann Example", "Ann Example"), ("Max", "Max")]
+    assert listed("Email\nann@example.edu\n") == [("ann@example.edu", "")]
+
+
+def test_a_student_with_no_id_still_has_a_row():
+    assert listed("id,name\n1,Max\n,Bob Sample") == [("1", "Max"), ("Bob Sample", "Bob Sample")]
+
+
+def test_a_western_windows_file_keeps_its_accents():
+    assert listed("id,name\n1,José García\n".encode("cp1252")) == [("1", "José García")]
+
+
+def test_numbers_in_a_workbook_are_ids_as_they_are_shown():
+    made = Workbook()
+    for row in (["id", "name"], [6630001021.0, "Ann"], [123, "Bob"]):
+        made.active.append(row)
+    made.active["A3"].number_format = "00000"
+    made.active.cell(200_000, 1).number_format = "0"
+    assert listed(bytes_of(made)) == [("6630001021", "Ann"), ("00123", "Bob")]
+
+
+def test_a_sheet_for_each_section_is_one_class():
+    first, second = [["id", "name"], ["1", "Ann"]], [["id", "name", "email"], ["2", "Bob"]]
+    assert listed(workbook(first, second)) == [("1", "Ann"), ("2", "Bob")]
+
+
+def test_a_student_in_two_sections_is_one_person():
+    (ann,) = read("id,name,section\n1,Ann,A\n1,Ann,B").people
+    assert ann.section == "A"
+
+
+def test_a_worksheet_gives_the_time_of_each_submission():
+    times = [each.receipt.time for each in read(book("moodle")).people]
+    assert times == [datetime(2026, 8, 28, 21, 19), datetime(2026, 8, 29, 0, 34), None]
+
+
+@pytest.mark.parametrize(
+    ("header", "participant"),
+    [
+        (
+            "ID;Vollständiger Name;E-Mail-Adresse;Status;Bewertung;Bestwertung;Offen;Abgabe;Zeit",
+            "Teilnehmer/in",
+        ),
+        ("ตัวระบุ;ชื่อเต็ม;อีเมล;สถานะ;เกรด;คะแนนเต็ม;เปลี่ยนได้;แก้ไขล่าสุด (ส่ง);แก้ไขล่าสุด (เกรด)", "ผู้เข้าร่วม "),
+    ],
+)
+def test_a_worksheet_in_another_language_is_known_by_its_shape(header, participant):
+    row = f"{participant}101;Ann Example;ann@example.edu;x;;25,00;y;28.08.2026 21:19;-"
+    roster = read(f"{header}\n{row}\n")
+    (ann,) = roster.people
+    assert (roster.system, ann.key, ann.name, ann.email) == (
+        "moodle",
+        "101",
+        "Ann Example",
+        "ann@example.edu",
+    )
+    assert ann.receipt.time == datetime(2026, 8, 28, 21, 19)
+
+
+def test_blackboard_in_another_language_is_known_by_its_shape():
+    roster = read("Nachname,Vorname,Benutzername,Lab 7 [Gesamt: 25 Punkte] |66\nExample,Ann,ann,")
+    assert (roster.system, roster.people[0].key) == ("blackboard", "ann")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Monday, 5 October 2026, 1:09 PM",
+        "Monday, October 5, 2026, 1:09 p.m.",
+        "วันจันทร์, 5 ตุลาคม 2026, 1:09PM",
+        "5 ต.ค. 2569 13:09 น.",
+        "2026-10-05 13:09:00",
+        "2026-10-05T13:09",
+        "5.10.2026 13:09",
+    ],
+)
+def test_the_spellings_of_a_time(text):
+    assert read_time(text, None) == datetime(2026, 10, 5, 13, 9)
+
+
+def test_a_stated_zone_is_kept():
+    assert read_time("2026-10-05T13:09:00+07:00", None).tzinfo == timezone(timedelta(hours=7))
+
+
+def test_day_and_month_are_told_apart_only_by_another_date():
+    text = "5/10/2026 13:09"
+    assert read_time(text, day_comes_first([text])) is None
+    assert read_time(text, day_comes_first([text, "13/10/2026 1:00"])).month == 10
+    assert read_time(text, day_comes_first([text, "5/13/2026 1:00"])).month == 5
+
+
+def test_a_long_online_text_is_no_obstacle():
+    assert read(book("moodle").replace("See me", "x" * 300_000)) == read(book("moodle"))
+
+
+def with_part(name, content):
+    with zipfile.ZipFile(io.BytesIO(workbook([["id"], ["1"]]))) as old:
+        return zip_bytes({each: old.read(each) for each in old.namelist()} | {name: content})
+
+
+def sheet(rows):
+    space = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    xml = f'<worksheet xmlns="{space}"><sheetData>{rows}</sheetData></worksheet>'
+    return with_part("xl/worksheets/sheet1.xml", xml)
+
+
+REFUSED = {
+    "is empty": lambda: b"",
+    "lists no students": lambda: "id,name\n",
+    "the file begins `colour, size`": lambda: "colour,size\nred,3\n",
+    "row 3: a spreadsheet has rounded the id to 6.63E.09": lambda: "id\n1\n6.63E+09\n",
+    "row 3: the id 1 is also in row 2": lambda: "id,name\n1,Ann\n1,Bob\n",
+    "row 2: a quotation mark": lambda: 'id,name\n1,"Ann\n2,Bob\n',
+    "row 3: a quotation mark": lambda: 'id,name\n1,Ann\n2,"Bob',
+    "longer than 200": lambda: "id,name\n1," + "x" * 201,
+    "neither CSV nor xlsx": lambda: b"\x89PNG\0\0\0\rIHDR",
+    "neither CSV nor": lambda: "<html><table><tr><td>id",
+    "old Excel file": lambda: b"\xd0\xcf\x11\xe0" + bytes(100),
+    "larger than 20 MB": lambda: b"id\n" + b"1" * (20 << 20),
+    "more than 50,000 rows": lambda: "id\n" + "1\n" * 50_000,
+    "2,000,000 cells": lambda: "id,name\n" + "," * 2_000_001,
+    "is damaged": lambda: workbook([["id"], ["1"]])[:-200],
+    "not an xlsx workbook": lambda: zip_bytes({"ann/lab7.py": ""}),
+    "damaged, or": lambda: with_part("xl/sharedStrings.xml", '<!DOCTYPE a [<!ENTITY b "c">]><a/>'),
+    "unpacks to more than 100 MB": lambda: with_part("xl/media/a.png", bytes(100 << 20)),
+    "50,000 rows": lambda: sheet('<row r="1000000"><c><v>1</v></c></row>'),
+    "rows or 2,000,000 cells": lambda: sheet('<row><c r="XFD1"><v>1</v></c></row>' * 200),
+    "with fewer columns": lambda: with_part("xl/styles.xml", "<xf/>" * 400_000),
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_file_that_cannot_be_used_is_refused_with_its_cause(cause):
+    with pytest.raises(UsageError, match=f"^class.csv.*{cause}"):
+        read(REFUSED[cause]())
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(UsageError, match=r"nowhere\.csv: No such file"):
+        read_roster(tmp_path / "nowhere.csv")
+
+
+@given(
+    st.sampled_from(SYSTEMS),
+    st.booleans(),
+    st.integers(0),
+    st.integers(0, 40),
+    st.binary(max_size=6),
+)
+def test_a_damaged_file_is_read_or_refused(system, zipped, at, length, noise):
+    data = workbook(cells(book(system))) if zipped else book(system).encode()
+    at %= len(data)
+    try:
+        people = read(data[:at] + noise + data[at + length :]).people
+    except UsageError as error:
+        assert str(error).startswith("class.csv")
+    else:
+        assert all(each.id for each in people)
