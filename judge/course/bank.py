@@ -41,7 +41,7 @@ def read_bank(file: Path, folder: Path) -> Lab:
         if "compare" in fields:
             check_order(fields["compare"], [*functions.values()])
     limits, language_limits = read_limits(fields.get("limits"))
-    verify = fields["verify"].fields(("mutant_pass_rate",)) if "verify" in fields else None
+    verify = fields["verify"].fields((), ("mutant_pass_rate",)) if "verify" in fields else {}
     return Lab(
         id=file.stem,
         folder=folder,

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 from string import ascii_lowercase
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from judge.course.document import Fields, Node, choose_from
 from judge.course.model import Function
@@ -20,7 +20,7 @@ from judge.course.shapes import (
     Span,
 )
 from judge.i18n import _
-from judge.values import Type
+from judge.values import Type, fits_array
 
 MAX_VALUES = 5_000_000
 """In all the inputs of one entry, at their largest."""
@@ -177,10 +177,17 @@ class _ShapeReader:
             fields["same_length"].fail(_("Only lists and texts have a length. Remove this."))
         if flags["sorted"] and "dict" in str(kind):
             fields["sorted"].fail(_("Dicts cannot be sorted. Remove this."))
-        if kind.array and kind.of[0].array and not has_length:
-            fields["of"].fail(_("Describe an array's rows by `length` and `of`."))
+        if kind.array and not fits_array(self._extremes(of), Type("list", kind.of)):
+            fields["of"].fail(
+                _("An array needs rows of one length, and whole numbers of 64 bits at most.")
+            )
         flags["same_length"] |= kind.array and has_length
         return Items(length, of, **flags)
+
+    def _extremes(self, shape: Shape) -> list[Any]:
+        if isinstance(shape, Numbers):
+            return [*self._ends(shape.span)]
+        return [*shape.values] if isinstance(shape, Choice) else []
 
     def _floats(self, fields: Fields) -> Numbers:
         node = fields.get("range")

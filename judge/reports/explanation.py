@@ -43,7 +43,7 @@ class Explainer:
     def verdict(self, case: CaseResult, result: Result) -> str:
         """Code that breaks a rule is not run, like code that does not compile."""
         if case.verdict == "compile_error":
-            whole, function = self.lab.whole_program, self._functions[case.name]
+            whole, function = self.lab.whole_program, self._functions.get(case.name)
             for note in result.notes:
                 if is_rule(note) and (whole or note.params["function"] == function):
                     return _("Rule broken")

@@ -4,7 +4,10 @@ from hypothesis import strategies as st
 
 from judge.course import document
 from judge.course.folder import Course, find_course
+from judge.course.model import Rules
 from judge.errors import UsageError
+from judge.sandbox.model import Limits
+from judge.values import Raised
 from tests.support import TWICE, Judge, write
 
 BANK = """\
@@ -22,6 +25,7 @@ cases:
     points: 1.5
 """
 GIVEN = "args: [1]\n    expected: 2"
+LIMITS = "limits: {cpu_seconds: 1}"
 
 
 def read(folder, bank):
@@ -70,6 +74,40 @@ def refusal(folder, bank):
         ("points: 1.5", "function: twise", 12, "Did you mean `twice`?"),
         ("1.5", "1\n  - {name: one, args: [2]}", 13, "Rename one"),
         (BANK[BANK.index("cases") :], "cases: []", 8, "at least one case"),
+        ("    expected", "\texpected", 11, "Use spaces"),
+        ("  - name", "\t- name", 9, "Use spaces"),
+        ("    returns", "\xa0\xa0\xa0\xa0returns", 6, "special spaces"),
+        ("returns: int", "returns: “int”", 6, "curly quotes"),
+        ("{n: int}", "{n: “list[int]”}", 5, "curly quotes"),
+        ("{n: int}", "{n:int}", 5, "space after the colon in `n:int`"),
+        ("cpu_seconds: 1", "cpu_seconds:1", 7, "space after the colon"),
+        ("points: 1.5", "points:1.5", 12, "space after the colon"),
+        ("format: 1", "format:1", 1, "space after the colon"),
+        (LIMITS, "tolerance: 0.1", 7, "belongs under `compare`"),
+        (LIMITS, "limits: {jaava: {}}", 7, "Did you mean `java`?"),
+        (LIMITS, "limits: {java: {java: {}}}", 7, "Unknown key `java`"),
+        (LIMITS, "compare: {order: any}", 7, "No list is returned"),
+        (LIMITS, "compare: {order: no}", 7, "fixed, any, any_deep"),
+        (LIMITS, "compare: {tolerance: {abs: 1}}", 7, "relative, absolute"),
+        (LIMITS, "languages: [pyton]", 7, "Did you mean `python`?"),
+        (LIMITS, "languages: []", 7, "at least one"),
+        (LIMITS, "languages: [java]\nrules: {recursive: true}", 7, "only in Python"),
+        (LIMITS, "packages: [numpy>=2]", 7, "no version"),
+        (LIMITS, "rules: {forbid: [sortd]}", 7, "Did you mean `sort"),
+        (LIMITS, "rules: {forbid: [math.sqr]}", 7, "Did you mean `math.sqrt`?"),
+        (LIMITS, "rules: {forbid: [list.sorted]}", 7, "no part of Python"),
+        (LIMITS, "rules: {forbid: [no sorted]}", 7, "Did you mean `sorted`?"),
+        (LIMITS, "rules: {forbid: [**]}", 7, 'quotes around them: "**"'),
+        (LIMITS, "rules: {recursive: true, forbid: recursion}", 7, "required and forbidden"),
+        (LIMITS, "data: [marks.csv]", 7, "no file `marks.csv`"),
+        (LIMITS, "data: [../../testcases/twice.yaml]", 7, "without `..`"),
+        (LIMITS, "data: ['*']", 7, "let students read solution.py"),
+        (LIMITS, "data: ['**.txt']", 7, "has no file"),
+        (LIMITS, "share: [/checker.py]", 7, "inside the lab's folder"),
+        (LIMITS, "minutes: 0", 7, "from 1 to"),
+        ("{n: int}", '{n: "array[str]"}', 5, "array[float]"),
+        ("expected: 2", "raises: yes", 11, "name of an exception"),
+        ("expected: 2", "expected: 2\n    raises: KeyError", 12, "expected, raises"),
         (BANK, "# To do\n", 1, "empty"),
     ],
     ids=lambda value: str(value)[:20],
@@ -138,6 +176,48 @@ def test_the_declared_type_decides_what_a_value_is(tmp_path):
     lab = read(tmp_path, BANK.replace("{n: int}", params).replace("[1]", args))
     wanted = [["no", "007", "1:30", "null"], 10, 1000.0, {1: (True, "2")}]
     assert repr(lab.entries[0].fixed[0].input.args) == repr(wanted)
+
+
+def test_keys_as_people_type_them(tmp_path):
+    keys = """\
+packages: [NumPy, scikit-learn, math]
+languages: Python
+rules: {recursive: Yes, forbid: [sorted(), list.sort, import heapq, np.linalg, loop]}
+share: checker.py
+minutes: 045
+"""
+    lab = read(tmp_path, BANK.replace("expected: 2", "raises: valueerror") + keys)
+    assert (lab.packages, lab.languages) == (("numpy", "sklearn"), ("python",))
+    assert (lab.shared, lab.minutes) == (("checker.py",), 45)
+    forbidden = ("sorted", ".sort", "heapq", "numpy.linalg", "loops")
+    assert lab.functions["twice"].rules == Rules(forbidden, ("recursion",))
+    assert lab.entries[0].fixed[0].expected == Raised("ValueError")
+
+
+def test_an_id_and_a_name_keep_their_zeros(tmp_path):
+    bank = BANK.replace("name: one", "name: 007")
+    (lab,) = Course(write(tmp_path, {"testcases/007.yaml": bank})).labs(["007"])
+    assert (lab.id, lab.file, [*lab.case_titles()]) == ("007", "007", ["007"])
+
+
+def test_a_language_keeps_the_limits_that_it_does_not_change(tmp_path):
+    lab = read(tmp_path, BANK.replace(LIMITS, "limits: {memory_mb: 99, java: {cpu_seconds: 4}}"))
+    assert (lab.limits_in("java"), lab.limits_in("cpp")) == (Limits(4, 6, 99), Limits(1, 3, 99))
+
+
+def test_floats_that_are_not_finite(tmp_path):
+    bank = BANK.replace("{n: int}", '{n: "list[float]"}').replace("[1]", "[[.inf, -inf, .NaN]]")
+    assert repr(read(tmp_path, bank).entries[0].fixed[0].input.args) == "[[inf, -inf, nan]]"
+
+
+def test_an_array_with_ragged_rows_is_refused(tmp_path):
+    bank = BANK.replace("{n: int}", '{n: "array[array[int]]"}').replace("[1]", "[[[1], []]]")
+    assert refusal(tmp_path, bank).startswith("twice.yaml:10: An array needs rows of one length")
+
+
+def test_too_much_data_is_refused(tmp_path):
+    write(tmp_path, {f"reference/twice/texts/{n}.txt": "" for n in range(201)})
+    assert "More than 200 data files" in refusal(tmp_path, BANK + "data: texts")
 
 
 def test_cases_may_share_settings(tmp_path):

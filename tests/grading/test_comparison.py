@@ -115,8 +115,8 @@ def lab(tmp_path_factory):
         ("python", "def divisors(n): return [6, 1, 3, 2]\ndef third(x): return round(x / 3, 2)"),
         (
             "java",
-            "import java.util.*; class A { Set<Integer> divisors(int n) { return Set.of(6, 1, 3, 2);"
-            " } float third(float x) { return x / 3; } }",
+            "import java.util.*; class A { Set<Integer> divisors(int n) {"
+            " return Set.of(6, 1, 3, 2); } float third(float x) { return x / 3; } }",
         ),
         (
             "cpp",

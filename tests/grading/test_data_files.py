@@ -19,7 +19,9 @@ FILES |= {"private.txt": "an answer"}
 RIGHT = "def size(name):\n    return len(open(name, 'rb').read())\n"
 JAVA = """\
     import java.nio.file.*;
-    class A { int size(String name) throws Exception { return Files.readAllBytes(Path.of(name)).length; } }
+    class A {
+        int size(String name) throws Exception { return Files.readAllBytes(Path.of(name)).length; }
+    }
     """
 CPP = """\
     #include <fstream>
@@ -74,7 +76,11 @@ def test_a_wrong_path_is_answered_with_the_right_ones(lab):
 
 
 def test_a_whole_program_reads_them_too(tmp_path):
-    bank = 'program: {}\ndata: "*.txt"\ncases: [{stdin: a.txt, stdout: one}, {stdin: b.txt, stdout: two}]'
+    bank = """\
+        program: {}
+        data: "*.txt"
+        cases: [{stdin: a.txt, stdout: one}, {stdin: b.txt, stdout: two}]
+        """
     with open_lab(tmp_path, bank, files={"a.txt": "one", "b.txt": "two"}) as lab:
         assert lab.grade("print(open(input()).read())").score == 2
 

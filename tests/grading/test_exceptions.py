@@ -125,8 +125,9 @@ def test_a_reference_that_raises_unannounced_is_told_how_to_announce_it(tmp_path
 
 
 def test_a_written_exception_must_agree_with_the_reference(tmp_path):
-    with open_lab(tmp_path, BANK.replace("[-2]", "[2]"), PYTHON) as lab, pytest.raises(
-        UsageError, match=r"yaml:9: .*raise ValueError, but solution.py gives 1"
+    with (
+        open_lab(tmp_path, BANK.replace("[-2]", "[2]"), PYTHON) as lab,
+        pytest.raises(UsageError, match=r"yaml:9: .*raise ValueError, but solution.py gives 1"),
     ):
         lab.grade(PYTHON)
 
