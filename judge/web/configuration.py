@@ -83,7 +83,7 @@ _ACCOUNTS = {
     "AUTH_USER_MODEL": "labjudge.User",
     "LOGIN_URL": "login",
     "PASSWORD_HASHERS": [
-        "django.contrib.auth.hashers.Argon2PasswordHasher",
+        "judge.web.hashing.RoomHasher",
         "judge.web.staff.passwords.FirstPasswordHasher",
     ],
     "AUTH_PASSWORD_VALIDATORS": [

@@ -1,7 +1,7 @@
 """Which submission counts, and for how much."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -23,19 +23,27 @@ class Standing(Struct, frozen=True):
 
 
 def standing(user: User, opening: Opening) -> Standing:
-    return _standings(opening, [user.pk], user=user)[user.pk]
+    return _standings(opening, [user.pk], {}, user=user)[user.pk]
 
 
-def standings(opening: Opening) -> dict[int, Standing]:
-    """By user id: the opening's students, and any who took part and have since been moved."""
+def standings(
+    opening: Opening, as_if: Mapping[int, float | None] | None = None
+) -> dict[int, Standing]:
+    """By user id: the opening's students, and any who took part and have since been moved.
+
+    `as_if` gives some submissions another score, by their id.
+    """
     students = list(opening.students().values_list("pk", flat=True))
-    return _standings(opening, students, user__role=Role.STUDENT)
+    return _standings(opening, students, as_if or {}, user__role=Role.STUDENT)
 
 
-def _standings(opening: Opening, users: list[int], **whose: Any) -> dict[int, Standing]:
+def _standings(
+    opening: Opening, users: list[int], as_if: Mapping[int, float | None], **whose: Any
+) -> dict[int, Standing]:
     sent: dict[int, list[Submission]] = defaultdict(list)
     scored = opening.submissions.filter(kind=Kind.SCORED, **whose).defer("content", "result")
     for submission in scored.order_by("received_at", "pk"):
+        submission.score = as_if.get(submission.pk, submission.score)
         sent[submission.user_id].append(submission)
     extensions = {
         row.user_id: policy.Extension(extra=timedelta(minutes=row.minutes))

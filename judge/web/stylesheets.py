@@ -14,7 +14,7 @@ _PREFIX = "reports"
 
 
 class ReportStylesheets(BaseFinder):
-    def find(self, path: str, find_all: bool = False, **_more: Any) -> Any:  # type: ignore[override]
+    def find(self, path: str, find_all: bool = False, **_more: Any) -> Any:
         found = [str(file) for file in _FOLDER.glob("*.css") if path == f"{_PREFIX}/{file.name}"]
         return found if find_all or not found else found[0]
 

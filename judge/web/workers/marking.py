@@ -135,7 +135,7 @@ def _same_code(submission: Submission) -> Result | None:
         score__isnull=False,
     )
     twin = twins.only("result").first()
-    return twin and stored_result(twin)
+    return stored_result(twin) if twin else None
 
 
 def _fault(submission: Submission, detail: str) -> Result:
