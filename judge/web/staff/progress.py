@@ -1,0 +1,141 @@
+"""How far each student of an opening has come, and what holds the others back."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import Literal
+
+from django.db.models import Count, Max, Q
+from msgspec import Struct
+
+from judge.course.material import read_hints
+from judge.course.model import Lab
+from judge.errors import UsageError
+from judge.i18n import N_, _, pick
+from judge.reports.wording import verdict_name
+from judge.web.models import Kind, Opening, Role, Submission, User
+from judge.web.openings import window_with
+from judge.web.standings import Standing, standings
+from judge.web.versions import lab_of
+
+Stage = Literal["unscored", "stuck", "doubtful", "waiting", "idle", "solved"]
+STAGES: dict[Stage, str] = {
+    "unscored": N_("Judge failed"),
+    "stuck": N_("Stuck"),
+    "doubtful": N_("Full marks, not right"),
+    "waiting": N_("Being graded"),
+    "idle": N_("Not submitted"),
+    "solved": N_("Solved"),
+}
+"""In the order of the board: whoever needs somebody comes first."""
+PHASES = {
+    "upcoming": N_("Not started"),
+    "open": N_("Running"),
+    "late": N_("Taking late work"),
+    "extra": N_("Extra time only"),
+    "closed": N_("Ended"),
+}
+
+
+class Line(Struct, frozen=True):
+    student: User
+    standing: Standing
+    stage: Stage
+    shown: Submission | None
+    """The one to read to see why they are at this stage."""
+    trouble: str
+    extra_minutes: int
+    trials: int
+
+
+class Trouble(Struct, frozen=True):
+    key: str
+    label: str
+    count: int
+
+
+class Clock(Struct, frozen=True):
+    """An opening's time for the whole room."""
+
+    phase: str
+    until: datetime
+    """When that phase ends, or when the last one did."""
+
+
+class Troubles:
+    """Words for what is wrong with a submission: a known mistake, else its first verdict."""
+
+    def __init__(self, lab: Lab) -> None:
+        self._labels = {}
+        with suppress(UsageError):
+            self._labels = {name: pick(hint.label) for name, hint in read_hints(lab).items()}
+
+    @staticmethod
+    def key(submission: Submission) -> str:
+        if submission.mistake:
+            return f"mistake:{submission.mistake}"
+        return submission.verdict or ("unscored" if submission.fails_unscored else "")
+
+    def label(self, key: str) -> str:
+        if name := key.partition(":")[2]:
+            return self._labels.get(name, name)
+        if key == "unscored":
+            return _("Fails unscored inputs")
+        return key and verdict_name(key)
+
+    def of(self, submission: Submission) -> str:
+        return self.label(self.key(submission))
+
+    def commonest(self, lines: Sequence[Line]) -> list[Trouble]:
+        counts = Counter(line.trouble for line in lines if line.trouble)
+        return [Trouble(key, self.label(key), count) for key, count in counts.most_common()]
+
+
+def lines_of(opening: Opening) -> list[Line]:
+    """In the same few queries for any class, none of which reads a file or a result."""
+    most = lab_of(opening).max_score
+    extra = dict(opening.extra_times.values_list("user", "minutes"))
+    tried = opening.submissions.filter(kind=Kind.TRIAL).values_list("user")
+    trials = dict(tried.annotate(Count("pk")))
+    found = standings(opening)
+    people = participants(opening)
+    lines = []
+    for pk in found.keys() & people.keys():
+        stage, shown = _stage(found[pk], most)
+        trouble = Troubles.key(shown) if shown and stage in ("stuck", "doubtful") else ""
+        lines.append(
+            Line(people[pk], found[pk], stage, shown, trouble, extra.get(pk, 0), trials.get(pk, 0))
+        )
+    order = list(STAGES)
+    return sorted(lines, key=lambda line: (order.index(line.stage), line.student.username))
+
+
+def participants(opening: Opening) -> dict[int, User]:
+    """Its students, and those who took part and have since been moved or removed."""
+    took_part = Q(pk__in=opening.submissions.values("user"))
+    took_part |= Q(pk__in=opening.overrides.values("user"))
+    everyone = User.objects.filter(role=Role.STUDENT)
+    return everyone.filter(took_part | Q(pk__in=opening.students())).in_bulk()
+
+
+def _stage(standing: Standing, most: float) -> tuple[Stage, Submission | None]:
+    counting, latest = standing.submission, standing.latest
+    if counting is None or latest is None:
+        return "waiting" if latest else "idle", latest
+    if counting.score is not None and counting.score >= most:
+        return "doubtful" if counting.fails_unscored else "solved", counting
+    shown = latest if latest.graded_at else counting
+    return "unscored" if shown.score is None else "stuck", shown
+
+
+def clock_of(opening: Opening) -> Clock:
+    return clock_with(opening, opening.extra_times.aggregate(most=Max("minutes"))["most"] or 0)
+
+
+def clock_with(opening: Opening, most_extra: int) -> Clock:
+    common, longest = window_with(opening, 0), window_with(opening, most_extra)
+    if common.state == "closed":
+        return Clock("closed" if longest.state == "closed" else "extra", longest.last)
+    ends = {"upcoming": common.start, "open": common.end, "late": common.last}
+    return Clock(common.state, ends[common.state])

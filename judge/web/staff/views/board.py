@@ -1,0 +1,55 @@
+"""The live board."""
+
+from collections import Counter
+from datetime import timedelta
+
+from django.db.models import Min
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from judge.web.course import is_stale
+from judge.web.models import Opening
+from judge.web.staff.access import Request
+from judge.web.staff.progress import STAGES, lines_of
+from judge.web.staff.views.common import is_sought, lab_page, paged, sought
+
+_LONG_WAIT = timedelta(minutes=2)
+
+
+def board(request: Request, pk: int) -> HttpResponse:
+    opening = get_object_or_404(Opening, pk=pk)
+    return _board(request, "board", opening, stale=is_stale(opening))
+
+
+def live(request: Request, pk: int) -> HttpResponse:
+    return _board(request, "live", get_object_or_404(Opening, pk=pk))
+
+
+def _board(request: Request, template: str, opening: Opening, stale: bool = False) -> HttpResponse:
+    lines = lines_of(opening)
+    stage, trouble = request.GET.get("stage", ""), request.GET.get("trouble", "")
+    text = sought(request)
+    chosen = [
+        line
+        for line in lines
+        if stage in ("", line.stage)
+        and trouble in ("", line.trouble)
+        and is_sought(line.student, text)
+    ]
+    waiting = opening.submissions.filter(graded_at=None)
+    oldest = waiting.aggregate(oldest=Min("received_at"))["oldest"]
+    return lab_page(
+        request,
+        template,
+        opening,
+        STAGES=STAGES,
+        lines=lines,
+        shown=paged(request, chosen),
+        counts=Counter(line.stage for line in lines),
+        stage=stage,
+        trouble=trouble,
+        sought=text,
+        stale=stale,
+        held_up=oldest if oldest and timezone.now() - oldest > _LONG_WAIT else None,
+    )
