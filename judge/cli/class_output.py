@@ -55,7 +55,8 @@ def concluded(ledger: Ledger, plan: Plan, done: Sequence[Done]) -> tuple[Ledger,
     sources = {filing.source for person in people for filing in person.filings.values()}
     sources.add(plan.work.round.source)
     strays = {source: each for source, each in ledger.strays.items() if source in sources and each}
-    ledger = replace(ledger, people=people, strays=strays, moves=moves)
+    patterns = {source: each for source, each in ledger.patterns.items() if source in sources}
+    ledger = replace(ledger, people=people, strays=strays, patterns=patterns, moves=moves)
     return replace(ledger, policies=[*plan.policies.files]), [each.row for each in shown]
 
 

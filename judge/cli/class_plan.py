@@ -38,6 +38,8 @@ class Plan(Struct, frozen=True):
     """Those who have no place in the labs that are shown."""
     due: set[str] = set()
     """The labs in which something may have to be run."""
+    elsewhere: int = 0
+    """How many submissions to the chosen labs are kept though this download lacks them."""
 
 
 def plan_grading(
@@ -57,7 +59,12 @@ def plan_grading(
     seat_of = {seat.person.id: seat for seat in seats if seat.student}
     for person, page in _placed(plan, people):
         _sort(plan, out, person, page, seat_of.get(person.id))
-    return plan
+    elsewhere = sum(
+        person.filings[lab].basis is not None and lab not in handed.get(person.id, Handed()).digests
+        for person in people
+        for lab in this.bases
+    )
+    return replace(plan, elsewhere=elsewhere)
 
 
 def plan_reports(out: Path, ledger: Ledger, course: Course, policy: Path | None) -> Plan:
@@ -100,7 +107,7 @@ def _blank(
 
 def _placed(plan: Plan, people: Sequence[Person]) -> list[tuple[Person, str]]:
     """Those who are shown, each with their page. The others are put aside."""
-    shown, placed = [*plan.work.edition.seeds], []
+    shown, placed = [*plan.work.edition.seeds], list[Person]()
     for person in people:
         _check_policy(plan.work, person)
         (placed if takes_part(person, shown) else plan.aside).append(person)

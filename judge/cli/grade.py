@@ -44,14 +44,21 @@ def run(options: Namespace) -> int:
         stack.enter_context(folder.locked(out))
         before = open_ledger(out, options.seed)
         ledger, remarks = with_labs(out, before, course, labs, options.seed)
-        ledger = replace(ledger, era=ledger.era + options.fresh)
+        name, pattern = path_from(out, source), options.pattern or ""
+        ledger = replace(
+            ledger,
+            era=ledger.era + options.fresh,
+            strays=ledger.strays | {name: download.strays},
+            patterns=ledger.patterns | {name: pattern},
+        )
         this = Round(
             labs=labs,
             other_labs=other_labs,
             bases={lab.id: basis_of(lab, ledger.labs[lab.id].seed, confined) for lab in labs},
-            source=path_from(out, source),
+            source=name,
             system=download.system,
             rostered=matched is not None,
+            renamed=before.patterns.get(name, pattern) != pattern,
             fresh=options.fresh,
             era=ledger.era,
         )
@@ -66,9 +73,8 @@ def run(options: Namespace) -> int:
         staging = stack.enter_context(folder.staging_in(out))
         work = replace(plan.work, papers=papers, secrets=secrets, staging=staging)
         done = work_through(work, plan.items, options.jobs, _("Grading"))
-        ledger = replace(ledger, strays=ledger.strays | {path_from(out, source): download.strays})
         outcome = publish(out, work, plan, *concluded(ledger, plan, done))
-    return _finish(outcome, this, sum(each.ran for each in done), time.monotonic() - started)
+    return _finish(outcome, plan, sum(each.ran for each in done), time.monotonic() - started)
 
 
 def _require_sandbox(declined: bool) -> bool:
@@ -117,15 +123,10 @@ def _set_papers(plan: Plan, confined: bool, secrets: Sequence[Path]) -> dict[str
         }
 
 
-def _finish(outcome: Outcome, this: Round, ran: int, seconds: float) -> int:
-    ink, rows = Ink(sys.stdout), outcome.report.rows
-    sources = [
-        filing.source
-        for person in outcome.ledger.people
-        for lab, filing in person.filings.items()
-        if filing.basis and lab in this.bases
-    ]
-    elsewhere = sum(source != this.source for source in sources)
-    lines = grading_lines(len(rows), ran, len(sources) - ran, elsewhere, seconds, ink)
+def _finish(outcome: Outcome, plan: Plan, ran: int, seconds: float) -> int:
+    ink, rows, labs = Ink(sys.stdout), outcome.report.rows, plan.work.round.bases
+    marks = [row.marks[lab] for row in rows for lab in labs]
+    kept = sum(mark.status != "missing" for mark in marks) - ran
+    lines = grading_lines(len(rows), ran, kept, plan.elsewhere, seconds, ink)
     print(*lines, *closing_summary(outcome.report, outcome.out, ink), sep="\n")
-    return 3 if any(row.marks[lab].score is None for row in rows for lab in this.bases) else 0
+    return 3 if any(mark.score is None for mark in marks) else 0

@@ -114,7 +114,7 @@ def _index(people: Sequence[Person]) -> list[dict[str, set[str]]]:
 
 def _find(index: list[dict[str, set[str]]], typed: str, place: str) -> str | None:
     exact, loose = index
-    found = sorted(exact.get(typed) or loose.get(typed.strip().casefold(), ()))
+    found = sorted(exact.get(typed) or loose.get(typed.strip().casefold()) or set())
     if len(found) > 1:
         message = _("{place}: `{id}` could be any of {people}. Write one of those ids.")
         raise UsageError(message.format(place=place, id=typed, people=", ".join(found[:5])))

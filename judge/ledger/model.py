@@ -24,7 +24,7 @@ class Basis(Struct, frozen=True, kw_only=True):
     sandbox: bool
 
 
-class Filing(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Filing(Struct, frozen=True, kw_only=True):
     """One student's place in one lab."""
 
     source: str | None = None
@@ -42,7 +42,7 @@ class Filing(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The student's folder in a Moodle download."""
 
 
-class Person(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Person(Struct, frozen=True, kw_only=True):
     id: str
     name: str = ""
     aliases: tuple[str, ...] = ()
@@ -76,6 +76,8 @@ class Ledger(Struct, frozen=True, kw_only=True):
     people: list[Person] = []
     strays: dict[str, list[Ungraded]] = {}
     """By source."""
+    patterns: dict[str, str] = {}
+    """By source, the --pattern with which it was read."""
     policies: list[str] = []
     """The policy files, the latest first, as paths from the output folder."""
     moves: list[Move] = []

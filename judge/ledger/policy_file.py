@@ -35,9 +35,10 @@ class Terms(Struct, frozen=True, kw_only=True):
 
 def read_policy(file: Path, labs: Collection[str] | None) -> dict[str, Terms]:
     """With `labs`, a name that is not among them is refused."""
-    top = read_document(file).fields((), ("format", "labs", *_SHARED))
-    if "format" in top and top["format"].whole(1) > FORMAT:
-        top["format"].fail(_("This policy is for a later labjudge. Upgrade to read it."))
+    document = read_document(file)
+    if (version := document.entries().get("format")) and version[1].whole(1) > FORMAT:
+        version[1].fail(_("This policy is for a later labjudge. Upgrade to read it."))
+    top = document.fields((), ("format", "labs", *_SHARED))
     shared = {key: top[key] for key in _SHARED if key in top}
     if shared and not ("labs" in top and top["labs"].entries()):
         next(iter(shared.values())).fail(
@@ -61,8 +62,8 @@ def _terms(lab: Node, fields: Fields) -> Terms:
         deadline=deadline,
         grace=span_of(fields["grace"]) if "grace" in fields else timedelta(),
     )
-    if not (rules.flat_percent or rules.percent_each):
-        rules = replace(rules, grace=rules.grace if deadline else timedelta())
+    if not (deadline or rules.flat_percent or rules.percent_each):
+        rules = Rules()  # A lab that is named only for its overrides has no use for the grace.
     places = {("lab", ""): lab.place} | {(key, ""): node.place for key, node in fields.items()}
     extensions, overrides = {}, {}
     for kind in ("extensions", "overrides"):

@@ -46,7 +46,26 @@ def call_roll(
         own_notes = tuple(note for note in student.notes if note.code not in ROSTER_NOTES)
         seats[person.id] = Seat(person, replace(student, notes=own_notes))
     seats |= {name: Seat(person) for name, person in unclaimed.items()}
-    return [seats[name] for name in sorted(seats)]
+    claimed = {seat.person.handles[-1] for seat in seats.values() if _has_files(seat)}
+    return [_disowned(seats[name], claimed) for name in sorted(seats)]
+
+
+def _has_files(seat: Seat) -> bool:
+    return bool(seat.student and seat.student.paths and seat.person.handles)
+
+
+def _disowned(seat: Seat, claimed: set[tuple[str, str]]) -> Seat:
+    """Without the ids that a corrected roster has given to somebody else."""
+    person = seat.person
+    lost = claimed.intersection(person.handles[:-1] if _has_files(seat) else person.handles)
+    if not lost:
+        return seat
+    names = {name for _system, name in lost}.difference(
+        seat.student.aliases if seat.student else ()
+    )
+    handles = tuple(handle for handle in person.handles if handle not in lost)
+    aliases = tuple(alias for alias in person.aliases if alias not in names)
+    return replace(seat, person=replace(person, handles=handles, aliases=aliases))
 
 
 def _handles(download: Download, students: Sequence[Student]) -> list[str | None]:

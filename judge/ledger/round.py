@@ -35,6 +35,8 @@ class Round(Struct, frozen=True, kw_only=True):
     source: str | None = None
     system: str = "plain"
     rostered: bool = False
+    renamed: bool = False
+    """The source is read with another --pattern than last time, which gives other ids."""
     fresh: bool = False
     era: int = 0
     replaced: frozenset[tuple[str, str]] = frozenset()
@@ -122,19 +124,23 @@ def basis_of(lab: Lab, seed: int, sandbox: bool) -> Basis:
 def replaced_by(
     this: Round, seats: Sequence[Seat], handed: Mapping[str, Handed]
 ) -> frozenset[tuple[str, str]]:
-    """A path is not enough to tell: every download may be submissions.zip, and late/ is reused."""
+    """A path is not enough to tell: every download may be submissions.zip, and late/ is reused.
+
+    It is the same download only if it still has half of the students, and half of a lab's work.
+    """
     replaced = set()
-    for source in (this.source, EARLIER):
+    for source in (this.source or EARLIER, EARLIER):
         own = [s for s in seats if any(f.source == source for f in s.person.filings.values())]
         same_class = 2 * sum(seat.student is not None for seat in own) >= len(own)
         for lab in this.labs:
             filings = ((seat.person.id, seat.person.filings.get(lab.id, Filing())) for seat in own)
             holders = [name for name, each in filings if each.source == source and each.basis]
             still = sum(lab.id in handed.get(name, Handed()).digests for name in holders)
-            if source == EARLIER:
-                same_lab = 2 * still > len(holders)
-            else:  # A course system's download is for one assignment; a plain one is for all.
-                same_lab = this.system == "plain" or 2 * still >= len(holders)
-            if same_class and same_lab:
+            if source == EARLIER:  # Not even the path is known.
+                same = same_class and 2 * still > len(holders)
+            else:
+                lone = this.system == "plain" and len(holders) == 1
+                same = this.renamed or (same_class and (lone or 2 * still >= len(holders)))
+            if same:
                 replaced.add((source, lab.id))
     return frozenset(replaced)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 from tests.support import TWICE, labjudge, write
 
@@ -20,6 +21,12 @@ DRAWN = TWICE | {
         def numbers(rng, count):
             return [[rng.randrange(3, 10**9)] for _ in range(count)]
         """,
+}
+
+THRICE = "def thrice(n):\n    return 3 * n\n"
+TWO_LABS = TWICE | {
+    "testcases/thrice.yaml": TWICE["testcases/twice.yaml"].replace("twice", "thrice"),
+    "reference/thrice/solution.py": THRICE,
 }
 
 SECRET_INPUT, SECRET_ANSWER = "73519", "147038"
@@ -60,6 +67,23 @@ class Graded:
         with (self.out / "scores.csv").open(encoding="utf-8-sig", newline="") as file:
             return {row["student"]: row for row in csv.DictReader(file)}
 
+    @property
+    def totals(self):
+        return {student: row["total"] for student, row in self.scores.items()}
+
+    @property
+    def ran(self):
+        """How many submissions a second run says that it ran."""
+        return int(re.search(r"Submissions run: (\d+)", self.stdout)[1])
+
+    @property
+    def moves(self):
+        return re.findall(r"(?m)^  (\S+)  (\S+)  (\S+) → (\S+)  \((.*)\)$", self.stdout)
+
+    @property
+    def index(self):
+        return (self.out / "index.html").read_text(encoding="utf-8")
+
     def result(self, student, lab="twice"):
         results = self.document["results"]
         return next(each for each in results if (each["student"], each["lab"]) == (student, lab))
@@ -74,6 +98,10 @@ def course_with(folder, students, course=TWICE):
 
 def grade(course, *flags, out="out"):
     return Graded(labjudge("grade", "--out", out, *flags, cwd=course), course / out)
+
+
+def report(course, *flags, out="out"):
+    return Graded(labjudge("report", "--out", out, *flags, cwd=course), course / out)
 
 
 def snapshot(folder):

@@ -24,9 +24,10 @@ def graded(tmp_path_factory):
     return grade(course_with(tmp_path_factory.mktemp("class"), students), "--seed", 7)
 
 
-def test_it_writes_the_four_outputs_and_nothing_else(graded):
+def test_it_writes_the_four_outputs_and_its_ledger(graded):
     assert (graded.status, graded.stderr) == (0, "")
-    assert set(os.listdir(graded.out)) == {"scores.csv", "results.json", "index.html", "students"}
+    outputs = {"scores.csv", "results.json", "index.html", "students"}
+    assert set(os.listdir(graded.out)) == outputs | {".ledger"}
     assert len(os.listdir(graded.out / "students")) == 8
     assert f"Course {graded.out.parent}, seed 7" in graded.stdout
     assert "Graded 8 students" in graded.stdout
@@ -85,7 +86,7 @@ def test_a_zip_is_graded_and_only_our_own_old_pages_are_removed(tmp_path):
     with zipfile.ZipFile(course / "class.zip", "w") as archive:
         archive.writestr("a/twice.py", RIGHT)
         archive.writestr("b/twice.py", WRONG)
-    again = grade(course, "class.zip")
+    again = grade(course, "class.zip", "--fresh")
     assert {name: row["total"] for name, row in again.scores.items()} == {"a": "3", "b": "1"}
     assert set(os.listdir(again.out / "students")) == {"a.html", "b.html", "mine.html"}
 

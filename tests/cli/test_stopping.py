@@ -71,4 +71,5 @@ def test_stopping_leaves_no_trace(tmp_path, stop, jobs):
     ending = (-stop, "") if stop == signal.SIGKILL else (130, "Stopped.")
     assert (process.returncode, said.strip()) == ending
     assert os.listdir(temporary) == []
-    assert snapshot(out) == before
+    lock = {".lock": b""} if stop == signal.SIGKILL else {}
+    assert eventually(lambda: snapshot(out) == before | lock)
