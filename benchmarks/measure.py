@@ -5,6 +5,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -77,10 +78,22 @@ def run(argv: Sequence[object], cwd: Path | None = None, status: int = 0, **env:
     return done.stdout
 
 
-def grade(submissions: Path, lab: str, **env: str) -> list[float]:
-    """Run the whole command, reports included, and return the scores."""
+def new_out(submissions: Path) -> Path:
+    """An output folder that does not exist, as `grade` would not run what an old one holds."""
     out = submissions.with_name(f"{submissions.name}-out")
+    if out.exists():  # Deleting it would count in the time.
+        out.rename(Path(tempfile.mkdtemp(dir=out.parent), out.name))
+    return out
+
+
+def grade(submissions: Path, lab: str, **env: str) -> list[float]:
+    """Run the whole command from nothing, reports included, and return the scores."""
+    out = new_out(submissions)
     run(labjudge("grade", submissions, "--lab", lab, "--out", out), None, 0, **env)
+    return scores_in(out, lab)
+
+
+def scores_in(out: Path, lab: str) -> list[float]:
     with (out / "scores.csv").open(encoding="utf-8-sig") as file:
         return [float(row[lab]) for row in csv.DictReader(file)]
 

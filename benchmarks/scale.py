@@ -25,8 +25,8 @@ _ENDLESS = {"loops": "while time.process_time() < 60: pass", "sleeps": "time.sle
 def compare(work: Path) -> Iterator[Row]:
     write_class(work / "300", 300)
     write_class(work / "3000", 3000)
-    small, _ = _time_and_memory(work / "300")
-    large, peak_mb = _time_and_memory(work / "3000")
+    small, _ = time_and_memory(work / "300")
+    large, peak_mb = time_and_memory(work / "3000")
     figures = f"{large:.1f} s against {small:.1f} s"
     yield Row(
         "3,000 students against 300", figures, f"{large / small:.1f}x", "11x", large <= 11 * small
@@ -40,8 +40,8 @@ def compare(work: Path) -> Iterator[Row]:
         yield Row(f"A program that {name} for ever", figures, f"{worst:.1f} s", "15 s", worst <= 15)
 
 
-def _time_and_memory(folder: Path) -> tuple[float, float]:
-    argv = measure.labjudge("grade", folder, "--lab", "fifteen", "--out", f"{folder}-out")
+def time_and_memory(folder: Path) -> tuple[float, float]:
+    argv = measure.labjudge("grade", folder, "--lab", "fifteen", "--out", measure.new_out(folder))
     start, peak = time.perf_counter(), 0
     judge = psutil.Popen(argv, stdout=subprocess.DEVNULL)
     while True:

@@ -21,9 +21,10 @@ TOPICS = {
     "chance": N_("Points that may have come by chance"),
     "files": N_("Files that were not graded"),
     "missing": N_("Not handed in"),
+    "attempts": N_("Students who handed in more than once"),
     "adjusted": N_("Late or overridden"),
 }
-_NOTE_TOPICS = {"outdated": "outdated", "no_receipt": "untimed"}
+_NOTE_TOPICS = {"outdated": "outdated", "still_grading": "outdated", "no_receipt": "untimed"}
 
 
 class Concern(Struct, frozen=True):
@@ -80,6 +81,8 @@ def _of_mark(mark: Mark, dress: Dress) -> Iterator[tuple[str, str]]:
 
 
 def _of_file(ungraded: Ungraded, dress: Dress) -> Concern:
+    if ungraded.student and ungraded.reason.code in ("superseded", "no_code"):
+        return Concern("attempts", "", _("Files of another attempt were passed over."))
     text = dress(_("{file} was not graded. {reason}"))
     reason = sentence(ungraded.reason, dress)
     return Concern("files", "", text.format(file=one_line(ungraded.file), reason=reason))

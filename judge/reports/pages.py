@@ -88,10 +88,14 @@ def result_html(
 
 def statement_html(lab: Lab) -> Markup:
     """In the reader's language; empty if the lab has none."""
+    return markdown_html(read_statement(lab))
+
+
+def markdown_html(text: str) -> Markup:
     from markdown_it import MarkdownIt
 
     # Images would be fetched from elsewhere, and raw HTML could do anything.
-    html = MarkdownIt("js-default").disable("image").render(read_statement(lab))
+    html = MarkdownIt("js-default").disable("image").render(text)
     # The website's content policy refuses a style attribute.
     return Markup(re.sub(r'<(t[hd]) style="text-align:(\w+)">', r'<\1 class="to-\2">', html))
 

@@ -45,7 +45,7 @@ def cells_csv(cells: Iterable[Sequence[Cell]]) -> bytes:
 
 
 def _notes(row: Row) -> str:
-    concerns = (each for each in concerns_of(row) if each.topic != "extra")
+    concerns = (each for each in dict.fromkeys(concerns_of(row)) if each.topic != "extra")
     notes = " | ".join(f"{each.lab}: {each.text}" if each.lab else each.text for each in concerns)
     return clip(notes, _MOST_NOTES).replace("\t", " ")
 

@@ -69,8 +69,8 @@ def test_without_results_it_says_so_and_makes_no_folder(tmp_path):
 
 @pytest.fixture
 def old(tmp_path):
-    """A course, with the output folder that release 0.2 wrote for it."""
-    return shutil.copytree(STORED / "course-0.2", tmp_path / "course")
+    """A course, with the output folder that release 0.1 wrote for it."""
+    return shutil.copytree(STORED / "course-0.1", tmp_path / "course")
 
 
 def listing(page, lab="twice"):

@@ -8,6 +8,7 @@ POLICY = {
     "overridden": N_("Set by the instructor: {reason}"),
     "no_receipt": N_("Nothing records when this was handed in, so it counts as on time."),
     "outdated": N_("Graded on other cases than the lab has now. Grade these files again."),
+    "still_grading": N_("A submission is still being graded, so this score may change."),
     "record_lost": N_("The stored result is gone or damaged. Grade these files again."),
 }
 
