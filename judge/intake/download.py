@@ -52,7 +52,7 @@ def open_download(
         if classes := [each.file for each in strays if each.reason.code == "whole_class"]:
             message = _("{folder} holds whole downloads. Grade one at a time, such as {file}.")
         raise UsageError(message.format(folder=source, file=repr(classes[0]) if classes else ""))
-    students = [replace(each, paths=(source,)) for each in sorted(students, key=lambda s: s.id)]
+    students = [_located(each, source) for each in sorted(students, key=lambda s: s.id)]
     return Download(system, students, strays, tuple(opened.secrets))
 
 
@@ -121,6 +121,11 @@ def _find(
             own.append(entry)
     students, others = names.read(own, source) if names else plain.read(own, labs)
     return "plain", (students, aside + others)
+
+
+def _located(student: Student, source: Path) -> Student:
+    paths = [Path(each.path) if each.path else source / each.given for each in student.handed_in()]
+    return replace(student, paths=tuple(paths) or (source / student.id,))
 
 
 def _stray(entry: Entry, system: System, names: Pattern | None) -> Ungraded:

@@ -6,13 +6,11 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from judge.intake import limits
-from judge.intake.entry import Entry, is_clutter
+from judge.intake.entry import Entry
 from judge.languages.model import Source, Unusable
 from judge.languages.source import read_source
 from judge.results import Note
 from judge.suffixes import language_of
-
-__all__ = ["COPY_MARK", "UPLOAD_MARK", "File", "is_archive", "is_clutter", "list_files"]
 
 COPY_MARK = r" ?\(\d+\)"
 """What a browser adds to the name of a file that it downloads again."""

@@ -12,8 +12,9 @@ MAX_DEPTH = 16
 MAX_TOTAL_MB = 64
 MAX_NESTING = 3
 """A zip, in a zip, in a zip."""
+MAX_OWN_ENTRIES = 50_000
 MAX_OWN_INDEX_MB = 8
-"""Of all their zips together. A virtual environment zipped by mistake takes 1 to 4."""
+"""Of all their zips together, with room for a virtual environment zipped by mistake."""
 
 # One file
 MAX_FILE_MB = 1

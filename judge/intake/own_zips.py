@@ -19,6 +19,7 @@ class OwnZips:
     def __init__(self, stack: ExitStack) -> None:
         self._stack = stack
         self._index_room = limits.MAX_OWN_INDEX_MB << 20
+        self._entry_room = limits.MAX_OWN_ENTRIES
         self._memory_room = limits.MAX_TOTAL_MB << 20
 
     def open(self, entry: Entry, nesting: int = 0) -> Sequence[Entry]:
@@ -28,12 +29,16 @@ class OwnZips:
         stream = zips.Rationed(self._stream(entry), self._index_room)
         try:
             archive, self._index_room = stream.open_zip()
+            if len(archive.infolist()) > self._entry_room:
+                raise zips.Crowded
         except zips.Crowded:
-            raise Unusable(Note("zip_crowded", {"limit": limits.MAX_OWN_INDEX_MB})) from None
+            most = {"entries": limits.MAX_OWN_ENTRIES, "limit": limits.MAX_OWN_INDEX_MB}
+            raise Unusable(Note("zip_crowded", most)) from None
         except zips.DAMAGE:
             self._index_room = stream.room
             raise Unusable(Note("zip_damaged")) from None
         self._stack.enter_context(archive)
+        self._entry_room -= len(archive.infolist())
         if zips.is_encrypted(archive):
             raise Unusable(Note("zip_encrypted"))
         top, refused = zips.arrange(archive.infolist(), partial(_entry, archive))

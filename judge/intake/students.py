@@ -14,7 +14,10 @@ from judge.results import Note
 class Student(Struct, frozen=True):
     id: str
     paths: tuple[Path, ...]
-    """Their folder, their own files, or the download that holds them. Empty if there are none."""
+    """Their folder or their own files, which only a group shares. Empty if nothing came.
+
+    Those of a download may name places in a zip, and only `handed_in` can open them.
+    """
     name: str = ""
     """As the download spells it, if it does."""
     receipt: Receipt = Receipt()

@@ -20,6 +20,7 @@ DAMAGE = (
 )
 """All that zipfile raises, when one byte or another is wrong."""
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
+_RECORD_MARK = b"PK\1\2"
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 _Tree = dict[str, "_Tree | ZipInfo"]
 
@@ -39,6 +40,9 @@ class Rationed(io.BufferedIOBase):
         """The zip, whose files are not rationed, and the room that its list left."""
         archive, left = ZipFile(self), self.room
         self.room = 1 << 62
+        # A damaged length makes one record swallow those after it, and zipfile says nothing.
+        if any(_RECORD_MARK in info.comment for info in archive.infolist()):
+            raise BadZipFile("Bad central directory")
         return archive, left
 
     def read(self, size: int | None = -1) -> bytes:

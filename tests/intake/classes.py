@@ -4,7 +4,6 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from judge.intake.download import describe, open_download
-from judge.intake.fingerprint import handed_in_fingerprint
 from judge.intake.students import Student
 from judge.intake.submission import Submission, read_student
 from tests.support import EXAMPLE
@@ -20,7 +19,6 @@ class Seen(NamedTuple):
     student: Student
     labs: dict[str, Submission]
     ungraded: list[tuple[str, str]]
-    fingerprint: str
 
     @property
     def files(self):
@@ -51,4 +49,4 @@ class Class(dict):
                 assert student.paths and student.id not in self
                 found, ungraded = read_student(student, labs, [])
                 reasons = [(each.file, each.reason.code) for each in ungraded]
-                self[student.id] = Seen(student, found, reasons, handed_in_fingerprint(student))
+                self[student.id] = Seen(student, found, reasons)

@@ -100,10 +100,11 @@ def test_an_encrypted_class_is_refused(tmp_path):
 
 def test_any_damaged_byte_is_harmless_or_refused_with_a_cure(tmp_path):
     file, refused = tmp_path / "class.zip", 0
-    for data in flipped(zip_bytes({"ก.py": BOARD})):
+    for data in flipped(zip_bytes({"ก.py": BOARD, "ข.py": BOARD})):
         file.write_bytes(data)
         try:
-            assert [each.text for each in Class(file).values()] == [BOARD]
+            seen = Class(file)
+            assert [each.text for each in seen.values()] + [BOARD] * len(seen.strays) == [BOARD] * 2
         except UsageError as error:
             assert "class.zip" in str(error)
             refused += 1
@@ -146,15 +147,18 @@ def test_a_students_zips_share_their_limits(in_zip, monkeypatch):
     monkeypatch.setattr(limits, "MAX_OWN_INDEX_MB", 1)
     monkeypatch.setattr(limits, "MAX_TOTAL_MB", 1)
     monkeypatch.setattr(limits, "MAX_FILES", 5)
+    monkeypatch.setattr(limits, "MAX_OWN_ENTRIES", 1500)
+    many = zip_bytes({f".git/{n}": "" for n in range(800)})
     long_list = zip_bytes({f".git/{n:0900}": "" for n in range(700)})
     padded = bytes(700_000) + zip_bytes({})
     students = {
+        "count": {"a.zip": many, "b.zip": many},
         "names": {"a.zip": long_list, "b.zip": long_list},
         "bytes": {"w.zip": zip_bytes({"a.zip": padded, "b.zip": padded})},
         "files": {"w.zip": zip_bytes({f"{n}.txt": "" for n in range(9)})},
     }
     seen = in_zip(plain(students))
-    assert seen["names"].ungraded == [("b.zip", "zip_crowded")]
+    assert seen["count"].ungraded == seen["names"].ungraded == [("b.zip", "zip_crowded")]
     assert seen["bytes"].ungraded == [("w.zip/b.zip", "too_much")]
     assert seen["files"].ungraded[-1] == ("w.zip/4.txt …", "too_many_files")
 

@@ -1,10 +1,8 @@
-import os
-
 import pytest
 
 from judge.errors import UsageError
 from tests.downloads import plain, zip_bytes, zipped
-from tests.intake.classes import BOARD, MAZE, OLD_BOARD, WORK, Class
+from tests.intake.classes import BOARD, MAZE, WORK, Class
 from tests.support import write
 
 
@@ -104,15 +102,8 @@ def test_a_pattern_that_nothing_fits_shows_a_name(opened):
         opened({"_" * 200 + ".py": ""}, "{id}" + "_*" * 12 + "_!")
 
 
-def test_a_fingerprint_follows_names_and_bytes_only(tmp_path):
-    def fingerprint(name, files):
-        return Class(write(tmp_path / name, plain({"ann": files})))["ann"].fingerprint
-
-    files = WORK | {"a.zip": zip_bytes(WORK), "film.mp4": "0" * (2 << 20)}
-    first = fingerprint("a", files)
-    os.utime(tmp_path / "a/ann/lab7.py", (0, 0))
-    assert Class(tmp_path / "a")["ann"].fingerprint == first
-    assert Class(zipped(tmp_path / "b.zip", plain({"bo": files})))["bo"].fingerprint == first
-    changes = ({"lab7.py": BOARD.upper()}, {"b.txt": ""}, {"a.zip": zip_bytes({"a": OLD_BOARD})})
-    others = {fingerprint(str(at), files | change) for at, change in enumerate(changes)}
-    assert len(others | {first}) == 4
+def test_a_zip_and_its_folder_read_alike_so_that_a_regrade_reuses_results(tmp_path):
+    entries = plain({"ann": WORK | {"a.zip": zip_bytes({"m.py": MAZE}), "a.py": "#" * (2 << 20)}})
+    folder, zip_ = Class(write(tmp_path / "a", entries)), Class(zipped(tmp_path / "b.zip", entries))
+    assert folder["ann"].files == {"fifteen": "lab7.py", "maze": "a.zip/m.py"}
+    assert (folder["ann"].labs, folder["ann"].ungraded) == (zip_["ann"].labs, zip_["ann"].ungraded)

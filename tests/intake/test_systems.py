@@ -34,6 +34,7 @@ def assert_two(seen, system):
     assert seen["101"].files == {"fifteen": "lab7.py"}
     assert seen["101"].helpers == {"my_tools.py": "1"}
     assert seen["102"].files == {"fifteen": "งาน 7_ส่ง.py", "maze": "work.zip/src/maze.py"}
+    assert set(seen["101"].student.paths).isdisjoint(seen["102"].student.paths)
     assert not seen["101"].ungraded + seen["102"].ungraded
 
 

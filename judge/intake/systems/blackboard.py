@@ -18,7 +18,7 @@ from judge.policy import Receipt
 from judge.text import decode
 
 _FORM = re.compile(
-    r"(?P<head>[^_]*_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)", re.S
+    r"(?P<head>[^_]*_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.(?i:txt))", re.S
 )
 # A receipt is in the course's language, so only its shape is relied on.
 _LABEL = re.compile("[:\N{FULLWIDTH COLON}]")

@@ -22,7 +22,7 @@ FILES = {
     "zip_encrypted": N_("The zip has a password. Zip the work again without one."),
     "zip_method": N_("It is compressed in an unusual way. Zip it again with the usual settings."),
     "zip_nested": N_("It lies inside {limit} other zips."),
-    "zip_crowded": N_("The zip has too many files: their names take more than {limit} MB."),
+    "zip_crowded": N_("The zip has more than {entries} files, or {limit} MB of file names."),
     "whole_class": N_("It is a whole class's download, and not one student's work."),
     "unnamed": N_("Its name does not say whose it is, as the other names in the download do."),
     "superseded": N_("It is from an earlier attempt."),
