@@ -1,17 +1,25 @@
 """Bytes to text."""
 
+from typing import Any
+
 from charset_normalizer import from_bytes
 
-# The library tries these in this order. It would try cp1252 before Thai, so Latin-1 stands in.
-_ENCODINGS = ["utf_16", "utf_8", "cp874", "latin_1"]
+# Code does not look like prose, so nothing is sampled: the first encoding that fits wins. The
+# library tries these in this order. It would try cp1252 before Thai, so Latin-1 stands in.
+_CODE: dict[str, Any] = {
+    "cp_isolation": ["utf_16", "utf_8", "cp874", "latin_1"],
+    "steps": 1,
+    "chunk_size": 0,
+}
+_PROSE: dict[str, Any] = {"cp_isolation": ["utf_16", "utf_8", "cp874", "cp1252"], "threshold": 1.0}
 
 
-def decode(data: bytes) -> str | None:
-    """The text of a file, with plain line ends; None if it is not text."""
-    # Code does not look like prose, so nothing is sampled: the first encoding that fits wins.
-    best = from_bytes(
-        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
+def decode(data: bytes, prose: bool = False) -> str | None:
+    """The text of a file, with plain line ends; None if it is not text.
+
+    In `prose`, such as a list of names, the library can tell Western letters from Thai ones.
+    """
+    best = from_bytes(data, preemptive_behaviour=False, **(_PROSE if prose else _CODE)).best()
     if best is None or "\0" in (text := str(best)):
         return None
     return text.replace("\r\n", "\n").replace("\r", "\n")

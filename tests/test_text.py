@@ -47,3 +47,18 @@ def test_an_empty_file_is_text(data):
 @pytest.mark.parametrize("data", [b"\0", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"a" * 9000 + b"\0"])
 def test_binary_is_not_text(data):
     assert decode(data) is None
+
+
+@pytest.mark.parametrize("rows", [1, 300])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("José García", "cp1252"),
+        ("สมมติ ตัวอย่าง", "cp874"),
+        ("สมมติ García", "utf-8"),
+        ("สมมติ García", "utf-16"),
+    ],
+)
+def test_prose_tells_western_names_from_thai_ones(name, encoding, rows):
+    text = "id,name\n" + f"6630001021,{name}\n" * rows
+    assert decode(text.encode(encoding), prose=True) == text
