@@ -12,10 +12,19 @@ from judge.errors import JudgeFault
 from judge.sandbox.base import Sandbox
 from judge.sandbox.janitor import temporary_folder
 
+_PACKAGES_ELSEWHERE = {
+    ("win32", "javac"): "OpenJDK",
+    ("win32", "g++"): "MinGW-w64",
+    ("darwin", "javac"): "OpenJDK",
+    ("darwin", "g++"): "Xcode Command Line Tools",
+}
+
 
 def find(tool: str, package: str) -> Path:
+    """`package` is Debian's name for what holds the tool."""
     found = shutil.which(tool)
     if not found:
+        package = _PACKAGES_ELSEWHERE.get((sys.platform, tool), package)
         raise JudgeFault("tool_missing", {"tool": tool, "package": package})
     return Path(found)
 

@@ -36,8 +36,8 @@ class Family:
                     self._seconds[who] = max(seconds, self._seconds.get(who, 0))
         return sum(self._seconds.values())
 
-    def usage(self) -> Usage:
-        now, cpu = time.monotonic(), self.cpu()
+    def usage(self, cpu: float) -> Usage:
+        now = time.monotonic()
         if self._head and now - self._census > _BETWEEN_CENSUSES:
             self._census = now
             with suppress(psutil.Error):
@@ -66,7 +66,7 @@ class Family:
             return cpu - before < _WAKING_SHARE * (now - then)
         for member in self._members:
             with suppress(psutil.Error):
-                if member.status() in _AWAKE:
+                if any(psutil.Process(each.id).status() in _AWAKE for each in member.threads()):
                     return False
         return cpu <= self._looks[-2][1]
 

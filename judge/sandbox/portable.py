@@ -29,7 +29,7 @@ from judge.sandbox.model import (
 from judge.sandbox.process import MAX_REPLY_BYTES, Process
 from judge.sandbox.runtime import clean_environment, python_argv
 
-_PAUSE = 0.0003
+_PAUSE, _STARTING_PAUSE = 0.0003, 0.002
 _MOST_STARTING_SECONDS = 120
 
 
@@ -105,6 +105,7 @@ class _PortableProcess(Process):
             )
         keeper.keep(self._child.pid)
         self._family = Family(self._child.pid)
+        self._cpu_seen: float | None = None
         # Replies are read first, so that all that was printed before one comes with it.
         self._streams = [
             (self._files.enter_context(path.open("rb", buffering=0)), buffer)
@@ -128,7 +129,7 @@ class _PortableProcess(Process):
                 said = self._stderr[-500:].decode(errors="replace").strip()
                 self.close()
                 raise JudgeFault("system", {"detail": f"python ({self.status}) {said}"})
-            time.sleep(_PAUSE)
+            time.sleep(_STARTING_PAUSE)
 
     def _feed(self) -> None:
         if pipe := self._child.stdin:
@@ -141,9 +142,8 @@ class _PortableProcess(Process):
         self._outbox.put(request)
 
     def _collect(self, timeout: float) -> None:
-        deadline = time.monotonic() + timeout
+        deadline, self._cpu_seen = time.monotonic() + timeout, None
         while True:
-            self._cpu()
             if self._child.poll() is not None:
                 self._stop()
             arrived = False
@@ -157,10 +157,13 @@ class _PortableProcess(Process):
             time.sleep(_PAUSE)
 
     def _cpu(self) -> float:
-        return max(self._family.cpu(), self._cpu_before)
+        """Asked for several times in one look, and read once."""
+        if self._cpu_seen is None:
+            self._cpu_seen = self._family.cpu()
+        return max(self._cpu_seen, self._cpu_before)
 
     def _usage(self) -> Usage:
-        return self._family.usage()
+        return self._family.usage(self._cpu())
 
     def _end_turn(self, breach: Breach | None, slept: float) -> Turn:
         turn = super()._end_turn(breach, slept)

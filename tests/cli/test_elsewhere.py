@@ -124,3 +124,9 @@ def test_an_unconfined_program_and_its_child_end_with_the_judge(tmp_path, stop):
             process.kill()
             for survivor in filter(alive, family):
                 survivor.kill()
+
+
+def test_a_missing_compiler_is_named_as_that_system_has_it(tmp_path):
+    write(tmp_path, TWICE | {"a.cpp": "int twice(int n) { return 2 * n; }\n"})
+    done = elsewhere("check", tmp_path / "a.cpp", "--course", tmp_path, PATH=str(tmp_path))
+    assert (done.returncode, b"Xcode Command Line Tools" in done.stdout) == (3, True)
