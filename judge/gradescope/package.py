@@ -16,14 +16,15 @@ from judge.gradescope.run import rehearse
 from judge.gradescope.settings import COURSE, SETTINGS, Settings
 from judge.grading.single import new_seed
 from judge.i18n import _, language
-from judge.intake.files import is_clutter
+from judge.intake.entry import is_clutter
+from judge.languages.python.packages import pip_name
 from judge.sandbox.janitor import temporary_folder
 from judge.sandbox.runtime import PACKAGE
 
 NAME = "autograder.zip"
 _SCRIPTS = Path(__file__).with_name("scripts")
-# A wheel's example course would be other labs' solutions, and the website is of no use there.
-_NOT_SHIPPED = ("example", "web")
+# A wheel's example course would be other labs' solutions, and the rest is of no use there.
+_NOT_SHIPPED = ("example", "similarity", "web")
 _COMPILERS = {"cpp": "g++ g++", "java": "javac default-jdk-headless"}
 
 Files = Iterator[tuple[str, bytes]]
@@ -81,6 +82,7 @@ def _labjudge(labs: Sequence[Lab]) -> Files:
         message = _("labjudge is not installed, so its needs are unknown. Install it with pip.")
         raise UsageError(message) from None
     needs = [each for each in own.requires or () if "extra ==" not in each]
+    needs += sorted({pip_name(name) for lab in labs for name in lab.needed_packages})
     yield "requirements.txt", "".join(f"{each}\n" for each in needs).encode()
     about = f"Metadata-Version: 2.1\nName: labjudge\nVersion: {own.version}\n"
     yield f"labjudge-{own.version}.dist-info/METADATA", about.encode()

@@ -11,7 +11,7 @@ from judge.lab import Picture
 from judge.reports import terminal
 from judge.reports.explanation import Explainer
 from judge.reports.pictures import illustrate, subject
-from judge.reports.wording import one_line, sentence, verdict_name
+from judge.reports.wording import one_line, sentence
 from judge.results import Result, Ungraded, add_points, for_student
 
 _MOST_UNGRADED = 20
@@ -45,7 +45,8 @@ def failure() -> Report:
 def report(
     graded: Sequence[tuple[Lab, Result]], ungraded: Sequence[Ungraded], confined: bool
 ) -> Report:
-    paragraphs, tests = [], []
+    paragraphs = []
+    tests: list[Test] = []
     if not confined:
         paragraphs.append(_("Graded without the sandbox."))
     for lab, whole in graded:
@@ -76,7 +77,7 @@ def _tests(
         for title in entry.names:
             case = cases.get(case_name(title))
             passed = case is not None and case.verdict == "accepted"
-            lines = [verdict_name(case.verdict) if case else _missing(explainer.lab)]
+            lines = [explainer.verdict(case, result) if case else _missing(explainer.lab)]
             if case and not passed:
                 own = pictures if case is subject(result) else ()
                 lines += terminal.case_lines(explainer, case, own)

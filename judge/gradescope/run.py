@@ -15,6 +15,7 @@ from judge.gradescope.report import Report, failure, report
 from judge.gradescope.settings import COURSE, SETTINGS, Settings
 from judge.grading.examiner import Examiner, Paper
 from judge.grading.grader import Grader
+from judge.grading.selftest import try_language
 from judge.i18n import _, speaking
 from judge.intake.students import Student
 from judge.intake.submission import read_student
@@ -35,6 +36,7 @@ def main(step: str, source: Path) -> int:
         try:
             if step == "rehearse":
                 rehearse(course, course.labs(), settings.seed)
+                _warm_compilers(course)
                 print(_sandbox_advice(settings) or _("The autograder is ready."))
                 return 0
             # This stands until there is a score, so no way of failing can leave a zero.
@@ -54,6 +56,18 @@ def rehearse(course: Course, labs: Sequence[Lab], seed: int) -> None:
         for lab in labs:
             if fault := Examiner(lab, sandbox).set_paper(seed).fault:
                 raise JudgeFault(fault.code, fault.params)
+
+
+def _warm_compilers(course: Course) -> None:
+    """Each submission gets a new container, so what is not cached in the image is built anew."""
+    with open_sandbox(not obstacle(), course.secrets) as sandbox:
+        for name in sorted({name for lab in course.labs() for name in lab.languages}):
+            if problem := try_language(sandbox, name):
+                raise JudgeFault(problem.code, problem.params)
+            if name == "cpp":
+                from judge.languages.cpp.compiler import Compiler
+
+                Compiler(sandbox).precompiled  # noqa: B018 - built on first use
 
 
 def _sandbox_advice(settings: Settings) -> str | None:

@@ -34,9 +34,9 @@ def twice(จำนวน):
 """
 HONEST = {
     "h1": "def twice(n):\n    return len([k for k in range(n)] + [k for k in range(n, 0, -1)])\n",
-    "h2": "def twice(n):\n    if not n:\n        return 0\n    else:\n        return 2 + twice(n - 1)\n",
+    "h2": "def twice(n):\n    if not n:\n        return 0\n    return 1 + 1 + twice(n - 1)\n",
     "h3": "import math\ndef twice(n):\n    return int(math.ldexp(float(n), 1)) or int(bool(n))\n",
-    "h4": "def twice(n):\n    table = {i: i << 1 for i in (1, 2, 3, 4, 5)}\n    return table.get(n)\n",
+    "h4": "def twice(n):\n    d = {i: i << 1 for i in (1, 2, 3, 4, 5)}\n    return d.get(n)\n",
     "h5": "def twice(n):\n    try:\n        return n + n\n    except TypeError:\n        raise\n",
 }
 LECTURE = """\
