@@ -56,6 +56,8 @@ def run(options: Namespace) -> int:
         print(one_line(account.headline(each, lab)))
         for heading, students in account.remarks(each):
             print(f"  {heading}: {len(students)}", *map(one_line, students), sep="\n    ")
+    if any(each.formulas for each in filled.values()):
+        print(_("Excel updates this workbook's formulas; in LibreOffice, press Ctrl+Shift+F9."))
     for name, line in written.items():
         print(line.format(file=one_line(str(out / name))))
     return 3 if any(each.unscored for each in filled.values()) else 0

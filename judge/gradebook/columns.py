@@ -9,9 +9,9 @@ from unicodedata import normalize
 from msgspec import Struct
 
 from judge.errors import UsageError
+from judge.gradebook.extra_rows import is_maximum_row
 from judge.gradebook.headers import IDENTITY
 from judge.gradebook.layout import Layout
-from judge.gradebook.roster import is_maximum_row
 from judge.gradebook.spelling import squashed, tidy, words
 from judge.i18n import _
 from judge.values import clip
@@ -27,7 +27,7 @@ _HEADERS = {
     rf"(?:[^<>]*?Max[ _]?Points:? ?{_POINTS})?[^<>]*>)?",
     "plain": rf"(?:Assignment: )?(?P<title>.*?)(?: ?\((?P<shown>Real|Percentage|Letter)\)| ?"
     rf"(?:[(\[/]|out of) ?"
-    rf"(?:/|max:?|out of|เต็ม)? ?{_POINTS} ?(?:points|pts|marks|คะแนน)?[)\]]?)?",
+    rf"(?:/|max:?|out of|เต็ม)? ?(?!\d{{4}}){_POINTS} ?(?:points|pts|marks|คะแนน)?[)\]]?)?",
 }
 _NOT_POINTS = ("percentage", "letter", "text", "completeincomplete")
 

@@ -23,7 +23,7 @@ _VIEWS = {
 
 
 def text_of(data: bytes, file: str) -> str:
-    text = decode(data)
+    text = decode(data, prose=True)
     if text is None or re.match(r"\s*(%PDF|<(!doctype|html|table|\?xml))", text, re.IGNORECASE):
         message = _("{file} is neither CSV nor xlsx. Save it as one of them from a spreadsheet.")
         raise UsageError(message.format(file=file))

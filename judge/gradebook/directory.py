@@ -8,7 +8,7 @@ from enum import IntEnum
 from msgspec import Struct
 
 from judge.gradebook.roster import Person
-from judge.gradebook.spelling import bare_number, id_key, name_keys
+from judge.gradebook.spelling import are_strangers, bare_number, id_key, name_keys
 
 _NUMBERING = ("canvas", "moodle", "brightspace")
 """Their downloads give a number of their own, which may by chance be another student's id."""
@@ -69,6 +69,9 @@ class Directory:
             ranks = {index: (count, self._has_key(index, claim)) for index, count in shared.items()}
             best = max(ranks.values())
             people = [index for index, rank in ranks.items() if rank == best]
+            if best == (1, True) and claim.system == "moodle":
+                # A group's folder has the group's number, which may also be a participant's.
+                return _found(Evidence.KEY, self._called(claim, people))
             if best[1]:
                 return _found(Evidence.KEY, people)
             return self._checked(claim, keys, _found(Evidence.ID, people))
@@ -97,7 +100,12 @@ class Directory:
             return _found(found.evidence, agreed)
         if claim.system == self._system:
             return _found(Evidence.NONE, ())
-        return _found(found.evidence, named.union(found.people))
+        return _found(
+            found.evidence, {*named, *found.people} if named else self._called(claim, found.people)
+        )
+
+    def _called(self, claim: Claim, people: Iterable[int]) -> list[int]:
+        return [each for each in people if not are_strangers(claim.name, self._people[each].name)]
 
     def _by_name(self, claim: Claim) -> Found:
         name = claim.name or (claim.ids[0] if claim.system == "plain" else "")

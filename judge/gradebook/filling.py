@@ -51,6 +51,8 @@ class Filled(Struct, frozen=True):
     """In the gradebook, with no score."""
     strangers: list[str] = []
     """With a score, and no row."""
+    formulas: bool = False
+    """A workbook has some, whose stored values may now be stale."""
 
 
 def fill(
@@ -63,6 +65,10 @@ def fill(
     owners, strangers = assign(seats, scores)
     first, chosen = sheets[0]
     filled = Filled(data, first.header.system, chosen.header, strangers=strangers)
+    if first.table.sheet:
+        from judge.gradebook.sheet_edit import has_formulas
+
+        filled = replace(filled, formulas=has_formulas(data))
     for layout, chosen in sheets:
         rows = [(seat, owners.get(at)) for at, seat in enumerate(seats) if seat.layout is layout]
         filled = _fill_sheet(filled, layout, chosen, rows)

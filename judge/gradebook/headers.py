@@ -40,6 +40,8 @@ _ROLES = {
     for role, pattern in _SPELLINGS.items()
 }
 IDS = ("number", "id", "username", "email", "identifier")
+KEYS = {"canvas": "id", "moodle": "identifier", "blackboard": "username"}
+"""The column whose ids are those in the system's own download."""
 IDENTITY = (*IDS, "alias", "student", "name", "first", "last", "section")
 
 
@@ -67,9 +69,10 @@ def system_of(header: Sequence[str], columns: Columns) -> System:
         return "moodle"
     if "end" in columns or "orgdefinedid" in keys:
         return "brightspace"
-    assignments = any(re.search(r"\(\d+\)\s*$", cell) for cell in header)
+    # In a sheet of one's own, a small number in brackets is the maximum.
+    assignments = any(re.search(r"\((?!100\))\d{3,}\)\s*$", cell) for cell in header)
     if "id" in columns and (
-        keys & {"sisloginid", "sisuserid"} or (assignments and {"student", "section"} <= keys)
+        keys & {"sisloginid", "sisuserid"} or (assignments and "student" in keys)
     ):
         return "canvas"
     marked = any(re.search(r"\|\s*\d+\s*$|\[Total Pts", cell, re.IGNORECASE) for cell in header)

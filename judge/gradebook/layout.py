@@ -10,14 +10,13 @@ from judge.errors import UsageError
 from judge.gradebook import delimited
 from judge.gradebook.headers import IDENTITY, IDS, Columns, System, columns_of, system_of
 from judge.gradebook.spelling import tidy, written_id
-from judge.gradebook.table import MOST_MB, Table
+from judge.gradebook.table import MOST_COLUMNS, MOST_MB, Table
 from judge.gradebook.unlabelled import bare_list, translated_blackboard, translated_worksheet
 from judge.i18n import _
 from judge.values import clip
 
 HEADER_WITHIN = 50
 """Rows, of which those above it are a title."""
-_WIDEST = 2000
 
 
 class Header(Struct, frozen=True):
@@ -39,7 +38,8 @@ class Layout(Struct, frozen=True):
 
     @property
     def titles(self) -> list[str]:
-        return [*map(tidy, self.table.rows[self.header.row])] if self.header.row >= 0 else []
+        cells = self.table.rows[self.header.row] if self.header.row >= 0 else []
+        return [*map(tidy, cells[:MOST_COLUMNS])]
 
     @property
     def body(self) -> range:
@@ -103,7 +103,7 @@ def _in_text(data: bytes, file: str) -> Layout:
 
 
 def _header(rows: Sequence[list[str]]) -> Header | None:
-    rows = [row[:_WIDEST] for row in rows[: 2 * HEADER_WITHIN]]
+    rows = [row[:MOST_COLUMNS] for row in rows[: 2 * HEADER_WITHIN]]
     found = []
     for index, row in enumerate(rows[:HEADER_WITHIN]):
         columns = columns_of(row)

@@ -8,9 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.gradebook.headers import IDS, System
+from judge.gradebook.extra_rows import is_student
+from judge.gradebook.headers import IDS, KEYS, System
 from judge.gradebook.layout import Layout, find_layouts, read_file
-from judge.gradebook.spelling import LONGEST, id_key, name_keys, squashed, tidy, written_id
+from judge.gradebook.spelling import LONGEST, id_key, name_keys, tidy, written_id
 from judge.gradebook.times import day_comes_first, read_time
 from judge.gradebook.unlabelled import PARTICIPANT
 from judge.i18n import _
@@ -21,12 +22,6 @@ _BEST_IDS = {
     "canvas": ("number", "username", "id"),
     "moodle": ("number", "username", "email", "identifier"),
 }
-_KEYS = {"canvas": "id", "moodle": "identifier", "blackboard": "username"}
-_MAXIMUM = re.compile(r"pointspossible|max(imum)?(points|score)?|outof|fullmarks|คะแนนเต็ม")
-_SUMMARY = re.compile(
-    r"(grand)?(total|sum|count|average|mean|median)(\d*students?)?\d*"
-    r"|(รวม(ทั้งหมด|ทั้งสิ้น)?|(ค่า|คะแนน)?เฉลี่ย)(\d+คน)?"
-)
 
 
 class Person(Struct, frozen=True):
@@ -80,7 +75,7 @@ def people_in(layout: Layout) -> Iterator[tuple[int, Person]]:
         if not any(layout.table.rows[row]):
             continue
         ids, name = _ids(layout, row), _name(layout, row)
-        if not _is_student(layout, row, ids, name):
+        if not is_student(layout, row, ids, name):
             continue
         best = _BEST_IDS.get(layout.header.system, IDS)
         chosen = next((ids[role] for role in (*best, "student") if role in ids), name)
@@ -98,7 +93,7 @@ def people_in(layout: Layout) -> Iterator[tuple[int, Person]]:
             email=ids.get("email", ""),
             aliases=tuple(others),
             receipt=Receipt(time),
-            key=ids.get(_KEYS.get(layout.header.system, ""), ""),
+            key=ids.get(KEYS.get(layout.header.system, ""), ""),
             given=given,
             unread_time="" if time else written[:LONGEST],
         )
@@ -132,33 +127,6 @@ def _name(layout: Layout, row: int) -> str:
     # Canvas guards a name that begins with an equals sign, and scores.csv any formula.
     found = re.fullmatch(r"""="(.*)"|'([=+\-@].*)""", name)
     return (found[1] or found[2] or "") if found else name
-
-
-def _is_student(layout: Layout, row: int, ids: dict[str, str], name: str) -> bool:
-    """Not a row of maximums or totals, a remark, or the header again on a printout's next page."""
-    header, cells = layout.header, layout.table.rows[row]
-    if not squashed("".join((*ids.values(), name))) or (
-        header.row >= 0 and cells == layout.table.rows[header.row]
-    ):
-        return False
-    first, *others = (cell.strip() for cell in cells if cell.strip())
-    if header.system in ("canvas", "moodle"):
-        return bool(others) and bool(re.search(r"\d", ids.get(_KEYS[header.system], "")))
-    if header.system != "plain":
-        return bool(others and ids)
-    alone = len(ids) + bool(name) == 1
-    if alone and (_SUMMARY.fullmatch(squashed(first)) or is_maximum_row(layout, row, first)):
-        return False
-    remark = first.startswith("# ") or (" " in first and not re.fullmatch(r"[\d -]+", first))
-    return bool(others) or not remark or not ids.keys() - {"student"}
-
-
-def is_maximum_row(layout: Layout, row: int, label: str) -> bool:
-    """Max may also be a student, who has an id as the others do."""
-    ids = [layout.cell(row, role) for role in IDS if role in layout.header.columns]
-    if squashed(label) == "max" and (not ids or set(ids) - {"", tidy(label)}):
-        return False
-    return bool(_MAXIMUM.fullmatch(squashed(label)))
 
 
 def is_preview(person: Person, system: System) -> bool:

@@ -29,16 +29,20 @@ def rewrite(sheet: str, file: str, data: bytes, changes: Changes, _decimal_mark:
         wanted.setdefault(row + 1, {})[column + 1] = number
     written = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(written, "w") as new:
-        # Latin-1 gives every byte back as it was.
-        parts = [(part, old.read(part).decode("latin-1")) for part in old.infolist()]
-        formulas = any(_FORMULA.search(xml) for part, xml in parts if "sheets/" in part.filename)
-        for part, xml in parts:
+        for part in old.infolist():
+            xml = old.read(part).decode("latin-1")  # It gives every byte back as it was.
             if part.filename == sheet:
                 xml = "".join(_sheet(xml, wanted, file))
-            elif part.filename == "xl/workbook.xml" and formulas:
+            elif part.filename == "xl/workbook.xml" and has_formulas(data):
                 xml = _recalculating(xml)
             new.writestr(part, xml.encode("latin-1"))
     return written.getvalue()
+
+
+def has_formulas(data: bytes) -> bool:
+    with zipfile.ZipFile(io.BytesIO(data)) as book:
+        sheets = (book.read(name) for name in book.namelist() if "worksheets/" in name)
+        return any(_FORMULA.search(xml.decode("latin-1")) for xml in sheets)
 
 
 def _elements(name: str, xml: str) -> Iterator[re.Match[str]]:

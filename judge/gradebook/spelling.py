@@ -54,6 +54,13 @@ def name_keys(name: str) -> set[str]:
     return keys
 
 
+def are_strangers(name: str, other: str) -> bool:
+    """They are in one alphabet, and `name`, which may be run together, has no word of `other`."""
+    whole, parts = squashed(name), [part for part in words(other) if len(part) > 1]
+    comparable = whole and parts and whole[0].isascii() == parts[0][0].isascii()
+    return bool(comparable) and not any(part in whole for part in parts)
+
+
 def number(text: str, decimal_mark: str) -> Decimal | None:
     """`decimal_mark` is the file's, and decides what 1,000 and 1.000 mean."""
     text = "".join(unicodedata.normalize("NFKC", text).translate(_DIGITS).split())

@@ -43,7 +43,7 @@ def _check(data: bytes, file: str) -> None:
             or sum(each.file_size for each in parts) > MOST_UNPACKED_MB << 20
         ):
             message = _(
-                "{file} unpacks to more than {size} MB or {parts:,} parts. "
+                "{file} unpacks to more than {size} MB or {parts} parts. "
                 "Copy the class's sheet to a new workbook."
             )
             raise UsageError(message.format(file=file, size=MOST_UNPACKED_MB, parts=MOST_PARTS))

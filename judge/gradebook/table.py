@@ -10,6 +10,7 @@ from judge.i18n import _
 
 MOST_MB = 20
 MOST_ROWS = 50_000
+MOST_COLUMNS = 2000
 MOST_CELLS = 2_000_000
 
 Changes = Mapping[tuple[int, int], Decimal]
@@ -40,14 +41,15 @@ def within_limits(rows: Iterable[list[str]], file: str) -> list[list[str]]:
     for row in rows:
         kept.append(row)
         cells += len(row)
-        if len(kept) > MOST_ROWS or cells > MOST_CELLS:
+        if len(kept) > MOST_ROWS or cells > MOST_CELLS or any(row[MOST_COLUMNS:]):
             raise too_large(file)
     return kept
 
 
 def too_large(file: str) -> UsageError:
     message = _(
-        "{file} has more than {rows:,} rows or {cells:,} cells. "
+        "{file} has more than {rows} rows, {columns} columns or {cells} cells. "
         "Export one class, with fewer columns."
     )
-    return UsageError(message.format(file=file, rows=MOST_ROWS, cells=MOST_CELLS))
+    rows, columns, cells = (f"{most:,}" for most in (MOST_ROWS, MOST_COLUMNS, MOST_CELLS))
+    return UsageError(message.format(file=file, rows=rows, columns=columns, cells=cells))

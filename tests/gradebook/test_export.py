@@ -115,6 +115,10 @@ def test_namesakes_stop_the_export_until_an_alias_settles_them(tmp_path):
     export(tmp_path, "--gradebook", "grades.csv")
     assert [row[5] for row in cells(text(tmp_path / "out/grades.csv"))[1:]] == ["0", "25", "8.33"]
 
+    nameless = saved([[row[0], *row[5:]] for row in cells(gradebook)])
+    export(write(tmp_path, {"ids.csv": nameless.encode()}), "--gradebook", "ids.csv")
+    assert [row[1] for row in cells(text(tmp_path / "out/ids.csv"))[1:]] == ["0", "25", "8.33"]
+
 
 def test_names_stay_text_in_every_output(tmp_path):
     people = [["=1+1", "=2+2"], ["../x", "<b>bold"], ["007", "@SUM(A1)"]]

@@ -157,8 +157,9 @@ def test_a_workbook_keeps_its_charts_styles_and_formulas():
     sheet.add_chart(chart)
     before = parts(bytes_of(made))
     before["xl/workbook.xml"] = before["xl/workbook.xml"].replace(b' fullCalcOnLoad="1"', b"")
-    data = filled(zip_bytes(before), [score("1", 5)]).data
-    after = parts(data)
+    done = filled(zip_bytes(before), [score("1", 5)])
+    data, after = done.data, parts(done.data)
+    assert done.formulas
     assert list(after) == list(before)
     assert [name for name in before if before[name] != after[name]] == [
         "xl/worksheets/sheet1.xml",
@@ -179,6 +180,7 @@ def test_a_sheet_for_each_section_is_filled_whole():
     done = filled(data, [score("1", 5), score("2", 10)])
     first, second = load_workbook(io.BytesIO(done.data))
     assert (first["B2"].value, second["C2"].value, done.strangers) == (10, 20, [])
+    assert not done.formulas
 
 
 @pytest.mark.parametrize(
@@ -196,6 +198,18 @@ def test_a_sheet_for_each_section_is_filled_whole():
 def test_the_column_and_its_maximum(headers, column, chosen, value):
     text = f"id,{headers}\n1,{',' * headers.count(',')}\n"
     assert changed(text, [score("1", 7.5)], column) == [(chosen, value)]
+
+
+@pytest.mark.parametrize(
+    ("header", "value"),
+    [
+        ("Student,ID,Lab 7 (456)", "5"),
+        ("Name,ID,Lab 7 (4567)", "5"),
+        ("Student,ID,Lab 7 (100)", "50"),
+    ],
+)
+def test_an_assignments_number_is_not_its_maximum(header, value):
+    assert changed(f"{header}\nAnn,1,\n", [score("1", 5)])[0][1] == value
 
 
 def test_a_row_may_give_the_maximum():

@@ -124,6 +124,19 @@ def test_an_id_and_a_name_that_disagree_are_an_ambiguity():
     assert matched.ambiguous == {"7~": ["7", "8"]}
 
 
+@pytest.mark.parametrize("roster", [book("moodle"), "id,name\n101,Ann Example\n102,Bob Sample"])
+def test_a_groups_number_is_not_taken_for_a_students(roster):
+    matched = joined(roster, "moodle", ("101", "Group A"), ("102", "Robert Sample"))
+    assert [each.rstrip("~") for each in matched.strangers] == ["101"]
+    assert [each.paths for each in matched.students[:2]] == [(), (Path("102"),)]
+
+
+def test_a_name_in_another_alphabet_does_not_speak_against_an_id():
+    assert whose(joined("id,name\n101,แอน ตัวอย่าง", "canvas", ("101", "exampleann"))) == {
+        "101": "101"
+    }
+
+
 def test_only_the_assignments_own_worksheet_gives_times():
     own, other = (
         joined(book("moodle"), "moodle", (number, "Ann Example")).students[0]

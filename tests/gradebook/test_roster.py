@@ -101,6 +101,7 @@ def test_a_class_list(text):
 def test_one_column_is_enough():
     assert listed("6630001021\n6630001022\n") == [("6630001021", ""), ("6630001022", "")]
     assert listed("Name\nAnn Example\nMax\n") == [("Ann Example", "Ann Example"), ("Max", "Max")]
+    assert listed("Username\nmean\nAB 1234\n") == [("mean", ""), ("AB 1234", "")]
     assert listed("Email\nann@example.edu\n") == [("ann@example.edu", "")]
 
 
@@ -226,7 +227,8 @@ REFUSED = {
     "damaged, or": lambda: with_part("xl/sharedStrings.xml", '<!DOCTYPE a [<!ENTITY b "c">]><a/>'),
     "unpacks to more than 100 MB": lambda: with_part("xl/media/a.png", bytes(100 << 20)),
     "50,000 rows": lambda: sheet('<row r="1000000"><c><v>1</v></c></row>'),
-    "rows or 2,000,000 cells": lambda: sheet('<row><c r="XFD1"><v>1</v></c></row>' * 200),
+    "2,000 columns": lambda: "id" + ",x" * 2000 + "\n1",
+    "columns or 2,000,000 cells": lambda: sheet('<row><c r="XFD1"/></row>' * 300),
     "with fewer columns": lambda: with_part("xl/styles.xml", "<xf/>" * 400_000),
 }
 

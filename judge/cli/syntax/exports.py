@@ -22,7 +22,7 @@ def add(commands: Commands) -> None:
     target.add_argument(
         "--gradescope",
         action="store_true",
-        help=_("write an autograder zip, for which --seed and --no-sandbox are"),
+        help=_("write an autograder zip; --seed and --no-sandbox apply to it"),
     )
     export.add_argument(
         "--column",
