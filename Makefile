@@ -2,10 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: help grade test lint verify bench messages constraints
+.PHONY: help grade serve test lint verify bench messages constraints
 
 help:
 	@echo "make grade     grade submissions/ into out/ (ARGS=... adds flags)"
+	@echo "make serve     run the website for the example course"
 	@echo "make test      run the tests"
 	@echo "make lint      ruff, mypy and the import rules"
 	@echo "make verify    prove the three banks"
@@ -15,6 +16,9 @@ help:
 
 grade: .venv/.base
 	$(BIN)/python grade.py $(ARGS)
+
+serve: .venv/.web
+	$(BIN)/labjudge serve $(ARGS)
 
 test: .venv/.dev
 	sh scripts/test-tools.sh
@@ -31,6 +35,7 @@ verify: .venv/.base
 	$(BIN)/labjudge verify $(ARGS)
 
 bench: .venv/.bench
+	sh scripts/test-tools.sh
 	$(BIN)/python -m benchmarks $(ARGS)
 
 messages: .venv/.dev
@@ -47,6 +52,10 @@ $(BIN)/python:
 .venv/.base: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable .
 	$(BIN)/python -m compileall -q judge
+	touch $@
+
+.venv/.web: .venv/.base
+	$(INSTALL) --editable '.[web]'
 	touch $@
 
 .venv/.dev: .venv/.base

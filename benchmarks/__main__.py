@@ -9,7 +9,8 @@ from pathlib import Path
 
 from judge.grading.parallel import usable_cores
 
-NAMES = ("rivals", "scale", "feedback", "java", "cpp")
+NAMES: tuple[str, ...] = ("rivals", "scale", "feedback", "java", "cpp")
+NAMES += ("handout", "downloads", "regrade", "similar", "website")
 
 
 def main() -> int:

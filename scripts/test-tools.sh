@@ -8,6 +8,19 @@ need g++ g++
 need javac default-jdk-headless
 need git git
 need setpriv util-linux
+need redis-server redis-server
+command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || missing="$missing postgresql"
 command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null || need chromium chromium
 # shellcheck disable=SC2086
 [ -z "$missing" ] || sh scripts/install.sh $missing
+
+# Gradescope's image has Python 3.10, on which the tests run the autograder.
+for python in "${LABJUDGE_PYTHON310:-}" python3.10 .venv/python310/bin/python3.10 \
+    "${PYENV_ROOT:-$HOME/.pyenv}"/versions/3.10*/bin/python3.10; do
+    if "$python" -c 'import ensurepip' 2>/dev/null; then exit 0; fi
+done
+if command -v micromamba >/dev/null; then
+    micromamba create --quiet --yes --prefix "$PWD/.venv/python310" --channel conda-forge python=3.10
+else
+    echo "No Python 3.10, so the Gradescope tests are skipped. LABJUDGE_PYTHON310 may name one." >&2
+fi
