@@ -77,6 +77,33 @@ def served(tmp_path):
         yield server
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    from benchmarks.services import Postgres
+
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def redis():
+    from benchmarks.services import Redis
+
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture(params=["SQLite", "PostgreSQL and Redis"])
+def set_up(request):
+    """The environment of each of the two set-ups."""
+    if request.param == "SQLite":
+        return {}
+    return {
+        "LABJUDGE_DATABASE_URL": request.getfixturevalue("postgres").new_database(),
+        "LABJUDGE_QUEUE_URL": request.getfixturevalue("redis").url,
+    }
+
+
 @pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import sync_playwright
