@@ -17,8 +17,9 @@ from judge.ledger.edition import Edition
 from judge.ledger.model import Filing, Ledger, Person, takes_part
 from judge.ledger.opening import all_confined, shown_labs
 from judge.ledger.policies import Policies, open_policies
+from judge.ledger.replacing import replaced_by
 from judge.ledger.roll import Seat
-from judge.ledger.round import Handed, Round, replaced_by
+from judge.ledger.round import Handed, Round
 from judge.ledger.store import records_of
 from judge.reports.folder import STUDENTS, page_names, stamp_of
 from judge.results import ClassRun

@@ -14,7 +14,7 @@ from judge.ledger.policy_file import Terms
 from judge.ledger.records import Records
 from judge.reports.fitting import fitted, has_cases_of, stand_in
 from judge.reports.overview import Row, mark_of
-from judge.results import Note, Result, Ungraded
+from judge.results import Note, Result, Ungraded, add_points
 
 
 class Edition(Struct, frozen=True):
@@ -40,7 +40,9 @@ class Edition(Struct, frozen=True):
         for lab, result in results.items():
             filing = filings.get(lab, Filing())
             terms = self.terms[lab]
-            score = final_score(terms, person.id, filing, result.score)
+            # Read from its record, 3 has become 3.0.
+            raw = None if result.score is None else add_points([result.score])
+            score = final_score(terms, person.id, filing, raw)
             untimed = lacks_receipt(terms, person.id, filing)
             filings[lab] = replace(filing, score=score, untimed=untimed)
         return replace(person, filings=filings)

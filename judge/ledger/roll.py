@@ -15,6 +15,8 @@ class Seat(Struct, frozen=True):
     person: Person
     student: Student | None = None
     """None if they are in neither this download nor its roster."""
+    disowned: bool = False
+    """An id that was theirs in a download is now somebody else's."""
 
 
 def call_roll(
@@ -65,7 +67,7 @@ def _disowned(seat: Seat, claimed: set[tuple[str, str]]) -> Seat:
     )
     handles = tuple(handle for handle in person.handles if handle not in lost)
     aliases = tuple(alias for alias in person.aliases if alias not in names)
-    return replace(seat, person=replace(person, handles=handles, aliases=aliases))
+    return Seat(replace(person, handles=handles, aliases=aliases), seat.student, disowned=True)
 
 
 def _handles(download: Download, students: Sequence[Student]) -> list[str | None]:

@@ -1,7 +1,6 @@
 """What one run of `grade` changes in the ledger, and which results it therefore needs."""
 
 import sys
-from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from judge.course.fingerprint import digest
 from judge.course.model import Lab
 from judge.intake.students import Student
 from judge.intake.submission import Submission, read_student
-from judge.ledger.model import EARLIER, Basis, Filing, Person
+from judge.ledger.model import Basis, Filing, Person
 from judge.ledger.records import Work
 from judge.ledger.roll import Seat
 from judge.policy import Receipt
@@ -119,28 +118,3 @@ def basis_of(lab: Lab, seed: int, sandbox: bool) -> Basis:
         seed=seed,
         sandbox=sandbox,
     )
-
-
-def replaced_by(
-    this: Round, seats: Sequence[Seat], handed: Mapping[str, Handed]
-) -> frozenset[tuple[str, str]]:
-    """A path is not enough to tell: every download may be submissions.zip, and late/ is reused.
-
-    It is the same download only if it still has half of the students, and half of a lab's work.
-    """
-    replaced = set()
-    for source in (this.source or EARLIER, EARLIER):
-        own = [s for s in seats if any(f.source == source for f in s.person.filings.values())]
-        same_class = 2 * sum(seat.student is not None for seat in own) >= len(own)
-        for lab in this.labs:
-            filings = ((seat.person.id, seat.person.filings.get(lab.id, Filing())) for seat in own)
-            holders = [name for name, each in filings if each.source == source and each.basis]
-            still = sum(lab.id in handed.get(name, Handed()).digests for name in holders)
-            if source == EARLIER:  # Not even the path is known.
-                same = same_class and 2 * still > len(holders)
-            else:
-                lone = this.system == "plain" and len(holders) == 1
-                same = this.renamed or (same_class and (lone or 2 * still >= len(holders)))
-            if same:
-                replaced.add((source, lab.id))
-    return frozenset(replaced)

@@ -158,6 +158,13 @@ def test_a_corrected_roster_takes_the_work_from_the_wrong_student(tmp_path):
     assert ["101" in each.aliases for each in read_standings(tmp_path / "out")] == [False, True]
 
 
+def test_a_roster_does_not_make_one_late_student_the_whole_class(tmp_path):
+    write(tmp_path, TWICE | {"class.csv": ROSTER, "late/007.py": RIGHT})
+    grade(tmp_path, "late", "--roster", "class.csv")
+    (tmp_path / "late/007.py").rename(tmp_path / "late/008.py")
+    assert grade(tmp_path, "late", "--roster", "class.csv").totals == {"007": "3", "008": "3"}
+
+
 WORKSHEET = """\
 Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (submission)
 Participant 11,Ann Example,ann@example.edu,Submitted,,10,"Tuesday, 3 March 2026, 9:00 AM"

@@ -34,7 +34,7 @@ def trace(graded, student):
 @pytest.fixture(scope="module")
 def first(tmp_path_factory):
     students = {"a.py": TRACED, "b.py": WRONG, "c/twice.py": RIGHT, "c/thrice.py": THRICE}
-    course = course_with(tmp_path_factory.mktemp("first"), students, TWO_LABS)
+    course = course_with(tmp_path_factory.mktemp("first") / "course", students, TWO_LABS)
     assert grade(course, "--seed", 1).totals == {"a": "3", "b": "1", "c": "6"}
     return course
 
@@ -96,12 +96,12 @@ def test_a_changed_lab_is_graded_again_and_no_other(course, files, moves, reques
 
 
 def test_a_changed_seed_is_named_and_stays_with_its_lab(tmp_path):
-    odd = "def twice(n):\n    return 2 * n if n % 2 else 0\n"
-    course = course_with(tmp_path, {"a.py": odd + THRICE}, TWO_LABS | DRAWN)
-    was = grade(course, "--seed", 1).scores["a"]["twice"]
+    course = course_with(tmp_path, {"a.py": RIGHT + THRICE}, TWO_LABS | DRAWN)
+    drawn = [case["args"][0] for case in grade(course, "--seed", 1).result("a")["cases"]]
+    learnt = f"def twice(n):\n    return 2 * n * (n in {drawn})\n"
+    assert grade(write(course, {"submissions/a.py": learnt + THRICE})).moves == []
     again = grade(course, "--seed", 3, "--lab", "twice")
-    now = sum(case["args"][0] % 2 for case in again.result("a")["cases"])
-    assert again.moves == [("a", "twice", was, str(now), "the seed changed")]
+    assert again.moves == [("a", "twice", "3", "0", "the seed changed")]
     assert (again.document["seed"], again.document["seeds"]) == (3, {"thrice": 1})
     assert grade(course).ran == 0
 
