@@ -9,7 +9,6 @@ from typing import Any, NoReturn
 import yaml
 from yaml.constructor import SafeConstructor
 
-from judge.course.slips import HOMES, explain_syntax, foreign_marks
 from judge.errors import UsageError
 from judge.i18n import LANGUAGES, Text, _
 from judge.text import decode
@@ -19,7 +18,12 @@ MAX_BYTES = 8 << 20
 MAX_DEPTH = 32
 MAX_NODES = 2_000_000
 _CHARACTERS_A_NODE = 16
-_SPECIAL = re.compile(r"([-+]?)\.?(inf|nan)", re.IGNORECASE)
+_SPECIAL = {
+    sign + dot + word: float(sign + word)
+    for sign in ("", "+", "-")
+    for dot in ("", ".")
+    for word in ("inf", "nan")
+}
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -97,6 +101,8 @@ class Node:
 
     def check_quotes(self) -> None:
         """The same, for what a word processor or a web page has done to it."""
+        from judge.course.slips import foreign_marks
+
         if self.is_scalar and (slip := foreign_marks(self.string())):
             self.fail(slip)
 
@@ -138,8 +144,8 @@ class Node:
             "float": self.number,
             "str": self.string,
         }
-        if wanted.name == "float" and (special := _SPECIAL.fullmatch(self.string())):
-            return float(special[1] + special[2])
+        if wanted.name == "float" and self.string().lower() in _SPECIAL:
+            return _SPECIAL[self.string().lower()]
         if wanted.name in scalars:
             return scalars[wanted.name]()
         if wanted.name == "dict":
@@ -174,6 +180,8 @@ def choose_from(wrong: str, choices: Collection[str], listed: Collection[str] | 
 
 
 def _right_key(wrong: str, choices: Collection[str]) -> str:
+    from judge.course.slips import HOMES
+
     if wrong in HOMES and "cases" in choices:
         message = _("It belongs under `{key}`. Indent it there.")
         return message.format(key=HOMES[wrong])
@@ -194,6 +202,8 @@ def read_document(file: Path) -> Node:
         _check_extent(file, data)
         root = yaml.compose(data, _Loader)
     except yaml.MarkedYAMLError as error:
+        from judge.course.slips import explain_syntax
+
         line, message = explain_syntax(text or "", error)
         raise UsageError(f"{file}:{line}: {message}") from error
     except yaml.reader.ReaderError as error:

@@ -114,12 +114,16 @@ class Lab(Struct, frozen=True):
     """The length that the website offers when the lab is opened."""
     language_limits: dict[str, Limits] = {}
     packages: tuple[str, ...] | None = None
-    """What Python code may import beside the standard library. None allows all that is there."""
+    """What Python code may import beside the standard library. None allows all that is there.
+
+    A dotted name allows its whole package, and has that part imported ahead.
+    """
 
     @property
     def needed_packages(self) -> tuple[str, ...]:
         arrays = ("numpy",) if any(each.has_arrays for each in self.functions.values()) else ()
-        return tuple(dict.fromkeys((*(self.packages or ()), *arrays)))
+        tops = (name.partition(".")[0] for name in self.packages or ())
+        return tuple(dict.fromkeys((*tops, *arrays)))
 
     def limits_in(self, language: str) -> Limits:
         return self.language_limits.get(language, self.limits)

@@ -21,7 +21,7 @@ COUNTERPARTS = {
     "Exception": ("Exception", "std::exception"),
 }
 """In Java and in C++. Any other exception has the same name in every language."""
-_NAME = re.compile(r"[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*", re.ASCII)
+_NAME = r"(?a)[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*"
 _BUILT_IN = {name.lower(): name for name in vars(builtins) if name.endswith(("Error", "Exception"))}
 
 
@@ -37,7 +37,14 @@ def bare(name: str) -> str:
 
 def read_name(node: Node) -> str:
     name = node.string()
-    if not _NAME.fullmatch(name) or name.lower() in ("true", "false", "yes", "no", "none", "null"):
+    if not re.fullmatch(_NAME, name) or name.lower() in (
+        "true",
+        "false",
+        "yes",
+        "no",
+        "none",
+        "null",
+    ):
         node.fail(_("Write the name of an exception here, such as ValueError."))
     return _BUILT_IN.get(name.lower(), name) if name != "exception" else name
 

@@ -27,6 +27,7 @@ _FOR_BOTH_ENDS = 8
 """An entry of this many inputs can spare one for its least sizes and one for its greatest."""
 _SPECIAL_SHARE = 0.15
 _SMALL_REACHES = (0, 1, 1, 2, 2, 3, 5, 9)
+_WHOLE_SHARE = 0.85
 _SMALL_DRAWS = 25
 _MOST_SMALL_VALUES = 500
 
@@ -97,9 +98,11 @@ class _Draw:
     def _value(self, shape: Shape, name: str = "", length: int | None = None) -> Any:
         """`name` is given for a whole parameter, on which later ones may depend."""
         if isinstance(shape, Numbers):
-            number = self._whole(shape.span, is_size=bool(name))
-            self._sizes[name] = number
-            return number if shape.decimals is None else number / 10**shape.decimals
+            if shape.decimals is not None:
+                one = 10**shape.decimals
+                return self._steps(shape.span, one, is_size=bool(name)) / one
+            self._sizes[name] = self._whole(shape.span, is_size=bool(name))
+            return self._sizes[name]
         if isinstance(shape, Choice):
             return self._rng.choice(shape.values)
         if isinstance(shape, Pair):
@@ -154,6 +157,13 @@ class _Draw:
         if (length := self._whole(span, is_size)) < 0:
             raise _NoRoom
         return length
+
+    def _steps(self, span: Span, one: int, is_size: bool) -> int:
+        """A float, counted in its last place. Small inputs prefer whole ones, which read easily."""
+        first, last = -(-span.low.offset // one), span.high.offset // one
+        if self._reach and first < last and self._rng.random() < _WHOLE_SHARE:
+            return one * self._whole(Span(Bound(first), Bound(last)), is_size)
+        return self._whole(span, is_size)
 
     def _whole(self, span: Span, is_size: bool) -> int:
         low, high = self._ends(span)

@@ -31,9 +31,9 @@ def read_packages(node: Node) -> tuple[str, ...]:
     names = []
     for item in node.one_or_more():
         name = _IMPORT_NAMES.get(item.string().lower(), item.string())
-        if not (name.isidentifier() and name.isascii()):
+        if not (all(map(str.isidentifier, name.split("."))) and name.isascii()):
             item.fail(_("Write the name that follows `import`, such as numpy, with no version."))
-        if name not in sys.stdlib_module_names:
+        if name.partition(".")[0] not in sys.stdlib_module_names:
             names.append(name)
     return tuple(dict.fromkeys(names))
 
@@ -80,9 +80,10 @@ def _as_matched(word: str, packages: tuple[str, ...]) -> str | None:
 
 
 def _may_exist(owner: str, member: str, packages: tuple[str, ...]) -> bool:
+    tops = (name.partition(".")[0] for name in packages)
     if owner in _USUAL_MODULES and member:
         return hasattr(import_module(owner), member.partition(".")[0])
-    if owner in sys.stdlib_module_names or owner in packages or owner in _IMPORT_NAMES.values():
+    if owner in sys.stdlib_module_names or owner in (*_IMPORT_NAMES.values(), *tops):
         return True
     if owner and member:
         return False

@@ -7,9 +7,10 @@ from msgspec.structs import asdict
 from judge.course.model import Comparison
 from judge.grading.unordered import alike, unmatched
 from judge.results import Note
-from judge.values import Tolerance, Type, clip, first_difference, shape_of, show
+from judge.values import Tolerance, Type, clip, close_enough, first_difference, shape_of, show
 
 DEFAULT_TOLERANCE = Tolerance(1e-9, 1e-9)
+_ROUNDED = Tolerance(0.01, 0.05)
 
 
 def compare_values(expected: Any, actual: Any, kind: Type, how: Comparison) -> Note | None:
@@ -40,7 +41,11 @@ def _in_order(above: str, expected: Any, actual: Any, tolerance: Tolerance) -> N
     if not (found := first_difference(expected, actual, tolerance)):
         return None
     note = _difference(above + found[0], *found[1:])
-    return Note(note.code, note.params | asdict(tolerance)) if type(found[1]) is float else note
+    if type(found[1]) is not float:
+        return note
+    # The usual tolerance is worth telling only where the answer may have been rounded.
+    telling = tolerance != DEFAULT_TOLERANCE or close_enough(found[1], found[2], _ROUNDED)
+    return Note(note.code, note.params | asdict(tolerance)) if telling else note
 
 
 def _in_any_order(

@@ -29,7 +29,12 @@ class Sitting(Struct, frozen=True):
 
 
 def sit_case(
-    examiner: Examiner, program: Program, case: PaperCase, limits: Limits, seed: int
+    examiner: Examiner,
+    program: Program,
+    case: PaperCase,
+    limits: Limits,
+    seed: int,
+    before_hidden: bool = False,
 ) -> Sitting:
     attempts = []
     for index, question in enumerate(case.questions):
@@ -38,7 +43,7 @@ def sit_case(
         if not attempts[-1].passed:
             break
     # A process that has seen a hidden input must not run a case whose output is shown.
-    if program.process_per_case or case.hidden:
+    if program.process_per_case or (case.hidden and not before_hidden):
         program.restart()
     return Sitting(case, tuple(attempts))
 
@@ -61,7 +66,8 @@ def sit_paper(examiner: Examiner, program: Program, paper: Paper) -> list[Sittin
             most = max(short, allowance - short * (len(paper.cases) - index - 1))
             cpu, sleep = min(most, full.cpu_seconds), min(most, full.sleep_seconds)
             limits = replace(full, cpu_seconds=cpu, sleep_seconds=sleep)
-        sittings.append(sit_case(examiner, program, case, limits, paper.seed))
+        before_hidden = any(each.hidden for each in paper.cases[index + 1 : index + 2])
+        sittings.append(sit_case(examiner, program, case, limits, paper.seed, before_hidden))
         first, last = sittings[-1].attempts[0], sittings[-1].attempts[-1]
         if first.verdict == "time_limit":
             allowance -= first.seconds

@@ -18,7 +18,7 @@ def task_of(lab: Lab, language: str, confined: bool) -> Task:
         lab.limits_in(language),
         lab.whole_program,
         lab.common_names,
-        packages=lab.needed_packages,
+        packages=tuple(dict.fromkeys((*lab.needed_packages, *(lab.packages or ())))),
         allowed=None if lab.packages is None else lab.needed_packages,
         data=_data(lab, confined) if lab.data_files else None,
     )

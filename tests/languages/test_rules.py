@@ -25,6 +25,9 @@ def uses(rule, text, folder="", helpers=(), common_names=False):
         ("sorted", "def f(x): return sorted(x)"),
         ("sorted", "s = sorted\ndef f(x): return s(x)"),
         ("sorted", "f = sorted"),
+        ("sorted", "sorted = sorted\ndef f(x): return sorted(x)"),
+        ("sorted", "if __name__ == '__main__': pass\nelse: f = sorted"),
+        ("sorted", "if __name__ != '__main__': f = sorted"),
         ("sorted", "f = lambda x: sorted(x)"),
         ("sorted", "def f(x, sorted=sorted): return sorted(x)"),
         ("sorted", "def g(x): return sorted(x)\ndef f(x): return g(x)"),
@@ -59,7 +62,7 @@ def uses(rule, text, folder="", helpers=(), common_names=False):
         ("recursion", "import functools\n@functools.cache\ndef f(n): return f(n - 1)"),
         ("recursion", "class Solution:\n def f(self, n): return self.f(n - 1)"),
         ("recursion", "class A:\n @staticmethod\n def f(n): return A.f(n - 1)"),
-        ("recursion", "class T:\n def h(s): return s.left.h()\ndef f(x): return T().h()"),
+        ("recursion?", "class T:\n def h(s): return s.left.h()\ndef f(x): return T().h()"),
     ],
 )
 def test_it_is_used(rule, text):
@@ -88,6 +91,7 @@ def test_it_is_used(rule, text):
         ("class", "class Solution:\n def f(self, x): return x"),
         ("recursion", "def f(x):\n f = 0\n return f"),
         ("recursion", "def f(x): return x.f()"),
+        ("recursion", "class Solution:\n def f(self, x): return self.inner.f(x)"),
         ("recursion", "def f(x):\n f.calls = 1\n return f.calls"),
         ("recursion", "def f(x): return g(x) + g(x)\ndef g(x): return x"),
         ("recursion", "def f(x):\n def unused(): unused()\n return x"),
@@ -160,6 +164,11 @@ def test_a_broken_rule_costs_only_that_function(lab, body, code, said):
 
 def test_a_missing_function_is_not_called_a_broken_rule(lab):
     assert problems(lab.grade(FIRST)) == ["missing_function", "missing_function", None]
+    assert codes(lab.grade(FIRST)) == []
+
+
+def test_a_function_that_cannot_be_read_does_not_escape_the_rules(lab):
+    assert lab.grade("globals().update(total=sum)" + FIRST).score == 1
 
 
 def test_a_notebook_is_told_its_cell(lab, tmp_path):

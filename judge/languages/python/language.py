@@ -77,7 +77,8 @@ class Python(Language):
         named -= {re.split("[./]", helper.name)[0] for helper in sources[1:]}
         if any(_has_arrays(function) for function in task.functions):
             named.add("numpy")
-        check_installed(packages := tuple(name for name in task.packages if name in named))
+        packages = tuple(name for name in task.packages if name.partition(".")[0] in named)
+        check_installed(name for name in packages if "." not in name)
         # NumPy would load its random numbers only on demand, too late for them to be seeded.
         return (*packages, "numpy.random") if "numpy" in packages else packages
 
@@ -108,7 +109,7 @@ class _PythonProgram(Program):
         while True:
             turn = self._try_loading(endless, packages)
             if turn is None:
-                self.notes += self.broken_rules.values()
+                self.notes += [n for n in self.broken_rules.values() if n.code.startswith("rule_")]
                 return
             self.wasted_seconds += turn.cpu_seconds + turn.slept_seconds
             line = turn.stderr.rpartition(b"@")[2]
@@ -154,10 +155,14 @@ class _PythonProgram(Program):
         return None
 
     def _apply_rules(self, uses: dict[str, list[rules.Use]]) -> None:
-        for function in self.task.functions if uses else ():
-            own = uses.get(function.name)
-            if own is not None and (note := rules.broken_rule(function, own, self.code, self.task)):
-                self.broken_rules[function.name] = note
+        for function in self.task.functions if rules.needs_reading(self.task) else ():
+            name = function.name
+            if name in uses:
+                if note := rules.broken_rule(function, uses[name], self.code, self.task):
+                    self.broken_rules[name] = note
+            elif function.forbid or function.require:
+                # One that only comes into being as the code runs would escape the rules.
+                self.broken_rules[name] = self._explain_error(name, Error("missing_function"))[1]
 
     def _unusable(self, turn: Turn) -> Unusable:
         if turn.breach:

@@ -14,7 +14,10 @@ _FORBIDDEN = {"recursion": "rule_no_recursion", "loops": "rule_no_loops"}
 
 class Use(NamedTuple):
     word: str
-    """A construct, `sorted`, `math.sqrt`, a method as `.sort`, or `import numpy`."""
+    """A construct, `sorted`, `math.sqrt`, a method as `.sort`, or `import numpy`.
+
+    One that ends in `?` is in doubt, and the student gets the benefit of it.
+    """
     file: str
     line: int
 
@@ -36,7 +39,7 @@ def broken_rule(function: Signature, uses: Sequence[Use], code: Code, task: Task
             allowed = ", ".join(task.allowed)
             return Note("rule_package", about | {"word": package, "allowed": allowed})
     for word in function.require:
-        if not any(_matches(word, use.word) for use in uses):
+        if not any(_matches(word, use.word.removesuffix("?")) for use in uses):
             if word == "recursion":
                 return Note("rule_recursion", subject)
             return Note(

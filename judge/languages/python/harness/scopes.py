@@ -100,6 +100,8 @@ class Module:
         elif kind == "Assign" and (name := _lambda_name(node)):
             (function := self._define(name, scope, part, True)).words.append(("lambda", line))
             self._function(node.value, scope, function, line)
+        elif kind == "Assign" and _binds_nothing(node):
+            self._later([node.value], scope, part, line)
         elif kind == "Lambda":
             self._function(node, scope, part, line)
         elif _CONSTRUCTS.get(kind) == "comprehension":
@@ -192,6 +194,12 @@ class Module:
             except (SyntaxError, ValueError):
                 return
             self._later([tree], scope, part, line)
+
+
+def _binds_nothing(assignment: Any) -> bool:
+    """After `sorted = sorted`, that name is still Python's."""
+    names = {getattr(node, "id", None) for node in (assignment.value, *assignment.targets)}
+    return len(names) == 1 and None not in names
 
 
 def _lambda_name(assignment: Any) -> str | None:

@@ -5,6 +5,7 @@ The code is read, not run, so tests and other labs in the same file do not count
 
 from __future__ import annotations
 
+import _ast
 import builtins
 import os
 import sys
@@ -34,7 +35,7 @@ def as_json(
     fields = []
     for name in functions or ["main"]:
         roots = project.definitions(name) if functions else project.main.statements
-        if roots:  # Else the student is told that the function is missing.
+        if roots or not functions:
             uses = project.uses(roots).items()
             rows = ",".join(f"[{quote(word)},{quote(file)},{line}]" for word, (file, line) in uses)
             fields.append(f"{quote(name)}:[{rows}]")
@@ -49,6 +50,8 @@ class _Links:
         self.reaches = [member for name, member in part.members.items() if name[:2] == "__"]
         self.reaches += [part.owner] if part.owner else []
         self.calls: list[tuple[Part, int]] = []
+        self.guesses: list[tuple[Part, int]] = []
+        """Methods of an object whose class is not known."""
 
 
 class _Project:
@@ -62,7 +65,10 @@ class _Project:
             self._modules[name] = _read_helper(folder, file)
             self._modules.setdefault(name.partition(".")[0], None)
         modules = [self.main, *filter(None, self._modules.values())]
-        self._classes = [each for module in modules for each in module.classes]
+        self._methods: dict[str, list[Part]] = {}
+        for owner in (each for module in modules for each in module.classes):
+            for name, method in owner.members.items():
+                self._methods.setdefault(name, []).append(method)
         self._fields = {field for module in modules for field in module.fields}
         self._supplied = COMMON_MODULES if common_names else ()
         self._links: dict[Part, _Links] = {}
@@ -70,7 +76,7 @@ class _Project:
     def definitions(self, name: str) -> list[Part]:
         entry = Part(self.main.statements[0].file if self.main.statements else "")
         entry.mentions.append((self.main.scope, [name], 1))
-        methods = [each.members[name] for each in self._classes if name in each.members]
+        methods = self._methods.get(name, [])
         if methods and not self._links_of(entry).calls:
             return methods
         is_bound = name in self.main.scope.names or self._links_of(entry).reaches
@@ -88,26 +94,12 @@ class _Project:
                 if other not in seen:
                     seen.add(other)
                     reached.append(other)
-        if place := self._cycle([part for part in reached if part.is_function]):
+        functions = {part: self._links[part] for part in reached if part.is_function}
+        if place := _cycle({part: links.calls for part, links in functions.items()}):
             uses["recursion"] = place
+        elif place := _cycle({part: each.calls + each.guesses for part, each in functions.items()}):
+            uses["recursion?"] = place
         return uses
-
-    def _cycle(self, functions: list[Part]) -> tuple[str, int] | None:
-        """Where a function is named that leads back to itself."""
-        open_now: dict[Part, bool] = {}
-        for first in functions:
-            path = [] if first in open_now else [(first, iter(self._links[first].calls))]
-            while path:
-                part, calls = path[-1]
-                open_now[part] = True
-                callee, line = next(calls, (None, 0))
-                if callee is None:
-                    open_now[path.pop()[0]] = False
-                elif open_now.get(callee):
-                    return part.file, line
-                elif callee not in open_now:
-                    path.append((callee, iter(self._links[callee].calls)))
-        return None
 
     def _links_of(self, part: Part) -> _Links:
         if part not in self._links:
@@ -135,7 +127,9 @@ class _Project:
                 links.reaches.append(bound)
                 links.calls += [(bound, line)] if bound.is_function and not rest else []
         if not any(isinstance(bound, str) for bound in bindings):
-            own = name in ("self", "cls") or any(bound in self._classes for bound in bindings)
+            own = name in ("self", "cls") or any(
+                getattr(bound, "members", ()) for bound in bindings
+            )
             for index, attribute in enumerate(rest):
                 self._attribute(links, attribute, own and not index, line)
 
@@ -144,16 +138,24 @@ class _Project:
         if name == "__builtins__":
             return ["builtins"]
         for source in reversed(scope.starred) if name else ():
-            if source in self._modules:
-                if (module := self._modules[source]) and name in module.scope.names:
-                    return [f"{source}.{name}"]
-            elif _may_export(source, name):
+            if self._exports(source, name):
                 return [f"{source}.{name}"]
         if hasattr(builtins, name):
             return [f"builtins.{name}"]
         if name in self._supplied:
             return [name]
         return [f"{each}.{name}" for each in self._supplied if _may_export(each, name)][:1]
+
+    def _exports(self, source: str, name: str) -> bool:
+        sources = [source]
+        for each in sources:
+            if module := self._modules.get(each):
+                if name in module.scope.names:
+                    return True
+                sources += [other for other in module.scope.starred if other not in sources]
+            elif _may_export(each, name):
+                return True
+        return False
 
     def _follow(self, links: _Links, path: str, rest: list[str], line: int, hops: int) -> None:
         parts = [*path.split("."), *filter(None, rest)]
@@ -168,16 +170,41 @@ class _Project:
 
     def _attribute(self, links: _Links, name: str, of_own_object: bool, line: int) -> None:
         """`xs.sort` is taken for the list's method, even beside a student's method `sort`."""
-        methods = [each.members[name] for each in self._classes if name in each.members]
+        methods = self._methods.get(name, [])
         links.reaches += methods
         if of_own_object or (name not in _BUILT_IN_METHODS and (methods or name in self._fields)):
-            links.calls += [(method, line) for method in methods if method.is_function]
+            found = links.calls if of_own_object else links.guesses
+            found += [(method, line) for method in methods if method.is_function]
         elif name:
             links.words.append((f".{name}", line))
 
 
+def _cycle(calls: dict[Part, list[tuple[Part, int]]]) -> tuple[str, int] | None:
+    """Where a function is named that leads back to itself."""
+    open_now: dict[Part, bool] = {}
+    for first in calls:
+        path = [] if first in open_now else [(first, iter(calls[first]))]
+        while path:
+            part, callees = path[-1]
+            open_now[part] = True
+            callee, line = next(callees, (None, 0))
+            if callee is None:
+                open_now[path.pop()[0]] = False
+            elif open_now.get(callee):
+                return part.file, line
+            elif callee not in open_now:
+                path.append((callee, iter(calls[callee])))
+    return None
+
+
 def _as_loaded(found: list[stmt]) -> list[stmt]:
-    return [statement for statement in found if not statements.is_main_guard(statement)]
+    """Without what runs only when the file is the program."""
+    kept: list[stmt] = []
+    for statement in found:
+        operators = getattr(getattr(statement, "test", None), "ops", [None])
+        skipped = statements.is_main_guard(statement) and isinstance(operators[0], _ast.Eq)
+        kept += getattr(statement, "orelse", []) if skipped else [statement]
+    return kept
 
 
 def _read_helper(folder: str, file: str) -> Module | None:
