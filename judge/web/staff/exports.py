@@ -15,7 +15,7 @@ from judge.gradebook.filling import Score
 from judge.policy import Adjusted
 from judge.reports.folder import page_names
 from judge.reports.overview import Mark, Row, mark_of
-from judge.results import Note
+from judge.results import Note, Status
 from judge.web.models import Kind, Opening, Role, Submission, User
 from judge.web.staff.progress import participants
 from judge.web.standings import Standing, standings
@@ -107,7 +107,7 @@ class Sheet:
 def _mark(standing: Standing, marks: dict[int, Mark]) -> Mark:
     if standing.submission:
         return marks[standing.submission.pk]
-    status = "graded" if standing.latest else "missing"
+    status: Status = "graded" if standing.latest else "missing"
     return Mark(status, standing.adjusted.raw, (), [], None, None, None)
 
 

@@ -79,7 +79,8 @@ class Troubles:
 
     def label(self, key: str) -> str:
         if name := key.partition(":")[2]:
-            return self._labels.get(name, name)
+            label = self._labels.get(name, name)
+            return label[:1].upper() + label[1:]
         if key == "unscored":
             return _("Fails unscored inputs")
         return key and verdict_name(key)

@@ -1,7 +1,5 @@
 """What staff type in, checked."""
 
-from typing import cast
-
 from django.utils.functional import lazy
 
 from judge import i18n
@@ -9,4 +7,4 @@ from judge import i18n
 
 def later(message: str) -> str:
     """A form's words are defined once, and put in each reader's language when they are shown."""
-    return cast(str, lazy(i18n._, str)(message))
+    return lazy(i18n._, str)(message)

@@ -39,7 +39,7 @@ class _Table(forms.FileField):
 
 class PersonForm(forms.Form):
     username = _Words(
-        N_("Login"), help_text=later(N_("For a student, the id that the gradebook has."))
+        N_("Username"), help_text=later(N_("For a student, the id that the gradebook has."))
     )
     name = _Words(N_("Name"), required=False)
     role = forms.ChoiceField(
@@ -61,7 +61,7 @@ class PersonForm(forms.Form):
         username: str = self.cleaned_data["username"]
         others = User.objects.exclude(pk=self._person.pk).values_list("username", flat=True)
         if id_key(username) in map(id_key, others):
-            message = _("Somebody has this login already. To change their role, edit them.")
+            message = _("Somebody has this username already. To change their role, edit them.")
             raise forms.ValidationError(message)
         return username
 

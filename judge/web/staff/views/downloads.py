@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from judge.errors import UsageError
+from judge.gradebook import account
 from judge.gradebook.filling import fill
 from judge.gradebook.workbook import scores_xlsx
 from judge.reports.scores import score_cells, scores_csv
@@ -39,7 +40,8 @@ def downloads(request: Request, pk: int) -> HttpResponse:
             form.add_error(None, worded(error))
         else:
             made = {"filled": filled, "name": file.name, "data": b64encode(filled.data).decode()}
-            return lab_page(request, "filled", opening, pending=sheet.pending(), **made)
+            made |= {"account": account, "pending": sheet.pending()}
+            return lab_page(request, "filled", opening, **made)
     return lab_page(
         request,
         "downloads",

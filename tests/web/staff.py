@@ -1,0 +1,65 @@
+"""An instructor at the staff pages, and a small lab for them to run."""
+
+import html
+import re
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from judge.web.receiving import receive
+from tests.support import TWICE
+from tests.web.site import logged_in, person
+
+RIGHT = "def twice(n):\n    return 2 * n\n"
+SQUARE = "def twice(n):\n    return n * n\n"
+"""Right for 2 only."""
+PLUS_TWO = "def twice(n):\n    return n + 2 if n < 3 else 6\n"
+"""Right for 2 and 3."""
+COURSE = {
+    **TWICE,
+    "reference/twice/mistakes/squared.py": SQUARE,
+    "reference/twice/mistakes/hints.yaml": (
+        "squared: {label: {en: Squares it, th: ยกกำลังสอง}, hint: Twice is not squared.}\n"
+    ),
+}
+
+
+class Staff:
+    """Their browser, which follows redirects."""
+
+    def __init__(self, role="instructor"):
+        self.user = person(f"the-{role}", role, name=f"The {role}")
+        self.client = logged_in(self.user)
+
+    def get(self, name, *args, **query):
+        return self.client.get(_address(name, args), query, follow=True)
+
+    def post(self, name, /, *args, query="", **form):
+        return self.client.post(_address(name, args) + query, form, follow=True)
+
+
+def _address(name, args):
+    return reverse(f"staff:{name}", args=[getattr(each, "pk", each) for each in args])
+
+
+def upload(content, name="class.csv"):
+    return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+
+
+def send(user, opening, code, name="twice.py", kind="scored"):
+    return receive(user, opening, name, code.encode(), kind)
+
+
+def words(page):
+    """What a reader sees of a response, or of a part of one."""
+    markup = page if isinstance(page, str) else page.content.decode()
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
+def rows(response):
+    return [words(row) for row in re.findall(r"<tr>\s*<td.*?</tr>", response.text, re.DOTALL)]
+
+
+def slips(response):
+    found = re.findall(r'class="login">(.*?)<.*?class="password">(.*?)<', response.text, re.DOTALL)
+    return {html.unescape(login): password for login, password in found}
