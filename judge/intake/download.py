@@ -41,17 +41,18 @@ def open_download(
     opened = _Opened(source, stack)
     try:
         entries = opened.top(labs)
-        system, (students, others) = _find(entries, labs, names, source)
+        if not names and (recognised := recognise(entries, labs)):
+            system, (students, others) = recognised
+        else:
+            entries = opened.unwrapped(entries, by_shape=not names)
+            system, (students, others) = "plain", _plain(entries, labs, names, source)
     except OSError as error:
         message = _("{folder}: {reason}. Give a folder or zip of submissions.")
         folder = error.filename or source
         raise UsageError(message.format(folder=folder, reason=error.strerror)) from error
     strays = [_stray(entry, system, names) for entry in (*opened.left_out, *others)]
     if not students:
-        message = _("{folder} has no submissions. Put one folder or file per student in it.")
-        if classes := [each.file for each in strays if each.reason.code == "whole_class"]:
-            message = _("{folder} holds whole downloads. Grade one at a time, such as {file}.")
-        raise UsageError(message.format(folder=source, file=repr(classes[0]) if classes else ""))
+        raise _nobody(source, strays)
     students = [_located(each, source) for each in sorted(students, key=lambda s: s.id)]
     return Download(system, students, strays, tuple(opened.secrets))
 
@@ -77,6 +78,7 @@ def describe(download: Download) -> str:
 class _Opened:
     def __init__(self, source: Path, stack: ExitStack) -> None:
         self._source, self._stack = source, stack
+        self._stem = ""
         self.secrets = [source]
         self.left_out: list[Entry] = []
 
@@ -98,20 +100,22 @@ class _Opened:
         self.secrets.append(self._stack.enter_context(temporary_folder()))
         entries, refused = unpack(file, self.secrets[-1], shown)
         self.left_out += refused
-        # Zipping a folder puts the class one level down, but one student's folder is no wrapper.
+        self._stem = stem
+        return entries
+
+    def unwrapped(self, entries: Sequence[Entry], by_shape: bool) -> Sequence[Entry]:
+        """Zipping a folder puts the class one level down, but a student's folder is no wrapper."""
         match entries:
             case [Entry(name=name, inside=inside)] if inside is not None:
-                folders, zips = sum(e.is_folder for e in inside), sum(e.is_zip for e in inside)
-                if name in (stem, "submissions") or folders > 1 or zips > 1:
+                most = max(sum(e.is_folder for e in inside), sum(e.is_zip for e in inside))
+                if name in (self._stem, "submissions") or (by_shape and most > 1):
                     return inside
         return entries
 
 
-def _find(
+def _plain(
     entries: Sequence[Entry], labs: Sequence[Lab], names: Pattern | None, source: Path
-) -> tuple[System, Found]:
-    if names is None and (recognised := recognise(entries, labs)):
-        return recognised
+) -> Found:
     beside = {each.name for each in entries if each.may_be_work and not each.is_zip}
     own, aside = [], []
     for entry in entries:
@@ -120,7 +124,20 @@ def _find(
         else:
             own.append(entry)
     students, others = names.read(own, source) if names else plain.read(own, labs)
-    return "plain", (students, aside + others)
+    return students, aside + others
+
+
+def _nobody(source: Path, strays: Sequence[Ungraded]) -> UsageError:
+    message = _("{folder} has no submissions. Put one folder or file per student in it.")
+    first = {each.reason.code: each.file for each in reversed(strays)}
+    if file := first.get("whole_class"):
+        message = _("{folder} holds whole downloads. Grade one at a time, such as {file}.")
+    elif file := first.get("bad_name") or first.get("link"):
+        message = _(
+            "{folder} has no submissions but {file}, which is a link or has a name that cannot "
+            "be used. Zip the files themselves, from inside their folder."
+        )
+    return UsageError(message.format(folder=source, file=repr(file)))
 
 
 def _located(student: Student, source: Path) -> Student:

@@ -9,6 +9,7 @@ from judge.errors import UsageError
 from judge.intake import limits
 from judge.intake.attempts import has_code
 from judge.intake.entry import Entry
+from judge.intake.files import list_files
 from judge.intake.systems import Found, blackboard, brightspace, canvas, gradescope, moodle
 from judge.languages.model import Unusable
 from judge.results import Note
@@ -62,7 +63,7 @@ def why_no_student(zip_: Entry, beside: Set[str], labs: Sequence[Lab]) -> Note |
         top = OwnZips(stack).open(zip_)
         if _is_a_class(top, beside, labs):
             return Note("whole_class")
-        if beside and not has_code(top):
+        if beside and not has_code(top) and not list_files(top)[1]:
             return Note("stray")
     return None
 

@@ -1,7 +1,6 @@
 """Read a zip's list of names into entries, trusting nothing in it."""
 
 import io
-import lzma
 import re
 import stat
 import zlib
@@ -14,8 +13,13 @@ from judge.intake.entry import Entry, is_clutter
 from judge.results import Note
 from judge.text import decode
 
+try:
+    from lzma import LZMAError
+except ImportError:  # A Python built without it, whose zipfile raises RuntimeError instead.
+    LZMAError = RuntimeError  # type: ignore[assignment,misc]
+
 DAMAGE = (
-    *(BadZipFile, zlib.error, lzma.LZMAError),
+    *(BadZipFile, zlib.error, LZMAError),
     *(RuntimeError, EOFError, ValueError, OverflowError, OSError),
 )
 """All that zipfile raises, when one byte or another is wrong."""

@@ -92,6 +92,20 @@ def test_too_much_is_refused(in_zip, monkeypatch, limit):
         in_zip(WORK)
 
 
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_BZIP2])
+def test_a_class_may_be_compressed_in_other_ways(tmp_path, method):
+    with zipfile.ZipFile(tmp_path / "class.zip", "w", method) as archive:
+        archive.writestr("ann.py", BOARD)
+    assert Class(tmp_path / "class.zip")["ann"].text == BOARD
+
+
+def test_a_zip_with_nothing_but_a_refused_entry_names_it(in_zip):
+    with pytest.raises(UsageError, match=r"no submissions but '\.\./a\.py'"):
+        in_zip({"../a.py": BOARD})
+    seen = in_zip({"ann.py": BOARD, "bo.zip": zip_bytes({"../a.py": BOARD})})
+    assert seen["bo"].ungraded == [("bo.zip/../a.py", "bad_name")]
+
+
 def test_an_encrypted_class_is_refused(tmp_path):
     (tmp_path / "class.zip").write_bytes(encrypted(WORK))
     with pytest.raises(UsageError, match=r"class.zip is encrypted"):

@@ -83,6 +83,12 @@ def test_a_pattern_gives_id_name_and_file(opened, pattern, entry, name, file):
     assert seen["007"].files == {"fifteen": file}
 
 
+def test_one_students_folders_are_not_the_class(opened):
+    assert list(opened({"007_Ann/src/a.py": BOARD, "007_Ann/test/b.py": ""}, "{id}_{name}")) == [
+        "007"
+    ]
+
+
 def test_what_fits_no_pattern_is_listed_even_in_a_wrapper_that_fits(opened):
     names = ("1_Ann.py", "2_Bo.py", "3_Cy.py", "odd.py", "class_list.xlsx")
     seen = opened({f"week_7/{name}": BOARD for name in names}, "{id}_{name}")

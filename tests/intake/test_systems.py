@@ -66,8 +66,8 @@ def test_a_download_that_lies_alone_in_a_folder_is_opened(opened, system):
 
 @pytest.mark.parametrize("system", COURSE_SYSTEMS)
 def test_a_class_of_one(opened, system):
-    seen = opened(SYSTEMS[system]({ANN: WORK}))
-    assert (seen.system, seen["101"].files) == (system, {"fifteen": "lab7.py"})
+    seen = opened(SYSTEMS[system]({ANN: {"a.zip": zip_bytes(WORK), "b.zip": zip_bytes({})}}))
+    assert (seen.system, seen["101"].files) == (system, {"fifteen": "a.zip/lab7.py"})
 
 
 def test_downloads_side_by_side_are_not_taken_for_students(opened):
