@@ -1,4 +1,4 @@
-"""Whoever logs in with a password that was given to them chooses their own before anything else."""
+"""What stands between a request and its page: the login, and then a password of one's own."""
 
 from collections.abc import Callable
 
@@ -19,13 +19,28 @@ def viewer(request: HttpRequest) -> User:
 
 
 def first_password(get_response: _View) -> _View:
+    """Whoever was given their password chooses another before anything else."""
+
     def middleware(request: HttpRequest) -> HttpResponse:
         if (
             not request.path.startswith("/api/")
             and getattr(request.user, "must_change_password", False)
             and request.path not in map(reverse, _STILL_OPEN)
         ):
-            return redirect_to_login(request.get_full_path(), reverse("password"))
-        return get_response(request)
+            return redirect_to_login(_way_back(request), reverse("password"))
+        response = get_response(request)
+        if request.method == "POST" and response.get("Location", "").startswith(
+            reverse("login") + "?"
+        ):
+            return redirect_to_login(_way_back(request))
+        return response
 
     return middleware
+
+
+def _way_back(request: HttpRequest) -> str:
+    """A form's own address may take nothing but a POST, so go back to the page that held it."""
+    if request.method != "POST":
+        return request.get_full_path()
+    site, page = request.build_absolute_uri("/"), request.headers.get("Referer", "")
+    return "/" + page.removeprefix(site) if page.startswith(site) else reverse("home")

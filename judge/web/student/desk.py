@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 from msgspec import Struct
 
 from judge.course.model import Lab
 from judge.reports.adjustments import reason
-from judge.reports.pages import result_html
+from judge.reports.pages import markdown_html, result_html
 from judge.web.models import Kind, Opening, Submission, User
 from judge.web.openings import Window, is_over, window
 from judge.web.receiving import has_examples
@@ -18,11 +17,7 @@ from judge.web.student.live import stamp
 from judge.web.versions import lab_of
 from judge.web.viewing import result_for, source_of
 
-
-@lru_cache(64)
-def statement_html(text: str) -> Markup:
-    return Markup(MarkdownIt("js-default").disable("image").render(text))
-
+statement_html = lru_cache(64)(markdown_html)
 
 
 class Desk(Struct, frozen=True):

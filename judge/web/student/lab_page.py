@@ -27,7 +27,7 @@ class LabPage:
         self._statement = statement_of(opening)
         graded = [(each.pk, each.graded_at) for each in sent]
         facts = own.facts, graded, sent and desk.result_stamp(sent[-1]), self._statement
-        awaiting = next((each.pk for each in sent if not each.graded_at), None)
+        awaiting = next((each.pk for each in reversed(sent) if not each.graded_at), None)
         self.pulse = live.pulse_of(request, facts, awaiting)
 
     def parts(self) -> dict[str, Any]:

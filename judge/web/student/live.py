@@ -6,6 +6,7 @@ A room asks all at once, so the usual answer is empty and renders no template.
 from hashlib import sha256
 from typing import Any
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
@@ -77,7 +78,9 @@ def number(text: str) -> int | None:
 def _pace(request: HttpRequest, awaiting: int) -> int | None:
     """Slower the further back it is in the line; None if it is not there."""
     line = Submission.objects.filter(
-        state__in=(State.QUEUED, State.RUNNING), pk__lte=awaiting, graded_at=None
+        Q(pk=awaiting) | Q(pk__lt=awaiting, lane=Submission.Lane.QUICK),
+        state__in=(State.QUEUED, State.RUNNING),
+        graded_at=None,
     )
     ahead = list(line.order_by("-pk").values_list("pk", "user")[:_FURTHEST])
     if ahead[:1] != [(awaiting, request.user.pk)]:

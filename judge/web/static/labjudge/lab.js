@@ -31,6 +31,7 @@ function keep(language, text) {
   unsent = { ...unsent, ...readDraft(words.draft)?.unsent, [language]: text };
   if (text === known[language]) delete unsent[language];
   const kept = saveDraft(words.draft, { language: editor.language, unsent });
+  window.onbeforeunload = kept || !Object.keys(unsent).length ? null : (event) => event.preventDefault();
   saved.textContent = editor.language in unsent ? (kept ? words.saved : words.unsaved) : "";
 }
 
@@ -120,11 +121,16 @@ const ACTIONS = {
     area.focus();
   },
 };
-form.addEventListener("click", (event) => ACTIONS[event.target.closest("[data-do]")?.dataset.do]?.());
+// The answer can be back before the second half of a double click, which would then cost an attempt.
+form.addEventListener("click", (event) => {
+  if (event.target.name === "kind" && event.detail > 1) event.preventDefault();
+  ACTIONS[event.target.dataset.do]?.();
+});
 form.addEventListener("keydown", (event) => {
+  if (event.target.name === "kind" && event.key === "Enter" && event.repeat) event.preventDefault();
   if (!(event.ctrlKey || event.metaKey) || !(event.key === "Enter" || event.code === "KeyS")) return;
   event.preventDefault();
-  if (event.key === "Enter") form.querySelector("[value=trial]")?.click();
+  if (event.key === "Enter" && !event.repeat) form.querySelector("[value=trial]")?.click();
 });
 for (const name of ["dragover", "drop"]) {
   form.addEventListener(name, (event) => {
