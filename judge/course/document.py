@@ -50,6 +50,7 @@ class Node:
             return {}
         if not isinstance(self.tree, yaml.MappingNode):
             self.check_colon()
+            self.check_quotes()
             self.fail(_("Write `key: value` entries here."))
         found: dict[str, tuple[Node, Node]] = {}
         merged: dict[str, tuple[Node, Node]] = {}

@@ -43,6 +43,8 @@ def explain_syntax(text: str, error: yaml.MarkedYAMLError) -> tuple[int, str]:
 def foreign_marks(text: str) -> str | None:
     if re.match(r"\s*[\xa0\u3000]|\s*\u200b", text):
         return _("This line is indented with special spaces, as pasted text is. Type them again.")
+    if re.match(r"\s*(?:- )?\w+(?::\xa0|\xa0+:)|\w+\xa0$", text):
+        return _("There is a special space beside this colon, as in pasted text. Type it again.")
     if re.search(r"(?:^|[:\[,] *)[\u201c\u2018]", text):
         return _("These are a word processor's curly quotes. Type straight ones.")
     return None
@@ -51,6 +53,8 @@ def foreign_marks(text: str) -> str | None:
 def _cure(line: str) -> str | None:
     if re.match(r" *-?\t", line):
         return _("This line has a tab in its indentation, which YAML forbids. Use spaces.")
+    if line.startswith("```"):
+        return _("This line marks code in Markdown and is no part of the file. Remove it.")
     if foreign := foreign_marks(line):
         return foreign
     if found := _BARE_TYPE.search(line) or _SIGN.search(line):

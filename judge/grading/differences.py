@@ -32,7 +32,7 @@ def sets_as_lists(value: Any, deep: bool) -> Any:
         return sorted(value, key=repr)
     if isinstance(value, dict):
         return {key: sets_as_lists(item, deep) for key, item in value.items()}
-    if isinstance(value, tuple) or (deep and isinstance(value, list)):
+    if type(value) is tuple or (deep and type(value) is list):
         return type(value)(sets_as_lists(part, deep) for part in value)
     return value
 

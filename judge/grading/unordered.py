@@ -85,6 +85,20 @@ def _floats(value: Any) -> Iterator[float]:
             yield from _floats(part)
 
 
+def _unvisited(positions: range, passed: dict[int, int]) -> Iterator[int]:
+    """`passed` leads on from each visited position, so a run of them is crossed at once."""
+    position = positions.start
+    while position < positions.stop:
+        crossed = []
+        while position in passed:
+            crossed.append(position)
+            position = passed[position]
+        passed.update(dict.fromkeys(crossed, position))
+        if position < positions.stop:
+            yield position
+        position += 1
+
+
 class _Pairing:
     """Items that differ only in their floats.
 
@@ -118,12 +132,14 @@ class _Pairing:
 
     def _augment(self, start: int, tolerance: Tolerance) -> bool:
         came_from: dict[int, tuple[int, int | None]] = {}
+        passed: dict[int, int] = {}
         pending: deque[tuple[int, int | None]] = deque([(start, None)])
         while pending and len(self._owner) < len(self._found):
             left, held = pending.popleft()
-            for right in self._near(left, tolerance):
-                if right in came_from or not self._fit(left, right, tolerance):
+            for position in _unvisited(self._near(left, tolerance), passed):
+                if not self._fit(left, right := self._orders[1][position], tolerance):
                     continue
+                passed[position] = position + 1
                 came_from[right] = left, held
                 if right not in self._owner:
                     taken: int | None = right
@@ -133,12 +149,12 @@ class _Pairing:
                 pending.append((self._owner[right], right))
         return False
 
-    def _near(self, left: int, tolerance: Tolerance) -> list[int]:
+    def _near(self, left: int, tolerance: Tolerance) -> range:
         key, share = self._keys[0][left], tolerance.relative
         reach = max(tolerance.absolute, abs(key) * share / (1 - share)) if share < 1 else math.inf
         reach = reach * (1 + 1e-9) + math.ulp(key)
         first = bisect_left(self._sorted_keys, key - reach)
-        return self._orders[1][first : bisect_right(self._sorted_keys, key + reach)]
+        return range(first, bisect_right(self._sorted_keys, key + reach))
 
     def _fit(self, left: int, right: int, tolerance: Tolerance) -> bool:
         return alike(self._wanted[left], self._found[right], tolerance, self._deep)

@@ -65,6 +65,8 @@ def test_a_long_list_of_noisy_points_is_paired():
     noisy = [[1.0 + (-1) ** int(y) * 1e-12, y] for _x, y in reversed(points)]
     assert unmatched(points, noisy, Tolerance(1e-9, 1e-9), False) == (None, None)
     assert unmatched(points, noisy[:-1], Tolerance(1e-9, 1e-9), False) == (0, None)
+    zeros = [0.0] * 50_000
+    assert unmatched(zeros, [*zeros[1:], 5.0], ONE, False) == (49_999, None)
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ import pytest
 
 from judge.errors import UsageError
 from judge.grading.scoring import ENDLESS_LIMITS
-from tests.grading.courses import RIGHT, bank_with, grade
-from tests.support import codes, verdicts
+from tests.grading.courses import RIGHT, bank_with, course, grade
+from tests.support import Judge, codes, verdicts, write
 
 MANY = bank_with(str([{"args": [[number]], "visible": True} for number in range(20)]))
 SPIN = """\
@@ -95,3 +95,13 @@ def test_two_written_answers_to_one_input_must_agree(tmp_path):
     bank = bank_with("[{args: [[1]], expected: 1}, {args: [[1]], expected: 2}]")
     with pytest.raises(UsageError, match=r"largest\.yaml:5: The bank expects 2, but .* gives 1"):
         grade(tmp_path, RIGHT, bank=bank, solution=None)
+
+
+def test_a_jvm_serves_a_run_of_hidden_cases_and_then_no_shown_one(tmp_path):
+    shown = [False, False, True, True]
+    cases = [{"args": [[number]], "visible": each} for number, each in enumerate(shown)]
+    java = "class A { long largest(int[] xs) { return ProcessHandle.current().pid(); } }"
+    write(course(tmp_path, bank=bank_with(str(cases))), {"A.java": java})
+    with Judge(tmp_path) as judge:
+        first, second, third, fourth = (c.actual for c in judge.grade(tmp_path / "A.java").cases)
+    assert first == second != third == fourth

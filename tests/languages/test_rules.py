@@ -5,8 +5,10 @@ import textwrap
 
 import pytest
 
+from judge.i18n import speaking
 from judge.languages.python.harness import statements, usage
 from judge.languages.python.rules import _matches
+from judge.reports.pages import result_html
 from tests.grading.labs import open_lab, problems
 from tests.languages.test_notebook import notebook
 from tests.support import codes, write
@@ -160,6 +162,14 @@ def test_a_broken_rule_costs_only_that_function(lab, body, code, said):
     assert result.counterexample is None
     assert said in lab.told(result)
     assert "secret: Rule broken" in lab.told(result)
+
+
+def test_a_page_tells_the_rule_in_thai(lab):
+    result = lab.grade(f"def total(xs):\n    return sum(xs)  # <i>{FIRST}")
+    with speaking("th"):
+        page = result_html(lab.judge.labs["lab"], result)
+    assert page.count("ผิดกฎของแล็บ") == 2
+    assert "ห้ามใช้ <code>sum</code>" in page and "return sum(xs)  # &lt;i&gt;" in page
 
 
 def test_a_missing_function_is_not_called_a_broken_rule(lab):
