@@ -21,7 +21,7 @@ from judge.ledger.replacing import replaced_by
 from judge.ledger.roll import Seat
 from judge.ledger.round import Handed, Round
 from judge.ledger.store import records_of
-from judge.reports.folder import STUDENTS, page_names, stamp_of
+from judge.reports.folder import STUDENTS, page_names, read_page
 from judge.results import ClassRun
 
 
@@ -130,7 +130,7 @@ def _sort(plan: Plan, out: Path, person: Person, page: str, seat: Seat | None) -
     results = edition.completed(stored)
     person = edition.settled(person, results)
     row = edition.row(person, page, results)
-    if stamp_of(out / STUDENTS / page) == work.stamp(person, row):
+    if person.stamp == work.stamp(person, row, read_page(out / STUDENTS / page)):
         plan.kept.append(Done(person, row))
     else:
         plan.items.append((Seat(person), page))

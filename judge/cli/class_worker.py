@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from judge.grading.examiner import Examiner, Paper
 from judge.grading.grader import Grader, failed
 from judge.i18n import speaking
 from judge.intake.submission import Submission
+from judge.languages.python.language import LIKELIEST_SCRIPT
 from judge.ledger.edition import Edition, lost, missing
 from judge.ledger.model import Filing, Person
 from judge.ledger.records import Record, Work
@@ -23,7 +25,7 @@ from judge.reports.explanation import Explainer
 from judge.reports.fitting import fitted
 from judge.reports.folder import STUDENTS
 from judge.reports.overview import Row
-from judge.reports.pages import Section, StudentPages
+from judge.reports.pages import Section, StudentPages, compile_templates
 from judge.reports.pictures import illustrate
 from judge.results import ClassRun, Note, Result
 from judge.sandbox.base import Sandbox, open_sandbox
@@ -56,11 +58,12 @@ class ClassWork(Struct, frozen=True, kw_only=True):
         wanted = self.round.basis_for(lab, filing)
         return wanted is not None and (filing.basis != wanted or not _is_final(result))
 
-    def stamp(self, person: Person, row: Row) -> str:
-        """A page that bears it is up to date."""
+    def stamp(self, person: Person, row: Row, page: bytes) -> str:
+        """While it equals `person.stamp`, the page need not be written again."""
         filings = (person.filings.get(lab.id, Filing()) for lab in self.edition.labs)
         shown = [(filing.record, filing.score) for filing in filings]
-        return digest(self.look, row.student, row.name, row.ungraded, shown)
+        written = sha256(page).hexdigest()
+        return digest(self.look, row.student, row.name, row.ungraded, shown, written)
 
 
 class _Worker:
@@ -87,9 +90,9 @@ class _Worker:
         results = {section.result.lab: section.result for section in sections}
         person = work.edition.settled(replace(person, filings=filings), results)
         row = work.edition.row(person, page, results)
-        html = self._pages.render(row, sections, work.stamp(person, row))
-        (work.staging / STUDENTS / page).write_bytes(html.encode(errors="replace"))
-        return Done(person, row, self._ran)
+        html = self._pages.render(row, sections).encode(errors="replace")
+        (work.staging / STUDENTS / page).write_bytes(html)
+        return Done(replace(person, stamp=work.stamp(person, row, html)), row, self._ran)
 
     def _lab(
         self, person: Person, lab: Lab, submission: Submission | None, fault: Note | None
@@ -139,11 +142,20 @@ class _Worker:
     @cached_property
     def _sandbox(self) -> Sandbox:
         confined = all(basis.sandbox for basis in self._work.round.bases.values())
-        return self._resources.enter_context(open_sandbox(confined, self._work.secrets))
+        sandbox = self._resources.enter_context(open_sandbox(confined, self._work.secrets))
+        if not self._work.papers:
+            warm_up(sandbox)
+        return sandbox
 
     @cached_property
     def _pages(self) -> StudentPages:
         return StudentPages(self._work.edition.labs, self._work.run)
+
+
+def warm_up(sandbox: Sandbox) -> None:
+    """The templates compile while the sandbox starts. Forked workers inherit them."""
+    sandbox.hurry(LIKELIEST_SCRIPT)
+    compile_templates()
 
 
 def _is_final(result: Result | None) -> bool:

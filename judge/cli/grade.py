@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from judge.cli.class_output import Outcome, concluded, publish, work_through
 from judge.cli.class_plan import Plan, plan_grading
+from judge.cli.class_worker import warm_up
 from judge.course.folder import find_course
 from judge.course.model import Lab
 from judge.errors import UsageError
@@ -18,13 +19,11 @@ from judge.grading.examiner import Examiner, Paper
 from judge.i18n import _
 from judge.intake.download import Download, describe, open_download
 from judge.intake.students import Student
-from judge.languages.python.language import LIKELIEST_SCRIPT
 from judge.ledger.opening import begin, open_ledger, with_labs
 from judge.ledger.roll import call_roll
 from judge.ledger.round import Round, basis_of
 from judge.ledger.store import path_from
 from judge.reports import folder
-from judge.reports.pages import compile_templates
 from judge.reports.summary import closing_summary, grading_lines
 from judge.reports.terminal import Ink
 from judge.reports.wording import heading
@@ -114,8 +113,7 @@ def _set_papers(plan: Plan, confined: bool, secrets: Sequence[Path]) -> dict[str
     if not plan.due or (len(plan.items) == 1 and plan.kept):
         return {}
     with open_sandbox(confined, secrets) as sandbox:
-        sandbox.hurry(LIKELIEST_SCRIPT)
-        compile_templates()  # While the sandbox warms up; forked workers inherit them.
+        warm_up(sandbox)
         return {
             lab.id: Examiner(lab, sandbox).set_paper(this.bases[lab.id].seed)
             for lab in this.labs

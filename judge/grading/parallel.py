@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from itertools import chain
 from multiprocessing.util import Finalize
 from typing import Any, TypeVar
 
@@ -18,6 +19,7 @@ Item = TypeVar("Item")
 Done = TypeVar("Done")
 Opener = Callable[[], AbstractContextManager[Callable[[Item], Done]]]
 
+_LARGEST_BATCH = 8
 _work: Callable[[Any], Any]
 
 
@@ -41,7 +43,7 @@ def in_parallel(
     numbers = context.Value("i", 0) if workers == usable_cores() else None
     with ProcessPoolExecutor(workers, context, _open, (opener, numbers)) as pool:
         try:
-            yield pool.map(_do, items)
+            yield chain.from_iterable(pool.map(_do, _batches(items, workers)))
         except BrokenExecutor as error:
             raise JudgeFault("system", {"detail": str(error)}) from error
         except BaseException:
@@ -72,5 +74,14 @@ def _open(opener: Opener[Any, Any], numbers: Any) -> None:
     _work = resources.enter_context(opener())
 
 
-def _do(item: Any) -> Any:
-    return _work(item)
+def _batches(items: Sequence[Item], workers: int) -> Iterator[Sequence[Item]]:
+    """Each costs the main process a turn. They shrink to one item, so that all end together."""
+    start = 0
+    while start < len(items):
+        size = max(1, min(_LARGEST_BATCH, (len(items) - start) // (workers * _LARGEST_BATCH * 2)))
+        yield items[start : start + size]
+        start += size
+
+
+def _do(batch: Sequence[Any]) -> list[Any]:
+    return [_work(item) for item in batch]

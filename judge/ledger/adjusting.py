@@ -1,17 +1,30 @@
 """Bring a lab's policy to bear on the class, or say why it cannot be."""
 
 from collections.abc import Mapping, Sequence
+from datetime import tzinfo
 from typing import NoReturn
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.course.model import Lab
 from judge.errors import UsageError
 from judge.i18n import _
 from judge.ledger.model import Filing, Person
-from judge.ledger.policy_file import Terms
-from judge.policy import Adjusted, Extension, NeedsTime, Receipt, adjust
+from judge.policy import Adjusted, Extension, NeedsTime, Override, Receipt, Rules, adjust
 from judge.reports.wording import points
+
+
+class Terms(Struct, frozen=True, kw_only=True):
+    """One lab's policy. Until it is `addressed`, students are named as the file types them."""
+
+    rules: Rules = Rules()
+    zone: tzinfo | None = None
+    """In which a course system's time is read, if it states none."""
+    extensions: dict[str, Extension] = {}
+    overrides: dict[str, Override] = {}
+    places: dict[tuple[str, str], str] = {}
+    """The file and line of each key, with a student or an empty one."""
 
 
 def addressed(

@@ -8,9 +8,8 @@ from msgspec.structs import replace
 
 from judge.course.model import Lab
 from judge.grading.grader import failed
-from judge.ledger.adjusting import final_score, lacks_receipt
+from judge.ledger.adjusting import Terms, final_score, lacks_receipt
 from judge.ledger.model import Filing, Ledger, Person
-from judge.ledger.policy_file import Terms
 from judge.ledger.records import Records
 from judge.reports.fitting import fitted, has_cases_of, stand_in
 from judge.reports.overview import Row, mark_of

@@ -54,6 +54,8 @@ class Person(Struct, frozen=True, kw_only=True):
     filings: dict[str, Filing] = {}
     ungraded: dict[str, list[Ungraded]] = {}
     """By source."""
+    stamp: str = ""
+    """A digest of their page together with all that went into it."""
 
 
 class LabState(Struct, frozen=True, kw_only=True):

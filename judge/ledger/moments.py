@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from typing import NoReturn
+from unicodedata import normalize
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from judge.course.document import Node
@@ -41,12 +42,12 @@ _SPELLED = re.compile(
 
 
 def zone_of(node: Node) -> tzinfo:
-    return _zone(node, _typed(node))
+    return _zone(node, typed(node))
 
 
 def moment_of(node: Node, zone: tzinfo | None) -> datetime:
     """A date alone means the end of that day."""
-    text = _typed(node)
+    text = typed(node)
     clock = _CLOCK.fullmatch(text)
     day = _date(node, clock["date"] if clock else text)
     naive = datetime.combine(day, time()) + _time(node, clock)
@@ -64,11 +65,11 @@ def moment_of(node: Node, zone: tzinfo | None) -> datetime:
 
 
 def is_span(node: Node) -> bool:
-    return bool(re.fullmatch(rf"\+? ?(?:{_PART},? ?(?:and )?)+|{_NUMBER}", _typed(node)))
+    return bool(re.fullmatch(rf"\+? ?(?:{_PART}[,.]? ?(?:and )?)+|{_NUMBER}", typed(node)))
 
 
 def span_of(node: Node) -> timedelta:
-    text = _typed(node)
+    text = typed(node)
     parts = re.findall(_PART, text)
     if text not in ("0", "none") and not (is_span(node) and parts):
         message = _("Write a time with its unit, such as `15 min` or `2 days`, not `{found}`.")
@@ -86,7 +87,7 @@ def span_of(node: Node) -> timedelta:
 
 def percent_of(node: Node) -> float:
     """A bare 0.1 or 10 might be a fraction, a percentage or points."""
-    found = re.fullmatch(rf"-?({_NUMBER}) ?(?:%|percent)|(0)", _typed(node))
+    found = re.fullmatch(rf"-?({_NUMBER}) ?(?:%|percent)|(0)", typed(node))
     if not found or (percent := _number(found[1] or found[2])) > 100:
         message = _("Write a percentage from 0% to 100% with its sign, not `{found}`.")
         node.fail(message.format(found=_found(node)))
@@ -94,7 +95,7 @@ def percent_of(node: Node) -> float:
 
 
 def score_of(node: Node) -> float:
-    if not re.fullmatch(_NUMBER, text := _typed(node)):
+    if not re.fullmatch(_NUMBER, text := typed(node)):
         node.fail(_("Write a number such as 1.5 here, not `{found}`.").format(found=_found(node)))
     return _number(text)
 
@@ -167,9 +168,9 @@ def _unreadable(node: Node) -> NoReturn:
     node.fail(message.format(found=_found(node)))
 
 
-def _typed(node: Node) -> str:
+def typed(node: Node) -> str:
     """What is too long becomes something that no pattern takes."""
-    text = " ".join(node.string().casefold().split())
+    text = " ".join(normalize("NFKC", node.string()[: 10 * _LONGEST]).casefold().split())
     return text if len(text) <= _LONGEST else "…"
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from judge.course.fingerprint import digest
 from judge.i18n import _
-from judge.ledger.policy_file import Terms, read_policy
+from judge.ledger.adjusting import Terms
 from judge.ledger.store import path_from, path_to, write_whole
 from judge.reports.folder import LEDGER
 
@@ -36,6 +36,10 @@ def open_policies(
     if (usual := course / USUAL_NAME).is_file():
         files.setdefault(path_from(out, usual), usual)
     policies = Policies({}, {}, [])
+    if not files:
+        return policies
+    from judge.ledger.policy_file import read_policy
+
     for name, file in files.items():
         gone = file is not given and not file.exists() and _copy(out, name).is_file()
         source = _copy(out, name) if gone else file

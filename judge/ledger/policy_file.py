@@ -4,12 +4,12 @@ from collections.abc import Collection
 from datetime import datetime, timedelta, tzinfo
 from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.course.document import Fields, Node, choose_from, read_document
 from judge.i18n import _
-from judge.ledger.moments import is_span, moment_of, percent_of, score_of, span_of, zone_of
+from judge.ledger.adjusting import Terms
+from judge.ledger.moments import is_span, moment_of, percent_of, score_of, span_of, typed, zone_of
 from judge.policy import Extension, Override, Rules
 from judge.results import add_points
 
@@ -19,18 +19,6 @@ _SHARED = ("timezone", "grace", "late")
 _PERIODS = {"per_day": timedelta(days=1), "per_hour": timedelta(hours=1)}
 _EXCUSED = ("excused", "ยกเว้น")
 _LONGEST_REASON = 1000
-
-
-class Terms(Struct, frozen=True, kw_only=True):
-    """One lab's policy. Students are named as the instructor typed them."""
-
-    rules: Rules = Rules()
-    zone: tzinfo | None = None
-    """In which a course system's time is read, if it states none."""
-    extensions: dict[str, Extension] = {}
-    overrides: dict[str, Override] = {}
-    places: dict[tuple[str, str], str] = {}
-    """The file and line of each key, with a student or an empty one."""
 
 
 def read_policy(file: Path, labs: Collection[str] | None) -> dict[str, Terms]:
@@ -84,7 +72,7 @@ def _terms(lab: Node, fields: Fields) -> Terms:
 
 def _penalty(node: Node) -> Rules:
     if isinstance(node.tree.value, str):
-        if node.string().lower() not in ("", "none"):
+        if typed(node) not in ("", "none"):
             node.fail(_("Say how it applies, as in `late: {flat: 20%}` or `late: {per_day: 10%}`."))
         return Rules()
     fields = node.fields((), ("flat", *_PERIODS, "most"))
@@ -101,7 +89,7 @@ def _penalty(node: Node) -> Rules:
 
 
 def _extension(node: Node, deadline: datetime | None, zone: tzinfo | None) -> Extension:
-    if node.string().strip().lower() in _EXCUSED:
+    if typed(node).rstrip(".") in _EXCUSED:
         return Extension()
     if is_span(node):
         return Extension(extra=span_of(node))

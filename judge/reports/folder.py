@@ -19,7 +19,6 @@ from judge.sandbox.janitor import temporary_folder
 SCORES, RESULTS, INDEX, STUDENTS = "scores.csv", "results.json", "index.html", "students"
 LEDGER, _LOCK = ".ledger", ".lock"
 _OUR_MARK = b'<meta name="generator" content="labjudge">'
-_STAMP = re.compile(rb'<meta name="labjudge-stamp" content="(\w+)">')
 
 
 def page_names(students: Iterable[str]) -> list[str]:
@@ -104,12 +103,8 @@ def move_in(staging: Path, out: Path, pages: Collection[str]) -> None:
     # First, as it is the one that a spreadsheet may hold open, and so refuse.
     os.replace(staging / SCORES, out / SCORES)
     # Before the new ones, of which one may differ from an old one only in letter case.
-    for name in os.listdir(out / STUDENTS):
-        if (
-            name.endswith(".html")
-            and name not in pages
-            and _OUR_MARK in _head(out / STUDENTS / name)
-        ):
+    for name in set(os.listdir(out / STUDENTS)).difference(pages):
+        if name.endswith(".html") and _OUR_MARK in read_page(out / STUDENTS / name)[:500]:
             (out / STUDENTS / name).unlink()
     for page in os.listdir(staging / STUDENTS):
         os.replace(staging / STUDENTS / page, out / STUDENTS / page)
@@ -117,14 +112,8 @@ def move_in(staging: Path, out: Path, pages: Collection[str]) -> None:
         os.replace(staging / name, out / name)
 
 
-def stamp_of(page: Path) -> str | None:
-    found = _STAMP.search(_head(page))
-    return found[1].decode() if found else None
-
-
-def _head(page: Path) -> bytes:
+def read_page(page: Path) -> bytes:
     try:
-        with page.open("rb", buffering=0) as file:
-            return file.read(500)
+        return page.read_bytes()
     except OSError:
         return b""

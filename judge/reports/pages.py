@@ -47,7 +47,7 @@ class StudentPages:
         self._template = environment().get_template("student.html")
         self._passes: dict[tuple[str, str, bytes], Markup] = {}
 
-    def render(self, row: Row, sections: Sequence[Section], stamp: str) -> str:
+    def render(self, row: Row, sections: Sequence[Section]) -> str:
         safe = [Section(s.explainer, for_student(s.result), s.pictures, s.source) for s in sections]
         return self._template.render(
             row=row,
@@ -56,7 +56,6 @@ class StudentPages:
             statements=self._statements,
             run=self._run,
             seeds=self._seeds,
-            stamp=stamp,
             case_html=self._case,
         )
 
@@ -111,6 +110,8 @@ def _case_html(section: Section, case: CaseResult, first: bool) -> Markup:
 
 
 def compile_templates() -> None:
+    """Do ahead of time what the first page would wait for."""
+    markdown_html("")
     for name in environment().list_templates(["html", "css"]):
         environment().get_template(name)
 

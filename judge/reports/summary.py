@@ -69,8 +69,16 @@ def _details(topic: Topic) -> Iterator[str]:
         yield from (f"  {one_line(each.lab)}: {_names(rows)}" for each, rows in items)
     elif topic.key == "unmatched":
         yield from _first(f"{_names(rows)}: {each.text}" for each, rows in items)
-    elif topic.key == "files":  # Those of no student, whom nobody else would ask about.
-        yield from _first(each.text for each, rows in items if not rows)
+    elif topic.key == "files":  # Those that may be all of somebody's work.
+        yield from _first(
+            f"{_names(without)}: {each.text}" if rows else each.text
+            for each, rows in items
+            if (without := [*filter(_has_nothing, rows)]) or not rows
+        )
+
+
+def _has_nothing(row: Row) -> bool:
+    return all(mark.status == "missing" for mark in row.marks.values())
 
 
 def _names(rows: Sequence[Row]) -> str:

@@ -61,6 +61,7 @@ def test_a_missing_lab_scores_0_and_says_so(graded):
     assert (row["twice"], graded.result("none")["status"]) == ("0", "missing")
     assert "twice: not handed in" in row["notes"]
     assert "=essay.txt was not graded" in row["notes"]
+    assert "none: =essay.txt was not graded" in graded.stdout
 
 
 def test_the_seed_stays_with_the_output_folder(tmp_path):

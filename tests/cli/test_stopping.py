@@ -1,4 +1,4 @@
-"""However `grade` is stopped, it leaves nothing behind and the old outputs as they were."""
+"""However `grade` is stopped, it leaves the old outputs as they were, and only finished records."""
 
 import os
 import signal
@@ -71,5 +71,9 @@ def test_stopping_leaves_no_trace(tmp_path, stop, jobs):
     ending = (-stop, "") if stop == signal.SIGKILL else (130, "Stopped.")
     assert (process.returncode, said.strip()) == ending
     assert os.listdir(temporary) == []
-    lock = {".lock": b""} if stop == signal.SIGKILL else {}
-    assert eventually(lambda: snapshot(out) == before | lock)
+    assert snapshot(out).items() >= before.items()
+
+    def added():
+        return {name for name in os.listdir(out) if name not in before}
+
+    assert eventually(lambda: added() == ({".lock"} if stop == signal.SIGKILL else set()))

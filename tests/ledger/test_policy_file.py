@@ -4,8 +4,8 @@ import pytest
 
 from judge.errors import UsageError
 from judge.ledger.policy_file import read_policy
-from judge.policy import Extension, Override, Rules
-from tests.support import FIXTURES
+from judge.policy import Extension, Override, Receipt, Rules, adjust
+from tests.support import EXAMPLE, FIXTURES, ROOT
 
 BANGKOK = timezone(timedelta(hours=7))
 
@@ -85,7 +85,7 @@ def test_a_zone_as_people_type_it(read, zone):
 
 
 @pytest.mark.parametrize(
-    "typed", ["90 min", "1h30m", "1,5 hours", "1 hour and 30 minutes", "90 นาที"]
+    "typed", ["90 Min.", "1h30m", "1,5 hours", "1 hour and 30 minutes", "90 นาที"]
 )
 def test_a_span_as_people_type_it(read, typed):
     terms = read(f"deadline: 2026-03-25\n    grace: {typed}")
@@ -155,3 +155,10 @@ def test_a_file_that_cannot_be_applied(tmp_path, text, said):
     (tmp_path / "policy.yaml").write_text(text)
     with pytest.raises(UsageError, match=said):
         read_policy(tmp_path / "policy.yaml", ["twice"])
+
+
+def test_the_manuals_example_gives_the_manuals_figure(tmp_path):
+    example = (ROOT / "docs/policy.md").read_text().split("```yaml\n")[1].split("```")[0]
+    (tmp_path / "policy.yaml").write_text(example)
+    rules = read_policy(tmp_path / "policy.yaml", EXAMPLE.banks())["fifteen"].rules
+    assert adjust(8, rules, Receipt(rules.deadline + timedelta(hours=25))).final == 6.4
