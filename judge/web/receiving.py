@@ -6,16 +6,16 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 from pathlib import PurePosixPath
 
-from django.db import transaction
-from django.db.models import Count, Min, Q
+from django.db import connection, transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from judge.course.model import Lab
 from judge.i18n import _
 from judge.suffixes import SUFFIXES, language_of
 from judge.web import limits, queue
-from judge.web.models import Kind, Opening, State, Submission, User
-from judge.web.openings import window
+from judge.web.models import Kind, Opening, Submission, User
+from judge.web.openings import window, window_with
 from judge.web.versions import lab_of
 
 _STATUS = {"closed": 403, "attempts": 403, "size": 413, "rate": 429, "file": 400, "key": 409}
@@ -51,9 +51,9 @@ def receive(
         key = sha256(key.encode(errors="replace")).hexdigest()
     with transaction.atomic():
         # One person's requests take turns, so that two cannot share the last attempt.
-        User.objects.select_for_update(no_key=True).values("pk").get(pk=user.pk)
-        own = Submission.objects.filter(user=user, opening=opening).defer("content", "result")
-        if key and (first := own.filter(key=key).first()):
+        if connection.features.has_select_for_update:  # SQLite has every writer take turns.
+            User.objects.select_for_update(no_key=True).values("pk").get(pk=user.pk)
+        for first in Submission.objects.filter(user=user, opening=opening, key=key) if key else ():
             if (first.digest, first.kind) != (digest, kind):
                 raise Refused("key", _("This key was used for another file. Send a new one."))
             return first
@@ -111,29 +111,26 @@ def _check_file(lab: Lab, name: str, content: bytes, kind: str) -> str:
 def _check_time(user: User, opening: Opening, now: datetime) -> None:
     if user.is_staff:
         return
-    state = window(user, opening, now).state
-    if state == "upcoming" or opening.section not in ("", user.section):
+    usual = window_with(opening, 0, now)
+    if usual.state == "upcoming" or opening.section not in ("", user.section):
         raise Refused("closed", _("This lab is not open to you."))
-    if state == "closed":
+    if not (usual.accepts or window(user, opening, now).accepts):
         raise Refused("closed", _("This lab has ended, so your code was not taken."))
 
 
 def _check_counts(user: User, opening: Opening, kind: str, now: datetime) -> None:
-    recent = Q(received_at__gt=now - _MINUTE)
-    counts = Submission.objects.filter(user=user).aggregate(
-        attempts=Count("pk", filter=_ATTEMPT & Q(opening=opening)),
-        waiting=Count("pk", filter=~Q(state=State.DONE) & Q(graded_at=None)),
-        recent=Count("pk", filter=recent),
-        oldest=Min("received_at", filter=recent),
-    )
     limit = None if user.is_staff or kind == Kind.TRIAL else opening.attempt_limit
-    if limit is not None and counts["attempts"] >= limit:
+    if limit is not None and attempts_used(user, opening) >= limit:
         message = _("You have used all of your attempts ({limit}) at this lab.")
         raise Refused("attempts", message.format(limit=limit))
-    if counts["recent"] >= limits.EACH_MINUTE:
-        seconds = max(1, math.ceil((counts["oldest"] + _MINUTE - now).total_seconds()))
+    since = now - _MINUTE
+    live = Submission.objects.filter(Q(received_at__gt=since) | Q(graded_at=None), user=user.pk)
+    times = list(live.values_list("received_at", "graded_at"))
+    recent = [received for received, _graded in times if received > since]
+    if len(recent) >= limits.EACH_MINUTE:
+        seconds = math.ceil((min(recent) - since).total_seconds())
         message = _("You may send {most} files a minute. Try again in {seconds} s.")
         raise Refused("rate", message.format(most=limits.EACH_MINUTE, seconds=seconds), seconds)
-    if counts["waiting"] >= limits.WAITING:
+    if sum(graded is None for _received, graded in times) >= limits.WAITING:
         message = _("{most} of your files are still waiting. Send this when one has its result.")
         raise Refused("rate", message.format(most=limits.WAITING), 5)

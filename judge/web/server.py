@@ -7,16 +7,18 @@ import sys
 from typing import Any
 
 from django.core.handlers.wsgi import WSGIHandler
+from django.template import engines
 from django.urls import get_resolver
 
 from judge.errors import UsageError
 from judge.grading.parallel import usable_cores
 from judge.i18n import _
+from judge.reports.pages import compile_templates
 from judge.sandbox.lifetime import die_with_parent
 from judge.web.configuration import configure
 from judge.web.site import Site
 
-MOST_PROCESSES = 4
+MOST_PROCESSES = 8
 THREADS = 8
 _BACKLOG = 4096
 
@@ -41,8 +43,13 @@ def address(listener: socket.socket) -> str:
 
 
 def load() -> WSGIHandler:
-    """With every view imported, so that processes forked later share them."""
+    """With its views and templates ready. Else a room's first requests each compile them."""
     get_resolver().reverse_dict  # noqa: B018
+    compile_templates()
+    templates: Any = engines["jinja2"]
+    for name in templates.env.list_templates(["html"]):
+        if name.startswith(("web/", "accounts/", "student/")):
+            templates.env.get_template(name)
     return WSGIHandler()
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from judge import policy
 from judge.results import add_points
-from judge.web.models import Kind, Opening, Role, State, Submission, User
+from judge.web.models import ExtraTime, Kind, Opening, Override, Role, State, Submission, User
 
 
 class Standing(Struct, frozen=True):
@@ -40,18 +40,21 @@ def standings(
 def _standings(
     opening: Opening, users: list[int], as_if: Mapping[int, float | None], **whose: Any
 ) -> dict[int, Standing]:
+    whose["opening"] = opening.pk
     sent: dict[int, list[Submission]] = defaultdict(list)
-    scored = opening.submissions.filter(kind=Kind.SCORED, **whose).defer("content", "result")
+    scored = Submission.objects.filter(kind=Kind.SCORED, **whose).defer("content", "result")
     for submission in scored.order_by("received_at", "pk"):
         submission.score = as_if.get(submission.pk, submission.score)
+        submission.opening = opening
         sent[submission.user_id].append(submission)
     extensions = {
-        row.user_id: policy.Extension(extra=timedelta(minutes=row.minutes))
-        for row in opening.extra_times.filter(**whose)
+        user: policy.Extension(extra=timedelta(minutes=minutes))
+        for user, minutes in ExtraTime.objects.filter(**whose).values_list("user", "minutes")
     }
+    history = Override.objects.filter(**whose).order_by("pk")
     overrides = {
-        row.user_id: None if row.score is None else policy.Override(_tidy(row.score), row.reason)
-        for row in opening.overrides.filter(**whose).order_by("pk")
+        user: None if score is None else policy.Override(_tidy(score), reason)
+        for user, score, reason in history.values_list("user", "score", "reason")
     }
     return {
         user: _standing(opening, sent[user], extensions.get(user), overrides.get(user))

@@ -7,11 +7,16 @@ from http.client import HTTPConnection
 
 import pytest
 
+from judge.web.client import Client
 from tests.support import ROOT, environment, labjudge, write
 from tests.web.servers import Served
 from tests.web.site import RIGHT, WRONG
 
 SITE = "https://judge.example.edu"
+SPAWNING = """\
+    import multiprocessing as m
+    m.get_context = lambda _method, spawn=m.get_context("spawn"): spawn
+    """
 
 
 @pytest.fixture(scope="module")
@@ -101,6 +106,16 @@ def test_https_settings_pass_the_deployment_check_and_take_effect(tmp_path):
         assert page.status == 200 and "Secure" in cookie
         assert "max-age=31536000" in page.headers["Strict-Transport-Security"]
     assert server.process.returncode == 0
+
+
+def test_where_processes_are_spawned_and_not_forked(tmp_path):
+    """As on macOS, with the runner that has no sandbox."""
+    write(tmp_path, {"sitecustomize.py": SPAWNING})
+    path = f"{tmp_path}:{ROOT}"
+    with Served(tmp_path / "data", "--no-sandbox", PYTHONPATH=path) as server:
+        client = Client(server.url, server.enrol(1)[0])
+        sent = client.wait(client.send(client.labs()[0], "lab7.py", RIGHT, "scored"))
+        assert sent.result["score"] == 10 and "No sandbox" in server.output
 
 
 def test_submit_from_a_terminal(server, tmp_path):

@@ -107,7 +107,7 @@ def test_the_rate_is_limited_for_one_student_only():
         receive(ann, opening, "lab7.py", RIGHT)
     assert "still waiting" in str(refusal(ann, opening, "lab7.py", RIGHT))
     for _ in range(limits.EACH_MINUTE - limits.WAITING):
-        Submission.objects.update(state="done")
+        Submission.objects.update(state="done", graded_at=timezone.now())
         receive(ann, opening, "lab7.py", RIGHT, "trial")
     refused = refusal(ann, opening, "lab7.py", RIGHT)
     assert refused.status == 429 and 1 <= refused.retry_seconds <= 60

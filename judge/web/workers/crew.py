@@ -25,6 +25,7 @@ from django.db import connections
 
 from judge.course.folder import find_course
 from judge.sandbox.lifetime import die_with_parent
+from judge.sandbox.runtime import CORES
 from judge.web.configuration import configure
 from judge.web.site import Site
 
@@ -56,10 +57,12 @@ class Crew:
         """And one more, which stays free for quick work however many programs loop."""
         from judge.web.workers import grader  # noqa: F401 - imported once, before the forks
 
-        for express in [False] * jobs + [True]:
-            self.add(
-                partial(_grade, self._site, self._name, self._confined, self._secrets, express)
-            )
+        grade = partial(_grade, self._site, self._name, self._confined, self._secrets)
+        # A grader and its children take turns, so on one core none waits for another to wake.
+        cores = sorted(CORES) if jobs == len(CORES) else [None] * jobs
+        for core in cores:
+            self.add(partial(grade, express=False, core=core))
+        self.add(partial(grade, express=True, core=None))
 
     def watch(self) -> None:
         """Until interrupted."""
@@ -112,7 +115,11 @@ def _begin(job: _Job, parent: int) -> None:
         job()
 
 
-def _grade(site: Site, crew: str, confined: bool, hidden: tuple[Path, ...], express: bool) -> None:
+def _grade(
+    site: Site, crew: str, confined: bool, hidden: tuple[Path, ...], express: bool, core: int | None
+) -> None:
+    if core is not None and sys.platform == "linux":
+        os.sched_setaffinity(0, {core})
     configure(site)
     from judge.web.workers.grader import keep_grading
 

@@ -76,7 +76,9 @@ class Turns:
         self._spent, started = 0, time.monotonic()
         watcher = self._watch if submission.lane == Lane.QUICK else None
         try:
-            claims.finish(submission, self._marker.mark(submission, watcher))
+            result = self._marker.mark(submission, watcher)
+            if claims.finish(submission, result) and result.status == "judge_error":
+                _log.error("No score for submission %s: %s", submission.pk, result.notes[-1])
         except _GaveWay:
             claims.give_way(submission)
         if submission.lane == Lane.SLOW:  # The quick now get as long as this one had.
