@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from judge.languages.failures import locate
 from judge.languages.model import Code, Signature, Task
@@ -12,7 +13,7 @@ _ALSO = {"loops": ("for", "while", "comprehension"), "for": ("comprehension",)}
 _FORBIDDEN = {"recursion": "rule_no_recursion", "loops": "rule_no_loops"}
 
 
-class Use(NamedTuple):
+class Use(Struct, frozen=True, array_like=True):
     word: str
     """A construct, `sorted`, `math.sqrt`, a method as `.sort`, or `import numpy`.
 
