@@ -26,19 +26,25 @@ windows() {
 }
 
 [ -d "$WINEPREFIX" ] || windows winecfg -v win10
-[ -d "$python" ] ||
-    micromamba create --yes --quiet --prefix "$python" --platform win-64 --channel conda-forge "python=$version"
+fetch() { [ -d "$1" ] || micromamba create --yes --quiet --prefix "$1" --platform win-64 --channel conda-forge "$2"; }
+fetch "$python" "python=$version"
+fetch "$work/jdk" openjdk=17
 # micromamba puts pip where Linux would have it, in a lib/ that hides Lib/ from Windows.
 rm -rf "${python:?}/lib" "$work/handout" "$work"/wheels/labjudge-*
 .venv/bin/python -m pip wheel --quiet --no-deps --wheel-dir "$work/wheels" .
-.venv/bin/python -m pip download --quiet --dest "$work/wheels" --constraint constraints.txt \
-    --platform win_amd64 --python-version "$version" --only-binary :all: pip "$work"/wheels/labjudge-*
+download() {
+    .venv/bin/python -m pip download --quiet --dest "$work/wheels" --platform win_amd64 \
+        --python-version "$version" --only-binary :all: "$@"
+}
+download --constraint constraints.txt "$work"/wheels/labjudge-*
+# NumPy's pin depends on the Python, and pip would take the one for this machine's.
+download pip numpy
 .venv/bin/labjudge handout "$work/handout" >/dev/null
 
 cd "$work"
-unset PYTHONPATH LANGUAGE LC_ALL LC_MESSAGES
-export WINEPATH="Z:$python;Z:$python/Library/bin;Z:$python/Scripts"
+unset PYTHONPATH PYTHONDONTWRITEBYTECODE XDG_CACHE_HOME LANGUAGE LC_ALL LC_MESSAGES
+export WINEPATH="Z:$python;Z:$python/Library/bin;Z:$python/Scripts;Z:$work/jdk/Library/lib/jvm/bin"
 pip=$(ls wheels/pip-*.whl | tail -n 1)/pip
 windows "$python/python.exe" "$pip" uninstall --quiet --quiet --yes labjudge
-windows "$python/python.exe" "$pip" install --quiet --no-index --no-warn-script-location --find-links wheels labjudge
+windows "$python/python.exe" "$pip" install --quiet --no-index --no-warn-script-location --find-links wheels labjudge numpy
 windows "$python/python.exe" -X utf8 "$checkout/scripts/windows_trial.py" handout

@@ -35,6 +35,21 @@ cases:
   - {name: last, args: [3], visible: true}
 """,
     "reference/twice/solution.py": "def twice(n):\n    return 2 * n\n",
+    "testcases/greet.yaml": """\
+format: 1
+program: {}
+compare: {space: exact}
+data: [words.txt]
+packages: [numpy]
+cases:
+  - {name: thai, stdin: "มานี\\n2\\n", stdout: "สวัสดี มานี\\n4\\n", visible: true}
+""",
+    "reference/greet/words.txt": "สวัสดี",
+    "reference/greet/solution.py": """\
+import numpy
+print(open("words.txt").read(), input())
+print(numpy.square(int(input())))
+""",
 }
 # What twice(2) does first, and the problem that must come of it.
 STATEMENTS = {
@@ -75,6 +90,15 @@ def labs(work: Path, handout: Path) -> Trials:
         result = result_of(WRONG, *flags)
         found = result["counterexample"] and result["diagnosis"]["mistake"]
         yield f"a mistake is shrunk and named, from {name}", found, "blank_counted"
+
+
+def other_forms(work: Path, handout: Path) -> Trials:
+    greeter = Path(shutil.copy(work / "reference/greet/solution.py", work / "greet.py"))
+    score = result_of(greeter, "--course", work)["score"]
+    yield "a whole program with Thai input, a data file and NumPy", score, 1
+    if shutil.which("javac"):
+        java = ROOT / "examples" / "submissions" / "java-mali" / "Lab7.java"
+        yield "Java, from a handout", result_of(java, "--course", handout)["score"], 10
 
 
 def limits(work: Path) -> Trials:
@@ -128,9 +152,10 @@ def main(handout: Path) -> int:
         work = Path(folder)
         os.environ["TEMP"] = os.environ["TMP"] = folder  # As for a user with a Thai name.
         for name, text in COURSE.items():
-            (work / name).parent.mkdir(parents=True)
+            (work / name).parent.mkdir(parents=True, exist_ok=True)
             (work / name).write_text(text, encoding="utf-8")
-        for trials in (labs(work, handout), limits(work), killed_judge(work), thai()):
+        parts = labs(work, handout), other_forms(work, handout), limits(work), killed_judge(work)
+        for trials in (*parts, thai()):
             for what, got, wanted in trials:
                 failed = failed or got != wanted
                 print(f"ok      {what}" if got == wanted else f"FAILED  {what}: {got}", flush=True)

@@ -1,7 +1,5 @@
 """The pairs as a page, as a table and as lines for the terminal."""
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,7 +11,7 @@ from judge.course.model import Lab
 from judge.i18n import N_, _, ngettext, pick
 from judge.intake.students import Student
 from judge.reports.pages import environment
-from judge.reports.scores import Cell, _written
+from judge.reports.scores import Cell, cells_csv
 from judge.reports.wording import one_line, visible
 from judge.similarity.ranking import Pair, Ranking, Side
 from judge.similarity.work import Skipped
@@ -64,9 +62,7 @@ def table(findings: Sequence[Finding]) -> bytes:
             a, shares = pair.first.work.student, (_percent(pair.first), _percent(pair.second))
             for b in (work.student for work in (pair.second.work, *pair.twins)):
                 rows.append((finding.lab.id, rank, a.id, a.name, b.id, b.name, *shares))
-    text = io.StringIO(newline="")
-    csv.writer(text).writerows(map(_written, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig", errors="replace")
+    return cells_csv(rows)
 
 
 def summary(findings: Sequence[Finding]) -> Iterator[str]:
