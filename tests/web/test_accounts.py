@@ -148,7 +148,8 @@ def test_tokens_have_a_limit(db):
 
 def test_the_language_follows_a_visitors_browser_and_a_students_account(client):
     assert "เข้าสู่ระบบ" in client.get("/login/", headers={"Accept-Language": "th"}).text
-    assert client.post("/language/", {"language": "th", "next": "/login/"}).url == "/login/"
+    back = "/login/?next=/tokens/"
+    assert client.post("/language/", {"language": "th", "next": back}).url == back
     assert '<html lang="th">' in client.get("/login/").text
     user = person("ann")
     for code in ("th", "xx"):

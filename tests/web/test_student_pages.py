@@ -18,6 +18,7 @@ from judge.web.receiving import receive
 from judge.web.student.lab_page import RECENT
 from judge.web.versions import lab_of
 from judge.web.viewing import stored_result
+from judge.web.workers.marking import MOST_CRASHES
 from tests.support import ROOT
 from tests.web.site import RIGHT, WRONG, logged_in, opened, person
 
@@ -224,3 +225,42 @@ def test_full_marks_by_luck_are_pointed_out(seat, grade_queued):
     grade_queued()
     assert Submission.objects.last().score == 10
     assert "Fails on another input" in seat.page()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("empty_handed.py", b"x = 1"),
+        ("broken.py", b"def isBoardLegal(b:\n<script>"),
+        ("picture.py", b"\x89PNG\r\n\x1a\n\0\0\xff"),
+        ("broken.ipynb", b"{"),
+        ("<script>.py", b"def isBoardLegal(b):\n    raise ValueError('<script>')"),
+    ],
+)
+def test_any_file_gets_a_result_on_both_pages(seat, grade_queued, name, content):
+    sent = seat.send(file=SimpleUploadedFile(name, content)).json()["submission"]
+    grade_queued()
+    for address in (seat.address, f"/submissions/{sent}/"):
+        page = seat.client.get(address).text
+        assert 'class="figure">0 <small>' in page
+        assert "Accepted" not in page
+        assert "<script>" not in page
+
+
+def test_the_judges_fault_is_neither_a_zero_nor_an_attempt(db, grade_queued):
+    seat = Seat(attempt_limit=1)
+    seat.send()
+    Submission.objects.update(crashes=MOST_CRASHES)
+    grade_queued()
+    page = seat.page()
+    assert "not your fault" in page
+    assert 'class="figure">0' not in page
+    assert 'data-allowed="scored trial"' in page
+
+
+def test_staff_try_a_lab_at_any_time(db):
+    opening, client = opened(minutes_ago=-60), logged_in(person("aide", "assistant"))
+    assert client.get("/").url == "/staff/"
+    page = client.get(f"/labs/{opening.pk}/").text
+    assert "does not count" in page
+    assert 'data-allowed="scored trial"' in page

@@ -29,9 +29,9 @@ def first_password(get_response: _View) -> _View:
         ):
             return redirect_to_login(_way_back(request), reverse("password"))
         response = get_response(request)
-        if request.method == "POST" and response.get("Location", "").startswith(
-            reverse("login") + "?"
-        ):
+        if request.method != "POST" or request.path == reverse("language"):
+            return response
+        if response.get("Location", "").startswith(reverse("login") + "?"):
             return redirect_to_login(_way_back(request))
         return response
 

@@ -10,7 +10,7 @@ from judge.course.model import Lab
 from judge.reports.adjustments import reason
 from judge.reports.pages import markdown_html, result_html
 from judge.web.models import Kind, Opening, Submission, User
-from judge.web.openings import Window, is_over, window
+from judge.web.openings import Window, is_over
 from judge.web.receiving import has_examples
 from judge.web.standings import Standing, standing
 from judge.web.student.live import stamp
@@ -55,12 +55,6 @@ class Desk(Struct, frozen=True):
         why = self.standing.adjusted.why
         return reason(why) if why else ""
 
-    @property
-    def facts(self) -> object:
-        opening = self.opening
-        terms = opening.version_id, opening.counts, opening.late_percent, opening.minutes
-        return self.window, self.standing.adjusted, self.limit, terms
-
 
 class Outcome(Struct, frozen=True):
     """One submission. `html` is None until it has been graded."""
@@ -72,8 +66,8 @@ class Outcome(Struct, frozen=True):
     faulty_lines: Sequence[int] = ()
 
 
-def desk_of(user: User, opening: Opening) -> Desk:
-    return Desk(user, opening, lab_of(opening), window(user, opening), standing(user, opening))
+def desk_of(user: User, opening: Opening, window: Window) -> Desk:
+    return Desk(user, opening, lab_of(opening), window, standing(user, opening))
 
 
 def history(user: User, opening: Opening) -> list[Submission]:

@@ -3,7 +3,6 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from judge.course.model import Lab
@@ -33,7 +32,7 @@ def submit(request: HttpRequest, pk: int) -> HttpResponse:
         if scripted:
             response: HttpResponse = JsonResponse({"refusal": str(refusal).replace("`", "")})
         else:
-            response = _page_again(request, LabPage(request, opening), refusal, pk)
+            response = _page_again(request, LabPage(request, opening), refusal)
         response.status_code = refusal.status
         if refusal.retry_seconds:
             response["Retry-After"] = str(refusal.retry_seconds)
@@ -62,14 +61,10 @@ def _typed(request: HttpRequest) -> str:
     return request.POST.get("code", "").replace("\r\n", "\n")
 
 
-def _page_again(request: HttpRequest, page: LabPage, refusal: Refused, pk: int) -> HttpResponse:
+def _page_again(request: HttpRequest, page: LabPage, refusal: Refused) -> HttpResponse:
     """With what was typed, since without a script there is no draft."""
     form = page.form()
     chosen = [each for each in form["sheets"] if each.language == request.POST.get("language")]
     form |= {"sheet": chosen[0]} if chosen else {}
-    form |= {
-        "code": _typed(request),
-        "problem": str(refusal),
-        "return_to": reverse("lab", args=[pk]),
-    }
+    form |= {"code": _typed(request), "problem": str(refusal)}
     return render(request, "student/lab.html", page.parts() | form | {"pulse": page.pulse})

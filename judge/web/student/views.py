@@ -3,6 +3,7 @@
 from io import BytesIO
 
 from django.contrib.auth.decorators import login_required
+from django.db.models import Max
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_safe
@@ -10,12 +11,12 @@ from msgspec.structs import replace
 
 from judge.web.accounts.gate import viewer
 from judge.web.models import Kind, Submission, User
-from judge.web.openings import openings_for
+from judge.web.openings import openings_for, window_with
 from judge.web.student import desk, editing, live
 from judge.web.student.lab_page import LabPage
 from judge.web.versions import lab_of
 
-_WAITING_ROOM_SECONDS = 10
+_WAITING_ROOM_SECONDS = 8
 
 
 @login_required
@@ -26,13 +27,15 @@ def home(request: HttpRequest) -> HttpResponse:
         return redirect("staff:home")
     openings = list(openings_for(user))
     times = [(each.pk, each.end, each.late_minutes, each.closed_at) for each in openings]
-    extra = list(user.extra_times.order_by("pk").values_list("opening", "minutes"))
-    pulse = replace(live.pulse_of(request, (times, extra)), pace=_WAITING_ROOM_SECONDS)
+    extra = dict(user.extra_times.order_by("pk").values_list("opening", "minutes"))
+    work = user.submissions.aggregate(Max("pk"), Max("graded_at"))
+    pulse = replace(live.pulse_of(request, (times, extra, work)), pace=_WAITING_ROOM_SECONDS)
     if same := live.unchanged(request, pulse):
         return same
-    return live.respond(
-        request, "home", pulse, {"desks": [desk.desk_of(user, o) for o in openings]}
-    )
+    desks = [
+        desk.desk_of(user, each, window_with(each, extra.get(each.pk, 0))) for each in openings
+    ]
+    return live.respond(request, "home", pulse, {"desks": desks})
 
 
 @login_required

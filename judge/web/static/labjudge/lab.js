@@ -142,6 +142,8 @@ for (const name of ["dragover", "drop"]) {
     showChosenFile();
   });
 }
+// A phone greys out every file whose ending it does not know.
+if (matchMedia("(pointer: coarse)").matches) picker.accept = "";
 picker.addEventListener("change", showChosenFile);
 area.addEventListener("input", () => keep(editor.language, area.value));
 chooser.addEventListener("change", () => {

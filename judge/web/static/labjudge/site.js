@@ -15,6 +15,8 @@ const passwords = document.querySelectorAll("[type=password]");
 document.querySelector("[data-reveal]")?.addEventListener("change", ({ target }) => {
   for (const field of passwords) field.type = target.checked ? "text" : "password";
 });
+// A browser may remember what was sent from a plain text field.
+document.addEventListener("submit", () => passwords.forEach((field) => (field.type = "password")));
 
 document.querySelector("[data-copy]")?.addEventListener("click", ({ target }) => {
   // The newer clipboard interface is missing on a classroom server without HTTPS.

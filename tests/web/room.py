@@ -1,0 +1,77 @@
+"""Chromium at a site that runs in this process, so that a test decides when work is graded."""
+
+import os
+import threading
+from contextlib import contextmanager
+
+from django.core.handlers.wsgi import WSGIHandler
+from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
+from playwright.sync_api import expect
+
+from tests.web.site import PASSWORD
+
+# Django takes Playwright's event loop for a sign of asynchronous code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+PATIENCE = 60_000
+expect.set_options(timeout=PATIENCE)
+
+
+class _Quiet(WSGIRequestHandler):
+    def log_message(self, *_arguments):
+        """Leave the test's output alone."""
+
+
+class Room:
+    def __init__(self, browser, url):
+        self.url, self.faults = url, []
+        self._browser, self._computers = browser, []
+
+    def computer(self, **options):
+        context = self._browser.new_context(base_url=self.url, **options)
+        context.set_default_timeout(PATIENCE)
+        context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        context.on("console", self._note)
+        self._computers.append(context)
+        return context.new_page()
+
+    def seat(self, opening, username="ann", **options):
+        page = self.computer(**options)
+        page.goto(f"/labs/{opening.pk}/")
+        log_in(page, username)
+        page.wait_for_load_state()
+        return page
+
+    def close(self):
+        for context in self._computers:
+            context.close()
+
+    def _note(self, message):
+        if "Content Security Policy" in message.text:
+            self.faults.append(message.text)
+
+
+def log_in(page, username="ann"):
+    page.fill("#id_username", username)
+    page.fill("#id_password", PASSWORD)
+    page.press("#id_password", "Enter")
+    page.wait_for_selector(".menu")
+
+
+def come_back_to(page):
+    """A tab that is looked at again asks for news at once, which spares a test the wait."""
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
+@contextmanager
+def open_room(browser):
+    """Any error in a script, or breach of the content policy, fails the test."""
+    with ThreadedWSGIServer(("127.0.0.1", 0), _Quiet) as server:
+        server.set_app(WSGIHandler())
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        room = Room(browser, f"http://127.0.0.1:{server.server_port}")
+        try:
+            yield room
+        finally:
+            room.close()
+            server.shutdown()
+    assert room.faults == []
