@@ -61,9 +61,10 @@ def _terms(lab: Node, fields: Fields) -> Terms:
                 extensions[student] = _extension(node, deadline, zone)
             else:
                 overrides[student] = _override(node)
+    times = filter(None, [deadline, *(extension.until for extension in extensions.values())])
     return Terms(
         rules=rules,
-        zone=zone or (deadline.tzinfo if deadline else None),
+        zone=zone or next((time.tzinfo for time in times), None),
         extensions=extensions,
         overrides=overrides,
         places=places,

@@ -108,9 +108,11 @@ class Records(Struct, frozen=True):
                     (self.folder / name).unlink()
 
     def _lines(self, name: str) -> list[bytes]:
+        if not name.isalnum():
+            raise ValueError(name)
         with open(f"{self.folder}/{name}", "rb") as file:
             *lines, rest = file.read().split(b"\n")
-        if rest or not name.isalnum():
+        if rest:
             raise ValueError(name)
         return lines
 
