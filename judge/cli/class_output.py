@@ -80,7 +80,8 @@ def publish(out: Path, work: ClassWork, plan: Plan, ledger: Ledger, rows: list[R
         folder.move_in(staging, out, {row.page for row in rows})
         plan.policies.keep_copies(out)
         write_ledger(out, ledger)
-    edition.records.keep_only({f.record for each in ledger.people for f in each.filings.values()})
+    if work.round.labs:  # `report` leaves a stopped run's records for it to resume from.
+        edition.records.keep_only({f.record for p in ledger.people for f in p.filings.values()})
     return Outcome(out, ledger, report)
 
 

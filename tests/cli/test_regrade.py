@@ -253,7 +253,7 @@ def test_a_killed_run_resumes(tmp_path, graded_before):
         seed = int(process.stdout.readline().split()[-1])
     left = b"".join(file.read_bytes() for file in (course / "out/.ledger/records").iterdir())
     if graded_before:
-        assert (course / "out/scores.csv").read_text().count(",1,1,3,") == 2
+        assert report(course).totals == {"a": "1", "b": "1"}
     write(course / "submissions", {"c.py": RIGHT})
     again = grade(course)
     assert (again.ran, again.document["seed"]) == (1, seed)
