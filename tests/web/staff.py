@@ -7,7 +7,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from judge.web.receiving import receive
-from tests.support import TWICE
 from tests.web.site import logged_in, person
 
 RIGHT = "def twice(n):\n    return 2 * n\n"
@@ -15,13 +14,6 @@ SQUARE = "def twice(n):\n    return n * n\n"
 """Right for 2 only."""
 PLUS_TWO = "def twice(n):\n    return n + 2 if n < 3 else 6\n"
 """Right for 2 and 3."""
-COURSE = {
-    **TWICE,
-    "reference/twice/mistakes/squared.py": SQUARE,
-    "reference/twice/mistakes/hints.yaml": (
-        "squared: {label: {en: Squares it, th: ยกกำลังสอง}, hint: Twice is not squared.}\n"
-    ),
-}
 
 
 class Staff:
@@ -53,7 +45,8 @@ def send(user, opening, code, name="twice.py", kind="scored"):
 def words(page):
     """What a reader sees of a response, or of a part of one."""
     markup = page if isinstance(page, str) else page.content.decode()
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+    text = html.unescape(re.sub(r"<[^>]*>", " ", markup))
+    return " ".join(text.replace("\N{EN DASH}", "-").split())
 
 
 def rows(response):

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -7,65 +8,67 @@ from django.utils import timezone
 
 from judge.web.models import Submission, User
 from judge.web.staff.progress import lines_of
-from tests.support import write
+from judge.web.viewing import stored_result
+from tests.support import TWICE, write
+from tests.web import site
 from tests.web.site import opened, person
-from tests.web.staff import COURSE, RIGHT, SQUARE, Staff, rows, send, words
-
-LUCKY = "def twice(n):\n    return 2 * n if n else 1\n"
-WITH_ZERO = "          - {name: zero, args: [0], visible: true, points: 0}\n"
+from tests.web.staff import RIGHT, SQUARE, Staff, rows, send, words
 
 
 @pytest.fixture
 def teacher(db, tmp_path, use_course):
-    bank = COURSE["testcases/twice.yaml"].rstrip(" ") + WITH_ZERO
-    use_course(write(tmp_path, COURSE | {"testcases/twice.yaml": bank}))
+    use_course(write(tmp_path, TWICE))
     return Staff()
 
 
-def test_the_board_says_who_is_where_and_why(teacher, grade_queued):
-    opening = opened("twice", section="1")
+def test_the_board_says_who_is_where_and_why(db, grade_queued):
+    teacher, opening = Staff(), opened(section="1")
+    right, wrong, broken = site.RIGHT.decode(), site.WRONG.decode(), "def isBoardLegal(b:\n"
     work = {
-        "solver": [SQUARE, RIGHT],
-        "squarer1": [SQUARE],
-        "squarer2": ["def twice(n:\n", SQUARE],
-        "typist": ["def twice(n:\n"],
-        "lucky": [LUCKY],
+        "solver": [wrong, right],
+        "stuck1": [wrong],
+        "stuck2": [broken, wrong],
+        "typist": [broken],
         "absent": [],
     }
     for name, files in work.items():
         student = person(name, section="1")
         for code in files:
             send(student, opening, code)
-    send(person("trier", section="1"), opening, RIGHT, kind="trial")
-    send(teacher.user, opening, SQUARE)
+    send(person("trier", section="1"), opening, right, kind="trial")
+    own = send(teacher.user, opening, right)
     person("outsider", section="2")
     grade_queued()
-    send(person("waiter", section="1"), opening, RIGHT)
+    own.refresh_from_db()
+    legal = [case.args[0] for case in stored_result(own).cases if case.expected]
+    legal.append([[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 12, 15], [13, 14, 11, 0]])
+    by_heart = f"def isBoardLegal(b):\n    return b in {legal}\n"
+    lucky = send(person("lucky", section="1"), opening, by_heart)
+    grade_queued()
+    send(person("waiter", section="1"), opening, right)
 
     page = teacher.get("board", opening)
     figures = "8 Students 1 Solved 1 Full marks, not right 3 Stuck 1 Being graded 2 Not submitted"
     assert figures in words(page)
-    assert "Where they are stuck Squares it 2 Compile error 1 Fails unscored inputs 1" in words(
-        page
-    )
+    assert "Count the blank as a tile 2 Compile error 1 Fails unscored inputs 1" in words(page)
     expected = [
-        "squarer1 Stuck Squares it 1 / 3 1",
-        "squarer2 Stuck Squares it 1 / 3 2",
-        "typist Stuck Compile error 0 / 3 1",
-        "lucky Full marks, not right Fails unscored inputs 3 / 3 1",
-        "waiter Being graded – 1",
-        "absent Not submitted Has never logged in – –",
-        "trier Not submitted Tried the examples – –",
-        "solver Solved 3 / 3 2",
+        r"stuck1 Stuck Count the blank as a tile \d / 10 1",
+        r"stuck2 Stuck Count the blank as a tile \d / 10 2",
+        "typist Stuck Compile error 0 / 10 1",
+        "lucky Full marks, not right Fails unscored inputs 10 / 10 1",
+        "waiter Being graded - 1",
+        "absent Not submitted Has never logged in - -",
+        "trier Not submitted Tried the examples - -",
+        "solver Solved 10 / 10 2",
     ]
-    assert [row[: len(start)] for row, start in zip(rows(page), expected, strict=True)] == expected
-    assert rows(teacher.get("live", opening, trouble="mistake:squared")) == rows(page)[:2]
+    for start, row in zip(expected, rows(page), strict=True):
+        assert re.match(start, row)
+    assert rows(teacher.get("live", opening, trouble="mistake:blank_counted")) == rows(page)[:2]
     assert rows(teacher.get("live", opening, stage="stuck", q="TYP")) == rows(page)[2:3]
-
-    lucky = Submission.objects.get(user__username="lucky")
+    assert str(legal[0][1]) in words(teacher.get("submission", own))
     assert "full marks, but fails inputs" in words(teacher.get("submission", lucky))
     User.objects.filter(pk=teacher.user.pk).update(language="th")
-    assert "ยกกำลังสอง" in words(teacher.get("board", opening))
+    assert "ยังติดอยู่ นับช่องว่าง" in words(teacher.get("board", opening))
 
 
 @pytest.mark.parametrize(("counts", "stage"), [("best", "solved"), ("last", "stuck")])
@@ -87,7 +90,7 @@ def test_the_board_tells_of_trouble_with_the_judge(teacher):
     )
     page = teacher.get("live", opening)
     assert "workers are running" in words(page)
-    assert rows(page)[0].startswith("a Judge failed –")
+    assert rows(page)[0].startswith("a Judge failed -")
 
 
 @pytest.mark.parametrize("route", ["live", "submissions", "rejudges"])
@@ -116,7 +119,8 @@ def test_any_submission_can_be_read_and_stays_text(teacher, grade_queued):
     code = "def twice(n):\n    print('<u>')\n    return '<u>'\n"
     sent = send(student, opening, code, "ก.py")
     junk = send(student, opening, "not a notebook", "junk.ipynb")
-    assert "Being graded" in words(waiting := teacher.get("submission", sent))
+    waiting = teacher.get("submission", sent)
+    assert "Being graded" in words(waiting)
     grade_queued()
     pages = [teacher.get(name, opening) for name in ("board", "submissions")]
     pages += [waiting, teacher.get("submission", sent), teacher.get("student", opening, student)]

@@ -12,16 +12,16 @@ from openpyxl import load_workbook
 
 from judge.web.models import Submission, User
 from tests.gradebook.books import SYSTEMS, book
-from tests.support import labjudge, write
+from tests.support import TWICE, labjudge, write
 from tests.web import site
 from tests.web.site import opened, person
-from tests.web.staff import COURSE, PLUS_TWO, RIGHT, SQUARE, Staff, send, upload, words
+from tests.web.staff import PLUS_TWO, RIGHT, SQUARE, Staff, send, upload, words
 
 
 @pytest.fixture
 def teacher(db, tmp_path, use_course):
-    other = {name.replace("twice", "other"): text for name, text in COURSE.items()}
-    use_course(write(tmp_path / "course", COURSE | other))
+    other = {name.replace("twice", "other"): text for name, text in TWICE.items()}
+    use_course(write(tmp_path / "course", TWICE | other))
     return Staff()
 
 

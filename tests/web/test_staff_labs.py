@@ -8,9 +8,9 @@ from judge.web.models import Opening, Submission
 from judge.web.openings import window
 from judge.web.receiving import Refused
 from judge.web.standings import standing
-from tests.support import write
+from tests.support import TWICE, write
 from tests.web.site import logged_in, opened, person
-from tests.web.staff import COURSE, RIGHT, SQUARE, Staff, rows, send, words
+from tests.web.staff import RIGHT, SQUARE, Staff, rows, send, words
 
 FORM = {"minutes": 45, "time_zone": "UTC", "counts": "best"}
 BANK, SOLUTION = "testcases/twice.yaml", "reference/twice/solution.py"
@@ -18,7 +18,7 @@ BANK, SOLUTION = "testcases/twice.yaml", "reference/twice/solution.py"
 
 @pytest.fixture
 def teacher(db, tmp_path, use_course):
-    use_course(write(tmp_path, COURSE))
+    use_course(write(tmp_path, TWICE))
     return Staff()
 
 

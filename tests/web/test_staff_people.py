@@ -34,7 +34,7 @@ def students():
 def test_a_roster_becomes_accounts_that_have_no_password(teacher, name, content):
     page = teacher.post("roster", file=upload(content, name))
     assert students() == CLASS
-    assert "3 Added 0 Updated 0 Unchanged" in words(page)
+    assert f"{name} See the students 3 Added 0 Updated 0 Unchanged" in words(page)
     assert not any(each.has_usable_password() for each in User.objects.filter(role="student"))
 
 
@@ -119,7 +119,7 @@ def test_a_reset_ends_the_old_password_logins_tokens_and_lockout(db):
 
 
 def test_an_assistant_is_added_with_a_first_password(teacher):
-    assert "Override a score, or rejudge – ✓" in rows(teacher.get("add_person", role="assistant"))
+    assert "Override a score, or rejudge - ✓" in rows(teacher.get("add_person", role="assistant"))
     password = slips(teacher.post("add_person", username=" kit ", role="assistant"))["kit"]
     kit = authenticate(username="kit", password=password)
     assert (kit.role, kit.must_change_password) == ("assistant", True)
@@ -137,7 +137,7 @@ def test_a_long_list_has_pages_and_a_search(teacher):
     lines = "".join(f"{number:04},Student {number},{number % 2}\n" for number in range(301))
     teacher.post("roster", file=upload("id,name,section\n" + lines))
     assert len(rows(teacher.get("people"))) == 300
-    assert rows(teacher.get("people", page=2)) == ["Student 300 0300 0 No password yet –"]
+    assert rows(teacher.get("people", page=2)) == ["Student 300 0300 0 No password yet -"]
     assert len(rows(teacher.get("people", q="student 29\0", section="1", page="x"))) == 6
 
 

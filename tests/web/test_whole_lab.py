@@ -23,6 +23,7 @@ PATIENCE = 120_000
 def log_in(served, browser):
     """Somebody sits down at a computer of their own, with the password that they were given."""
     complaints = []
+    expect.set_options(timeout=PATIENCE)
 
     def sit_down(username, password):
         context = contexts.enter_context(browser.new_context(timezone_id="Asia/Bangkok"))
@@ -43,12 +44,13 @@ def log_in(served, browser):
 
     with ExitStack() as contexts:
         yield sit_down
+    expect.set_options(timeout=None)
     assert complaints == []
     assert "Traceback" not in served.output
 
 
 def shows(place, text):
-    expect(place).to_contain_text(text, timeout=PATIENCE)
+    expect(place).to_contain_text(text)
 
 
 def press(page, name, role="button"):
@@ -115,7 +117,7 @@ def test_a_whole_lab(served, log_in):
     shows(mali.locator("#problem"), "This lab has ended")
 
     press(teacher, "Submissions", "link")
-    expect(teacher.locator("tbody tr")).to_have_count(2, timeout=PATIENCE)
+    expect(teacher.locator("tbody tr")).to_have_count(2)
     press(teacher, "Download", "link")
     name, scores = download(teacher, "Download CSV")
     assert name == "fifteen-1-scores.csv"

@@ -75,7 +75,7 @@ class Troubles:
     def key(submission: Submission) -> str:
         if submission.mistake:
             return f"mistake:{submission.mistake}"
-        return submission.verdict or ("unscored" if submission.fails_unscored else "")
+        return "unscored" if submission.fails_unscored else submission.verdict
 
     def label(self, key: str) -> str:
         if name := key.partition(":")[2]:

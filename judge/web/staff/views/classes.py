@@ -26,7 +26,7 @@ def roster(request: Request) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             waiting = enrolment.without_password().count()
-            return page(request, "enrolled", done=done, name=file.name, waiting=waiting)
+            return page(request, "enrolled", done=done, file_name=file.name, waiting=waiting)
     return page(request, "roster", form=form)
 
 

@@ -39,7 +39,11 @@ def downloads(request: Request, pk: int) -> HttpResponse:
         except UsageError as error:
             form.add_error(None, worded(error))
         else:
-            made = {"filled": filled, "name": file.name, "data": b64encode(filled.data).decode()}
+            made = {
+                "filled": filled,
+                "file_name": file.name,
+                "data": b64encode(filled.data).decode(),
+            }
             made |= {"account": account, "pending": sheet.pending()}
             return lab_page(request, "filled", opening, **made)
     return lab_page(

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 
 from judge.i18n import _
 from judge.reports.listing import listing
@@ -100,7 +101,7 @@ def _find(opening: int, student: int) -> tuple[Opening, User]:
 
 def _student_page(request: Request, opening: Opening, person: User, **sent: object) -> HttpResponse:
     """`sent` has the form that was refused, in place of a new one."""
-    extra = opening.extra_times.filter(user=person).values("minutes").first()
+    extra = opening.extra_times.filter(user=person).values_list("minutes", flat=True).first()
     own = opening.submissions.filter(user=person).defer(*_HEAVY).order_by("-pk")
     context = {
         "person": person,
@@ -110,8 +111,8 @@ def _student_page(request: Request, opening: Opening, person: User, **sent: obje
         "overrides": list(
             opening.overrides.filter(user=person).select_related("author").order_by("-pk")
         ),
-        "time_form": ExtraTimeForm(initial=extra),
+        "time_form": ExtraTimeForm(initial={"minutes": extra}),
         "override_form": OverrideForm(None, lab_of(opening).max_score),
-        "return_to": redirect("staff:student", opening.pk, person.pk).url,
+        "return_to": reverse("staff:student", args=[opening.pk, person.pk]),
     }
     return lab_page(request, "student", opening, **context | sent)

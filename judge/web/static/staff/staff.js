@@ -1,5 +1,6 @@
 // The staff pages work without this. It keeps them current, and saves a few clicks.
 const EVERY = 3000;
+const SLOWEST = 15000;
 
 // Keeps the reader's place: the link that has the focus, and how far a table is scrolled.
 function replace(old, fresh) {
@@ -33,13 +34,15 @@ function keepLive(region) {
   }
 
   async function again() {
+    const began = performance.now();
     try {
       if (!document.hidden) await refresh();
       if (lost) lost.hidden = true;
     } catch {
       if (lost) lost.hidden = false;
     }
-    setTimeout(again, EVERY);
+    // A busy server has submissions to take, so it is asked less often.
+    setTimeout(again, Math.min(SLOWEST, Math.max(EVERY, 10 * (performance.now() - began))));
   }
   setTimeout(again, EVERY);
 }
