@@ -53,7 +53,7 @@ class Visit:
 
 
 FILE = {"file": ("twice.py", CODE.format("new"))}
-TIMES = {"minutes": 9, "time_zone": "UTC", "counts": "best", "section": "2"}
+TIMES = {"minutes": 9, "time_zone": "UTC", "counts": "best", "section": "1"}
 PERSON = {"username": "new", "role": "instructor", "is_active": "on"}
 ROUTES = {
     "login": [Visit((200, 302, 302, 302, 302))],
@@ -87,7 +87,7 @@ ROUTES = {
     "staff:home": [Visit(STAFF)],
     "staff:open_new": [
         Visit(INSTRUCTOR, query="?lab=later"),
-        Visit(INSTRUCTOR_CHANGE, query="?lab=twice", post=TIMES),
+        Visit(INSTRUCTOR_CHANGE, query="?lab=later", post=TIMES),
     ],
     "staff:course_scores": [Visit(INSTRUCTOR, (kind,)) for kind in ("csv", "xlsx")],
     "staff:board": [Visit(STAFF, ("running",)), Visit(STAFF, ("upcoming",))],

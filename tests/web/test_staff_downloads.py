@@ -113,6 +113,7 @@ def test_grade_reads_every_attempt_whatever_the_ids(teacher, tmp_path, grade_que
         scores = {row["student"]: row["twice"] for row in csv.DictReader(file)}
     ones = ("_..001", "_._x.001", "a_b.001", "a_b~2.001", "ก.001")
     assert scores == dict.fromkeys(ones, "1") | {"ก.002": "3"}
+    succeed("similar", "all.zip", "--course", "course", "--lab", "twice", cwd=tmp_path)
 
 
 def test_sections_resits_and_labs_come_together(teacher, grade_queued):
