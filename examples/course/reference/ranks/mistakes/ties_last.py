@@ -1,0 +1,2 @@
+def ranks(scores):
+    return (scores[:, None] <= scores).sum(axis=1)

@@ -1,0 +1,52 @@
+"""The labs of examples/course are proven, grade their class, and give hints from a handout."""
+
+import json
+
+import pytest
+
+from tests.support import ROOT, labjudge
+
+COURSE = ROOT / "examples" / "course"
+
+SCORES = {
+    "loan": {"python-wrong": 6, "java-wrong": 6, "cpp-wrong": 4},
+    "dictionary": {"python-wrong": 2, "java-wrong": 5, "cpp-wrong": 2},
+    "ranks": {"python-wrong": 0, "python-sorts": 0},
+    "rain": {"python-wrong": 1, "java-wrong": 2, "cpp-wrong": 1},
+    "sales": {"python-wrong": 3, "java-wrong": 4, "cpp-wrong": 7},
+}
+HINTS = {
+    "loan": "What does the formula divide by",
+    "dictionary": "ไก่ is filed under ก",
+    "ranks": "Two students who tie for the top",
+    "rain": "nobody measured the rain",
+    "sales": "the run that ends on the last day",
+}
+
+
+def succeed(*arguments):
+    done = labjudge(*arguments, "--course", COURSE)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("lab", SCORES)
+def test_the_lab_is_proven(lab):
+    succeed("verify", lab, "--seeds", 2)
+
+
+@pytest.mark.parametrize("lab", SCORES)
+def test_the_class_gets_its_scores(lab, tmp_path):
+    succeed("grade", "--lab", lab, "--seed", 1, "--out", tmp_path)
+    results = json.loads((tmp_path / "results.json").read_text(encoding="utf-8"))["results"]
+    scores = {each["student"]: each["score"] for each in results if each["status"] != "missing"}
+    languages = ["python"] if lab == "ranks" else ["python", "java", "cpp"]
+    assert scores == SCORES[lab] | {f"{language}-right": 10 for language in languages}
+
+
+@pytest.mark.parametrize("lab", HINTS)
+def test_the_handout_gives_the_hint(lab, tmp_path):
+    succeed("handout", tmp_path, "--lab", lab)
+    wrong = COURSE / "submissions" / "python-wrong" / f"{lab}.py"
+    done = labjudge("check", wrong, "--course", tmp_path, "--seed", 2)
+    assert done.returncode == 1
+    assert HINTS[lab] in done.stdout
