@@ -12,7 +12,7 @@ from judge.web.viewing import result_for, stored_result
 from judge.web.workers import claims
 from judge.web.workers.grader import Turns
 from judge.web.workers.marking import Marker
-from tests.support import ROOT, TWICE, Judge, codes, write
+from tests.support import FIXTURES, ROOT, TWICE, Judge, codes, write
 from tests.web.site import RIGHT, WRONG, opened, person
 
 pytestmark = pytest.mark.usefixtures("db")
@@ -98,6 +98,14 @@ def test_full_marks_that_fail_unscored_inputs_are_pointed_out(drawn, graded):
     assert (right.score, right.fails_unscored) == (4, False)
     assert (lucky.score, lucky.fails_unscored) == (4, True)
     assert "unscored_failure" in codes(result_for(ann, lucky))
+
+
+@pytest.mark.parametrize(
+    "name", ["cpp/fifteen/full__c_array.cpp", "java/fifteen/full__inner_class.java"]
+)
+def test_compiled_languages_are_graded(name, graded):
+    file = FIXTURES / "forms" / name
+    assert graded(person("ann"), opened(), file.read_bytes(), name=file.name).score == 10
 
 
 def test_a_trial_runs_only_the_examples(graded):

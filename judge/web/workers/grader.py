@@ -16,6 +16,7 @@ from django.db import Error as DatabaseError
 from django.db import connections
 from django.utils import timezone
 
+from judge.grading.marking import Attempt
 from judge.web import queue
 from judge.web.models import Opening, State, Submission
 from judge.web.workers import claims
@@ -24,6 +25,8 @@ from judge.web.workers.marking import Marker
 Lane = Submission.Lane
 QUICK_SECONDS = 0.9
 """Of a program's own time, before it gives way."""
+_ENDED_SHARE = 0.25
+"""A call that ended counts for less: starting a merely slow program again is a waste."""
 PATIENCE = timedelta(seconds=30)
 """A slow one that has waited this long goes before the quick."""
 _LOOK_SECONDS = 1
@@ -114,7 +117,8 @@ class Turns:
     def _first_of(self, pks: list[int]) -> Submission | None:
         return next(filter(None, (claims.claim(pk, self._name, self._lanes) for pk in pks)), None)
 
-    def _watch(self, seconds: float) -> None:
+    def _watch(self, attempt: Attempt) -> None:
+        seconds = attempt.seconds * (1 if attempt.verdict == "time_limit" else _ENDED_SHARE)
         before, self._spent = self._spent, self._spent + seconds
         if before // QUICK_SECONDS < self._spent // QUICK_SECONDS and _others_wait():
             raise _GaveWay

@@ -25,8 +25,8 @@ from judge.web.workers.papers import scoring_paper, trial_paper
 MOST_CRASHES = 5
 _MOST_OPENINGS = 24
 """Each keeps boxes in the sandbox, so past this many a new sandbox is started."""
-Watcher = Callable[[float], None]
-"""Is told the seconds that the program took on each input."""
+Watcher = Callable[[Attempt], None]
+"""Is told of each input that the student's program has run."""
 
 
 class _WatchedExaminer(Examiner):
@@ -44,7 +44,7 @@ class _WatchedExaminer(Examiner):
     ) -> Attempt:
         attempt = super().attempt(program, question, limits, nonce)
         if self.watcher and program not in self._own:
-            self.watcher(attempt.seconds)
+            self.watcher(attempt)
         return attempt
 
     def questions(self, inputs: Sequence[Input]) -> list[Question]:
