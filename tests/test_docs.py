@@ -1,5 +1,6 @@
 """The manual's commands run, its lab grades, and its links lead somewhere."""
 
+import json
 import re
 import shlex
 import subprocess
@@ -54,7 +55,8 @@ def test_the_tutorial_can_be_followed(tmp_path):
             run = labjudge(*arguments, cwd=folder)
             assert (run.returncode, run.stderr) == (int(arguments[0] == "check"), ""), run.stdout
             printed = run.stdout
-    assert "0099-sam-sample" in (folder / "out/scores.csv").read_text()
+    results = json.loads((folder / "out/results.json").read_text())["results"]
+    assert [each["student"] for each in results if each["file"]] == ["0099-sam-sample"]
     assert len((folder / "testcases/streak.yaml").read_text().splitlines()) == 10
 
 

@@ -16,7 +16,6 @@ from judge.course.model import Input, Lab
 from judge.errors import JudgeFault
 from judge.grading.marking import Question
 from judge.grading.parallel import in_parallel
-from judge.grading.shrink import can_shrink
 from judge.grading.verify.draws import Bench
 from judge.i18n import LANGUAGES, speaking
 from judge.reports.explanation import Explainer
@@ -36,7 +35,7 @@ def make_pool(bench: Bench, draws: Sequence[Draws], jobs: int, track: Track) -> 
     lab, mistakes = bench.lab, mistake_files(bench.lab)
     hooks = Hooks(lab)
     inputs = [given for entry in draws for draw in entry for given in draw]
-    if can_shrink(hooks) and solution_files(lab):
+    if solution_files(lab):
         stage = Stage(bench, _answered(bench, inputs))
         inputs += [*descents(hooks, inputs)]
         with in_parallel(stage.open_shrinking, mistakes, jobs) as done:

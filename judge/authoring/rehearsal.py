@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
+from judge.course.draw import practice_inputs
 from judge.course.model import Input
 from judge.errors import JudgeFault
-from judge.grading.diagnosis import Behaviour, behaviour
+from judge.grading.diagnosis import TELLING, Behaviour, behaviour
 from judge.grading.examiner import Examiner
 from judge.grading.marking import Attempt, Question
 from judge.grading.probe import OUT_OF_BOUNDS, PLAIN_FAILURES, Probe, quick
@@ -21,9 +22,9 @@ from judge.grading.shrink import shrink
 from judge.grading.verify.draws import Bench
 from judge.languages.program import Program
 
-_DESCENTS = 3
 _KEPT_OF_A_DESCENT = 2
-_SHRINK_SECONDS = 2
+_SHRINK_SECONDS = _HUNT_SECONDS = 2
+_MOST_HUNTED = 2000
 _MOST_OUT_OF_BOUNDS = 12
 _PICTURED_ANSWERS = 20
 
@@ -56,13 +57,23 @@ class Stage(Struct, frozen=True):
         with ExitStack() as running, suppress(JudgeFault):
             running.callback(examiner.rest)
             program = examiner.build_own(file, running)
-            attempts = self._attempts(examiner, program)
+            attempts = chain(self._attempts(examiner, program), self._hunt(examiner, program))
             failures = (each for each in attempts if each and each.verdict in PLAIN_FAILURES)
-            for failure in islice(failures, _DESCENTS):
+            for failure in islice(failures, TELLING):
                 descent = shrink(Probe(examiner, program, _SHRINK_SECONDS), failure)
                 failed = [each.question.input for each in descent if each.verdict in PLAIN_FAILURES]
-                found += failed[-_KEPT_OF_A_DESCENT:]
+                found += [failed[0], *failed[-_KEPT_OF_A_DESCENT:]]
         return found
+
+    def _hunt(self, examiner: Examiner, program: Program) -> Iterator[Attempt]:
+        """Further draws, for a mistake that shows too seldom in the pool to be recognised."""
+        probe = Probe(examiner, program, _HUNT_SECONDS)
+        asked = {question.input.key for question in self.questions}
+        for given in islice(practice_inputs(examiner.hooks, "handout, rare"), _MOST_HUNTED):
+            if probe.spent:
+                return
+            if given.key not in asked:
+                yield probe.run(given)
 
     def _record(self, examiner: Examiner, file: Path) -> Rehearsal:
         does: list[Behaviour | None] = []

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from judge.course.draw import generate, hidden_keys
+from judge.course.draw import generate, hidden_keys, is_large
 from judge.course.hooks import Hooks
 from judge.course.model import Entry, Input
 from judge.course.recipes import small_inputs
@@ -14,6 +14,8 @@ from judge.grading.shrink import simpler_inputs
 
 DRAWN_INPUTS = 400
 """About so many, in 3 to 40 draws."""
+_CHARACTERS_AN_ENTRY = 200_000
+"""An entry of large inputs gets fewer draws, down to one."""
 DESCENTS = 40
 _KEPT_OF_A_DESCENT = 4
 _MOST_STEPS = 60
@@ -37,7 +39,9 @@ def _draws(hooks: Hooks, entry: Entry, seeds: list[str]) -> Draws:
     if entry.fixed:
         return [[fixed.input for fixed in entry.fixed]]
     hidden = hidden_keys(hooks)
-    draws = [generate(hooks, entry, seed) for seed in seeds]
+    draws = [generate(hooks, entry, seeds[0])]
+    size = sum(len(given.key) for given in draws[0])
+    draws += [generate(hooks, entry, seed) for seed in seeds[1 : _CHARACTERS_AN_ENTRY // size]]
     # A generator may hit on the input of a hidden case.
     others = [given for draw in draws for given in draw if given.key not in hidden]
     rng = random.Random(0)
@@ -67,6 +71,8 @@ def simplest_first(hooks: Hooks, inputs: Iterable[Input]) -> list[Input]:
 
 
 def _steps(hooks: Hooks, given: Input, most: int) -> list[Input]:
+    if is_large(given):
+        return []
     with suppress(JudgeFault):  # As in grading, a broken `smaller` costs only its own extra.
         return [*islice(simpler_inputs(hooks, given), most)]
     return []

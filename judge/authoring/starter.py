@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from judge.course.model import Function, Lab
 from judge.i18n import _
+from judge.languages.failures import NOT_WRITTEN
 from judge.suffixes import SUFFIXES, language_of
 from judge.text import decode
 from judge.values import Type
@@ -32,11 +33,12 @@ def starters(lab: Lab) -> dict[str, str]:
 def _python(lab: Lab) -> str:
     if lab.whole_program:
         return f"# {_invitation(lab)}\n"
-    return "\n\n".join(
+    arrays = any(function.has_arrays for function in lab.functions.values())
+    return ("import numpy as np\n\n\n" if arrays else "") + "\n\n".join(
         f"def {function.name}({', '.join(name for name, _type in function.params)}):\n"
         f'    """{_python_types(function)}"""\n'
-        f"    # {_invitation(lab)}\n"
-        "    raise NotImplementedError\n"
+        f"{_comments(lab, function, 'python', '    # ')}"
+        f'    raise NotImplementedError("{NOT_WRITTEN}")\n'
         for function in lab.functions.values()
     )
 
@@ -57,8 +59,8 @@ def _java(lab: Lab) -> str:
     else:
         methods = [
             f"    public static {_signature(function, _java_type, 'long')} {{\n"
-            f"        // {_invitation(lab)}\n"
-            "        throw new UnsupportedOperationException();\n"
+            f"{_comments(lab, function, 'java', '        // ')}"
+            f'        throw new UnsupportedOperationException("{NOT_WRITTEN}");\n'
             "    }\n"
             for function in lab.functions.values()
         ]
@@ -88,8 +90,8 @@ def _cpp(lab: Lab) -> str:
         return f"{top}\nint main() {{\n    // {_invitation(lab)}\n}}\n"
     return top + "".join(
         f"\n{_signature(function, _cpp_type, 'long long')} {{\n"
-        f"    // {_invitation(lab)}\n"
-        '    throw logic_error("not written yet");\n'
+        f"{_comments(lab, function, 'cpp', '    // ')}"
+        f'    throw logic_error("{NOT_WRITTEN}");\n'
         "}\n"
         for function in lab.functions.values()
     )
@@ -104,6 +106,18 @@ def _signature(function: Function, spell: Callable[[Type], str], wide: str) -> s
     returns = wide if function.returns.name == "int" else spell(function.returns)
     params = ", ".join(f"{spell(kind)} {name}" for name, kind in function.params)
     return f"{returns} {function.name}({params})"
+
+
+def _comments(lab: Lab, function: Function, language: str, mark: str) -> str:
+    demands = {
+        _("Where the statement says so, raise: {names}"): [
+            names[language] for names in function.raises.values()
+        ],
+        _("You must use: {names}"): function.rules.require,
+        _("You may not use: {names}"): function.rules.forbid,
+    }
+    lines = [line.format(names=", ".join(names)) for line, names in demands.items() if names]
+    return "".join(f"{mark}{line}\n" for line in (*lines, _invitation(lab)))
 
 
 def _invitation(lab: Lab) -> str:

@@ -11,6 +11,9 @@ from judge.course.model import Entry, Input, case_name
 from judge.course.pool import Pool, pool_of
 from judge.course.recipes import draw_inputs
 
+LARGE = 20_000
+"""An input of more characters than this tests speed, and is too costly to draw many times."""
+
 
 class DrawnCase(Struct, frozen=True):
     name: str
@@ -57,7 +60,9 @@ def practice_inputs(hooks: Hooks, purpose: str) -> Iterator[Input]:
         if barren_rounds == 3:
             return
         seed = f"{purpose} {round_number}"
-        batch = [given for e in shown if not e.fixed for given in generate(hooks, e, seed)]
+        drawn = [(entry, generate(hooks, entry, seed)) for entry in shown if not entry.fixed]
+        batch = [given for _entry, inputs in drawn for given in inputs]
+        shown = [entry for entry, inputs in drawn if not is_large(inputs[0])]
 
 
 def _drawn_ahead(pool: Pool, purpose: str) -> Iterator[Input]:
@@ -66,6 +71,10 @@ def _drawn_ahead(pool: Pool, purpose: str) -> Iterator[Input]:
     rounds = zip_longest(*(rng.sample(draws, len(draws)) for draws in pool.draws), fillvalue=[])
     drawn = [number for each in rounds for numbers in each for number in numbers]
     return map(pool.input, dict.fromkeys([*drawn, *range(len(pool))]))
+
+
+def is_large(given: Input) -> bool:
+    return len(given.key) > LARGE
 
 
 def hidden_keys(hooks: Hooks) -> set[str]:

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from judge.course.draw import practice_inputs
+from judge.course.draw import LARGE, practice_inputs
 from judge.course.material import Hint, mistake_files, mistake_name, read_hints
 from judge.course.model import Input
 from judge.course.pool import Pool, digest, pool_of
@@ -63,6 +63,10 @@ class _Mistake:
             self._known[key] = behaviour(attempt)
         return self._known[key]
 
+    def recorded_failures(self, function: str) -> dict[str, Input]:
+        """None: what it remembers depends on who was graded before."""
+        return {}
+
     def rest(self) -> None:
         self._program = None
         self._running.close()
@@ -78,6 +82,11 @@ class _RecordedMistake:
 
     def does(self, key: str, given: Input) -> Behaviour | None:
         return self._does[self._pool.number(given)]
+
+    def recorded_failures(self, function: str) -> dict[str, Input]:
+        wrong = (number for number, does in enumerate(self._does) if does not in (RIGHT, None))
+        own = (given for given in map(self._pool.input, wrong) if given.function == function)
+        return {given.key: given for given in islice(own, TELLING)}
 
     def rest(self) -> None:
         """It has no process to end."""
@@ -99,8 +108,10 @@ class _Evidence:
                 if key not in self.seen:
                     if self._probe.spent:
                         return False
-                    self.seen[key] = behaviour(self._probe.run(given))
-                if known != self.seen[key]:
+                    limits = self._probe.program.task.limits if len(key) > LARGE else None
+                    self.seen[key] = behaviour(self._probe.run(given, limits))
+                # A mistake has a short limit, which says nothing against it on a large input.
+                if known != self.seen[key] and (known != "time_limit" or len(key) <= LARGE):
                     return False
                 # The inputs grow, so the rest would only be more waiting.
                 endless += self.seen[key] in OUT_OF_BOUNDS
@@ -142,6 +153,8 @@ class Diagnoser:
             if not suspects:
                 break
             inputs = (tried if number == 0 else {}) | self._round(function, number)
+            for each in suspects if number == 1 else ():
+                inputs |= each.recorded_failures(function)
             suspects = [each for each in suspects if evidence.agrees(each, inputs)]
             tried |= inputs
             names = {each.name for each in suspects}

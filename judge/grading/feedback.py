@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice, takewhile
 
 from judge.course.draw import practice_inputs
+from judge.course.hooks import Hooks
+from judge.course.model import Input
 from judge.course.pool import pool_of
 from judge.errors import JudgeFault, UsageError
 from judge.grading.diagnosis import Diagnoser
@@ -22,6 +24,13 @@ from judge.values import show
 UNSCORED_INPUTS = 300
 _SEARCH_SECONDS, _SHRINK_SECONDS, _CONFIRM_SECONDS, _DIAGNOSE_SECONDS = 3, 1, 0.5, 1.5
 _ANSWERS_FOR_A_CONSTANT = 4
+
+
+@lru_cache(16)
+def _unscored(hooks: Hooks, purpose: str, tried: frozenset[str]) -> list[Input]:
+    """A class gets the same ones, and drawing them costs more than running them."""
+    new = (given for given in practice_inputs(hooks, purpose) if given.key not in tried)
+    return list(islice(new, UNSCORED_INPUTS))
 
 
 class Feedback:
@@ -42,7 +51,7 @@ class Feedback:
 
     def gather(self, diagnoser: Diagnoser, practice_seed: int | None) -> None:
         """With a seed, a program that has passed everything is tried on unscored inputs too."""
-        survived = [each.outcome.problem for each in self._shown if each.passed]
+        survived = [a.outcome.problem for a in self._shown if a.passed and not a.outcome.failure]
         self.notes += [Note("cell_failed", note.params) for note in survived if note][:1]
         failed = [sitting for sitting in self._sittings if not sitting.passed]
         if not failed and practice_seed is None:
@@ -77,7 +86,7 @@ class Feedback:
     def _note_constant_answers(self) -> None:
         for function in self._examiner.lab.functions:
             own = [each for each in self._shown if each.question.input.function == function]
-            if len(own) < _ANSWERS_FOR_A_CONSTANT or all(each.passed for each in own):
+            if len(own) < _ANSWERS_FOR_A_CONSTANT or len({each.passed for each in own}) == 1:
                 continue
             if own[0].actual is not None and all(each.actual == own[0].actual for each in own):
                 params = {"function": function, "value": show(own[0].actual, 60)}
@@ -86,11 +95,8 @@ class Feedback:
     def _search(self, purpose: str, announce: bool) -> None:
         """Look for a failure among unscored inputs."""
         examiner = self._examiner
-        tried = {each.question.input.key for each in self._shown}
-        new = (
-            given for given in practice_inputs(examiner.hooks, purpose) if given.key not in tried
-        )
-        inputs = list(islice(new, UNSCORED_INPUTS))
+        tried = frozenset(each.question.input.key for each in self._shown)
+        inputs = _unscored(examiner.hooks, purpose, tried)
         questions, limits = examiner.questions(inputs), self._program.task.limits
         skimmed = self._program.skim([(given.function, given.args) for given in inputs], limits)
         marked = map(partial(mark, examiner.hooks), questions, skimmed)

@@ -41,7 +41,9 @@ def place(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, 
         return not lab.whole_program and any(near_miss(f, defined[file]) for f in lab.functions)
 
     def is_only_lab(file: File, lab: Lab) -> bool:
-        return alone and lab is labs[0]
+        if not alone or lab is not labs[0]:
+            return False
+        return file not in _used_by_others([file, *(found[0] for found in placed.values())])
 
     def is_only_program(file: File, lab: Lab) -> bool:
         """Nothing in a whole program says which lab it is for, so a newer one need not."""

@@ -19,6 +19,8 @@ _ERROR_VERDICTS: dict[str, Verdict] = {
     "missing_function": "compile_error",
     "syntax": "compile_error",
 }
+NOT_WRITTEN = "not written yet"
+"""The message of what a starter file raises."""
 _SIGNALS = {int(number): number.name for number in signal.Signals}
 
 
@@ -37,6 +39,8 @@ def of_breach(breach: Breach, limits: Limits) -> Failure:
 
 
 def of_error(error: Error, code: Code) -> Failure:
+    if error.message == NOT_WRITTEN:
+        return "runtime_error", Note("not_written", locate(code, error.file, error.line))
     params = {"type": clip(error.type, 80), "message": clip(error.message, 1000)}
     note = Note(f"error_{error.kind}", params | locate(code, error.file, error.line))
     return _ERROR_VERDICTS.get(error.kind, "runtime_error"), note

@@ -97,7 +97,7 @@ class Program(ABC):
             turn.cpu_seconds,
             turn.slept_seconds,
             self.code.language,
-            raised=error.classes if error and error.kind not in _NOT_RAISED else (),
+            raised=error.classes if error and _is_raised(error) else (),
         )
 
     def furnish(self, limits: Limits) -> Limits:
@@ -159,6 +159,11 @@ class Program(ABC):
             return failures.of_error(error, self.code)
         defined = language(self.code.language).definitions(self.code.main.text)
         return failures.missing_function(function, defined - self._functions.keys())
+
+
+def _is_raised(error: Error) -> bool:
+    """Whether it can be an answer, which a starter file's own exception never is."""
+    return error.kind not in _NOT_RAISED and error.message != failures.NOT_WRITTEN
 
 
 @contextmanager

@@ -32,7 +32,7 @@ def test_a_lab_at_home(tmp_path, lab, hooks, picture):
     assert {file.suffix for file in starters} == {".py", ".java", ".cpp"}
     for file in starters:
         cases = result_of(file, handout, lab)["cases"]
-        assert {case["verdict"] for case in cases} == {"runtime_error"}, file
+        assert {case["problem"]["code"] for case in cases} == {"not_written"}, file
 
     firsts = [file for file in mistake_files(LABS[lab]) if file.stem == mistake_name(file)]
     for file in firsts:

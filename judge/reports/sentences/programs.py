@@ -83,6 +83,7 @@ _RULES = {
         "This lab allows only the standard library, but {function} uses `{word}` here: {place}. "
         "If that is a file of yours, hand it in too."
     ),
+    "not_written": N_("This function is not written yet: it still has the starter file's line."),
     "wrong_language": N_("This lab takes answers only in {languages}."),
 }
 
