@@ -82,7 +82,7 @@ def program(work: Path, statement: str) -> Path:
 
 
 def labs(work: Path, handout: Path) -> Trials:
-    for name, flags in (("the course", ()), ("a handout", ("--course", handout))):
+    for name, flags in (("a handout", ("--course", handout)), ("the course", ())):
         for right in sorted((ROOT / "submissions" / "0002-มานี-สมมติ").glob("*.py")):
             process = check(Path(shutil.copy(right, work)), *flags)
             process.communicate()
@@ -123,22 +123,23 @@ def killed_judge(work: Path) -> Trials:
     yield "a program ends with a judge that is killed", survivors, []
 
 
-def thai() -> Trials:
-    score = "คะแนน: 5 จาก 10"
-    yield "Thai in a pipe", score in check(WRONG, "--lang", "th").communicate()[0].decode(), True
-    argv = [sys.executable, "-X", "utf8", __file__, "--console"]
+def thai(handout: Path) -> Trials:
+    score = "คะแนน: "
+    piped = check(WRONG, "--course", handout, "--lang", "th").communicate()[0]
+    yield "Thai in a pipe", score in piped.decode(), True
+    argv = [sys.executable, "-X", "utf8", __file__, "--console", str(handout)]
     screen = subprocess.check_output(argv, creationflags=subprocess.CREATE_NO_WINDOW)
     yield "Thai on a console with code page 437", score in screen.decode(), True
 
 
-def show_console() -> None:
+def show_console(handout: str) -> None:
     """Run `check` on this process's console, and print what its screen then holds."""
     import msvcrt
 
     kernel, screen = ctypes.windll.kernel32, ctypes.create_unicode_buffer(100_000)
     kernel.SetConsoleOutputCP(437)
     with open(os.open("CONOUT$", os.O_RDWR), "wb") as console:
-        check(WRONG, "--lang", "th", stdout=console, stderr=console).wait()
+        check(WRONG, "--course", handout, "--lang", "th", stdout=console, stderr=console).wait()
         handle = ctypes.c_void_p(msvcrt.get_osfhandle(console.fileno()))
         count = ctypes.byref(ctypes.c_ulong())
         kernel.ReadConsoleOutputCharacterW(handle, screen, len(screen), 0, count)
@@ -154,8 +155,8 @@ def main(handout: Path) -> int:
         for name, text in COURSE.items():
             (work / name).parent.mkdir(parents=True, exist_ok=True)
             (work / name).write_text(text, encoding="utf-8")
-        parts = labs(work, handout), other_forms(work, handout), limits(work), killed_judge(work)
-        for trials in (*parts, thai()):
+        quick = limits(work), killed_judge(work), thai(handout)
+        for trials in (*quick, other_forms(work, handout), labs(work, handout)):
             for what, got, wanted in trials:
                 failed = failed or got != wanted
                 print(f"ok      {what}" if got == wanted else f"FAILED  {what}: {got}", flush=True)
@@ -164,6 +165,6 @@ def main(handout: Path) -> int:
 
 if __name__ == "__main__":
     if sys.argv[1] == "--console":
-        show_console()
+        show_console(sys.argv[2])
     else:
         sys.exit(main(Path(sys.argv[1]).resolve()))

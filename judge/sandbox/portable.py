@@ -79,6 +79,9 @@ class _PortableBox(Box):
 class _PortableProcess(Process):
     """Its output and replies go to files, since Windows cannot wait on pipes or pass more on."""
 
+    if sys.platform != "linux":
+        _longest_gap = 0.5  # There a look is slow, and tells of the whole time since the last.
+
     def __init__(
         self,
         box: Box,

@@ -16,6 +16,9 @@ _CPU_BETWEEN_LOOKS = 0.003
 class Process(ABC):
     """A process that takes requests on stdin and answers each with one line of its own channel."""
 
+    _longest_gap = 3 * _TICK
+    """A longer gap between looks means that the judge was held up, not that the process slept."""
+
     def __init__(self, scratch_folder: Path) -> None:
         self.status: int | None = None
         self._scratch = scratch_folder
@@ -45,8 +48,7 @@ class Process(ABC):
             breach = self._overflow(limits)
             if breach is None and (now := time.monotonic()) - looked >= _TICK:
                 usage = self._usage()
-                # A long gap means that the judge was held up, not that the process slept.
-                slept += min(now - looked, 3 * _TICK) if usage.asleep else 0
+                slept += min(now - looked, self._longest_gap) if usage.asleep else 0
                 looked = now
                 breach = "sleep" if slept > limits.sleep_seconds else self._excess(limits, usage)
         breach = breach or self._overflow(limits) or self._excess(limits, self._last_usage())

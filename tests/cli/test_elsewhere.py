@@ -33,8 +33,8 @@ sys.exit(main())
 WRONG = ROOT / "submissions/0003-bea-blank/Lab7 (1).py"
 
 
-def elsewhere(*arguments, **variables):
-    argv = [sys.executable, "-c", ELSEWHERE, *map(str, arguments)]
+def elsewhere(*arguments, script=ELSEWHERE, **variables):
+    argv = [sys.executable, "-c", script, *map(str, arguments)]
     return subprocess.run(argv, env=environment(**variables), capture_output=True, timeout=300)
 
 
@@ -80,6 +80,14 @@ def test_nor_does_the_process_that_runs_the_program(tmp_path):
 def test_limits_hold(tmp_path, name):
     result = result_of(FIXTURES / "faults/python" / name, write(tmp_path, TWICE))
     assert problems(result) == [None, name.split(".")[1].partition("__")[0], None]
+
+
+def test_a_sleeper_is_stopped_where_looking_at_a_process_is_slow(tmp_path):
+    slow = "import psutil, time\npsutil.Process.num_threads = lambda _self: time.sleep(0.3) or 1\n"
+    text = "import time\ndef twice(n):\n    time.sleep(4 * (n == 2))\n    return 2 * n\n"
+    write(tmp_path, TWICE | {"a.py": text})
+    result = result_of(tmp_path / "a.py", tmp_path, script=slow + ELSEWHERE)
+    assert problems(result) == [None, "sleep_limit", None]
 
 
 def test_importing_numpy_is_not_charged_to_the_program(tmp_path):
