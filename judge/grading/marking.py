@@ -3,6 +3,7 @@
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.course.hooks import Hooks
 from judge.course.model import Function, Input, Lab
@@ -98,7 +99,8 @@ def declared_exception(lab: Lab, function: Function, outcome: Outcome) -> Raised
 def _mark_exception(function: Function, question: Question, outcome: Outcome) -> Attempt:
     name = _name_in(outcome.language, function, question.expected.name)
     if bare(name) in outcome.raised:
-        return Attempt(question, outcome, "accepted", question.expected, raises=name)
+        answered = replace(outcome, failure=None, problem=None)
+        return Attempt(question, answered, "accepted", question.expected, raises=name)
     if outcome.failure:
         problem = _because("exception_wrong", outcome, name) if outcome.raised else outcome.problem
         return Attempt(question, outcome, outcome.failure, problem=problem, raises=name)

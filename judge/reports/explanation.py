@@ -1,5 +1,6 @@
 """What a student is told about one input. Pages, the terminal and pytest all show this."""
 
+import re
 from functools import cached_property
 from itertools import takewhile
 from operator import eq
@@ -17,6 +18,8 @@ from judge.results import MOST_KEPT, CaseResult, Note, Observation, Result
 from judge.values import Type, clip
 
 _MOST_INPUT, _MOST_ANSWER = 4000, 800
+_MOST_SLOW_INPUT = 600
+"""Of an input that took too long, the size matters more than the values."""
 _MOST_ROWS = 40
 _MOST_SAME_LINES = 12
 
@@ -89,7 +92,8 @@ class Explainer:
             given = "\n".join(map(_assignment, names, params.values(), args))
             if len(self.lab.functions) > 1:
                 given = f"{seen.function}({', '.join(names)})\n{given}"
-            expected, actual = repr(seen.expected), seen.actual_text or repr(seen.actual)
+            spell = _as_array if self.lab.functions[seen.function].returns.array else repr
+            expected, actual = spell(seen.expected), seen.actual_text or spell(seen.actual)
         if seen.raises:
             expected = _("the exception {name}").format(name=seen.raises)
         elif answered and seen.problem and not seen.problem.code.startswith(("item_", "line_")):
@@ -97,11 +101,18 @@ class Explainer:
                 expected, actual = _spaced(expected), _spaced(actual)
             expected, actual = _from_the_difference(expected, actual)
         facts = [
-            (_("Input"), clip(given, _MOST_INPUT)),
+            (
+                _("Input"),
+                clip(given, _MOST_SLOW_INPUT if seen.verdict == "time_limit" else _MOST_INPUT),
+            ),
             (_("Expected"), clip(expected, _MOST_ANSWER)),
         ]
         facts += [(_("Your answer"), clip(actual, _MOST_ANSWER))] if answered else []
-        if seen.problem and "actual_text" in seen.problem.params:
+        if (
+            seen.problem
+            and "actual_text" in seen.problem.params
+            and not _are_plain(expected, actual)
+        ):
             facts.append((_("Difference"), _difference(seen.problem.params)))
         return [(label, visible(text)) for label, text in facts]
 
@@ -122,11 +133,23 @@ def is_rule(note: Note) -> bool:
 
 
 def _assignment(name: str, kind: Type, value: Any) -> str:
+    return _as_array(value, f"{name} = ") if kind.array else _in_rows(value, f"{name} = ")
+
+
+def _as_array(value: Any, start: str = "") -> str:
+    return _in_rows(value, f"{start}array(") + ")"
+
+
+def _in_rows(value: Any, start: str) -> str:
     """A grid gets a line for each row."""
-    start, end = (f"{name} = array(", ")") if kind.array else (f"{name} = ", "")
     if isinstance(value, list) and 1 < len(value) <= _MOST_ROWS and isinstance(value[0], list):
-        return f"{start}[" + f",\n{' ' * (len(start) + 1)}".join(map(repr, value)) + f"]{end}"
-    return f"{start}{value!r}{end}"
+        return f"{start}[" + f",\n{' ' * (len(start) + 1)}".join(map(repr, value)) + "]"
+    return f"{start}{value!r}"
+
+
+def _are_plain(*outputs: str) -> bool:
+    """Whether each is one word in which nothing can hide."""
+    return all(re.fullmatch(r"[!-~]{1,60}\n", output) for output in outputs)
 
 
 def _from_the_difference(expected: str, actual: str) -> tuple[str, str]:

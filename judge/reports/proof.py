@@ -11,6 +11,8 @@ from judge.reports.terminal import Ink
 from judge.reports.wording import one_line, points, sentence, visible
 from judge.values import Raised
 
+_FEW_MUTANTS = 5
+
 
 def proof_lines(lab: Lab, proof: Proof, ink: Ink) -> Iterator[str]:
     yield ink(
@@ -53,8 +55,8 @@ def _claims(lab: Lab, proof: Proof) -> Iterator[tuple[str, str]]:
 
 def _mutant_lines(lab: Lab, proof: Proof, ink: Ink) -> Iterator[str]:
     tally = _(
-        "Of {count} mutants, {caught} lose points in every draw, {equivalent} were never seen "
-        "to be wrong, and {escaped} are wrong yet can get full marks."
+        "Mutants: {count}. Caught in every draw: {caught}. Never seen to be wrong: {equivalent}. "
+        "Wrong, yet able to get full marks: {escaped}."
     ).format(
         count=proof.mutants,
         caught=proof.mutants - proof.equivalent - len(proof.escapes),
@@ -62,6 +64,8 @@ def _mutant_lines(lab: Lab, proof: Proof, ink: Ink) -> Iterator[str]:
         escaped=len(proof.escapes),
     )
     yield f"  {ink.mark(all(escape.allowed for escape in proof.escapes))} {tally}"
+    if proof.mutants < _FEW_MUTANTS and not proof.mistakes:
+        yield "  - " + _("So few mutants prove little. Put a wrong program or two in mistakes/.")
     for number, escape in enumerate(proof.escapes, 1):
         rate = _(
             "solution.py, line {line}: `{change}` has full marks "

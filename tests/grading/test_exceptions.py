@@ -68,7 +68,7 @@ def lab(tmp_path_factory):
 )
 def test_the_exception_or_a_subclass_is_right(lab, language, text, names):
     result = lab.grade(text, language)
-    assert verdicts(result) == ["accepted"] * 3
+    assert (verdicts(result), codes(result)) == (["accepted"] * 3, [])
     assert [case.raises for case in result.cases] == [None, *names]
     assert b'"expected":null,"actual":null' in results.encode(result.cases[1])
 

@@ -5,6 +5,7 @@ from judge.course.model import Comparison
 from judge.errors import UsageError
 from judge.grading.tokens import compare_output
 from judge.values import Tolerance
+from tests.grading.labs import open_lab
 from tests.languages.test_notebook import notebook
 from tests.support import ROOT, Judge, codes, labjudge, write
 
@@ -156,3 +157,11 @@ def test_a_notebooks_failing_cell_explains_a_wrong_output(average, tmp_path, cel
     result = average.grade(write(tmp_path, {"average.ipynb": notebook("x = 1", cell)}))
     problem = result.cases[0].problem
     assert (problem.code, problem.params["cell"], problem.params["line"]) == (code, 3, 1)
+
+
+def test_lines_are_laid_side_by_side_only_where_a_difference_could_hide(tmp_path):
+    with open_lab(
+        tmp_path, 'program: {}\ncases: [{stdin: "", stdout: "1\\n", visible: yes}]'
+    ) as lab:
+        assert "Difference" not in lab.told(lab.grade("print(0)"))
+        assert "Difference" in lab.told(lab.grade("print('1\\xa0')"))

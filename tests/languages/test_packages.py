@@ -80,6 +80,7 @@ def test_a_wrong_array(lab, answer, code):
     result = lab.grade(f"import numpy as np\ndef scale(m, by): return {answer}")
     assert problems(result)[0] == code
     assert "m = array([[1.0, 2.0, 3.0],\n" in lab.told(result)
+    assert "array([[1.0, 0.0, -3.0],\n" in lab.told(result)
 
 
 def test_numpys_random_numbers_are_the_same_for_the_same_code(lab):
