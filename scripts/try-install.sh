@@ -19,3 +19,18 @@ for source in "$work"/dist/*.whl "git+file://$checkout"; do
     cmp out/scores.csv expected/scores.csv
     env/bin/labjudge check --lang th "$checkout/reference/maze/solution.py" | grep คะแนน
 done
+
+echo "== a course of one's own, from the wheel"
+env/bin/pip install --quiet --force-reinstall --no-deps dist/*.whl
+env/bin/pip install --quiet --constraint "$checkout/constraints.txt" "$(ls dist/*.whl)[similar,web]"
+PATH=$work/env/bin:$PATH
+labjudge init course
+cd course
+labjudge new own
+labjudge verify own --seeds 10
+labjudge handout ../handout --lab own
+labjudge check reference/own/solution.py --course ../handout
+labjudge grade --lab fifteen
+labjudge export --gradescope --lab fifteen
+labjudge similar --lab fifteen
+labjudge serve --check --url https://judge.example.edu
