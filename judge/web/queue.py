@@ -16,7 +16,7 @@ from judge.web.site import Site
 
 WAIT_SECONDS = 1
 _NAME = "labjudge"
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.04
 _REST_SECONDS = 5
 """A queue that has failed is left alone for this long, so that it holds nobody up."""
 _log = logging.getLogger(__name__)
