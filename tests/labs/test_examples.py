@@ -34,11 +34,17 @@ def test_the_lab_is_proven(lab):
     succeed("verify", lab, "--seeds", 2)
 
 
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    out = tmp_path_factory.mktemp("out")
+    succeed("grade", *(f"--lab={lab}" for lab in SCORES), "--seed", 1, "--out", out)
+    return json.loads((out / "results.json").read_text(encoding="utf-8"))["results"]
+
+
 @pytest.mark.parametrize("lab", SCORES)
-def test_the_class_gets_its_scores(lab, tmp_path):
-    succeed("grade", "--lab", lab, "--seed", 1, "--out", tmp_path)
-    results = json.loads((tmp_path / "results.json").read_text(encoding="utf-8"))["results"]
-    scores = {each["student"]: each["score"] for each in results if each["status"] != "missing"}
+def test_the_class_gets_its_scores(lab, results):
+    handed_in = [each for each in results if each["lab"] == lab and each["status"] != "missing"]
+    scores = {each["student"]: each["score"] for each in handed_in}
     languages = ["python"] if lab == "ranks" else ["python", "java", "cpp"]
     assert scores == SCORES[lab] | {f"{language}-right": 10 for language in languages}
 

@@ -14,7 +14,7 @@ cases:
     points: 0
     visible: true
   - name: {en: no interest, th: ไม่มีดอกเบี้ย}
-    inputs: [{args: [1200, 0, 12], expected: 100}, {args: [101, 0, 2], expected: 50.5}]
+    inputs: [{args: [1200, 0, 1], expected: 1200}, {args: [101, 0, 2], expected: 50.5}]
     points: 2
   - name: {en: impossible loan, th: เงื่อนไขที่เป็นไปไม่ได้}
     inputs:
