@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 
 @pytest.fixture(scope="module")
@@ -20,6 +20,7 @@ def visit(browser):
     """Opens a file. The test fails if a page asks for anything, or the browser complains of it."""
     page, trouble = browser.new_page(offline=True), []
     page.set_default_timeout(20_000)
+    expect.set_options(timeout=20_000)
 
     def requested(request):
         if not (request.is_navigation_request() and request.url.startswith("file:")):
