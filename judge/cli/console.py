@@ -36,6 +36,16 @@ def confine_own_code(declined: bool) -> bool:
     return not reason
 
 
+def require_sandbox(declined: bool) -> bool:
+    if not declined and (reason := obstacle()):
+        message = _(
+            "Other people's code needs the sandbox, and there is none here: {reason}. "
+            "To run it anyway, with your own rights, add --no-sandbox."
+        )
+        raise UsageError(message.format(reason=reason))
+    return not declined
+
+
 def with_progress(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:
     if not sys.stderr.isatty():
         return items

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from judge.cli.class_output import Outcome, concluded, publish, work_through
 from judge.cli.class_plan import Plan, plan_grading
 from judge.cli.class_worker import warm_up
+from judge.cli.console import require_sandbox
 from judge.course.folder import find_course
 from judge.course.model import Lab
 from judge.errors import UsageError
@@ -28,7 +29,6 @@ from judge.reports.summary import closing_summary, grading_lines
 from judge.reports.terminal import Ink
 from judge.reports.wording import heading
 from judge.sandbox.base import open_sandbox
-from judge.sandbox.support import obstacle
 
 
 def run(options: Namespace) -> int:
@@ -37,7 +37,7 @@ def run(options: Namespace) -> int:
     labs = course.labs(options.lab)
     other_labs = course.other_labs(labs)
     source, out = options.path or course.submissions, options.out
-    confined = _require_sandbox(options.no_sandbox)
+    confined = require_sandbox(options.no_sandbox)
     with ExitStack() as stack:
         download, matched = _open_class(options, source, [*labs, *other_labs], stack)
         stack.enter_context(folder.locked(out))
@@ -74,16 +74,6 @@ def run(options: Namespace) -> int:
         done = work_through(work, plan.items, options.jobs, _("Grading"))
         outcome = publish(out, work, plan, *concluded(ledger, plan, done))
     return _finish(outcome, plan, sum(each.ran for each in done), time.monotonic() - started)
-
-
-def _require_sandbox(declined: bool) -> bool:
-    if not declined and (reason := obstacle()):
-        message = _(
-            "Other people's code needs the sandbox, and there is none here: {reason}. "
-            "To run it anyway, with your own rights, add --no-sandbox."
-        )
-        raise UsageError(message.format(reason=reason))
-    return not declined
 
 
 def _open_class(

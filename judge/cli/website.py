@@ -5,7 +5,6 @@ from importlib.util import find_spec
 
 from judge.errors import UsageError
 from judge.i18n import _
-from judge.sandbox.support import obstacle
 from judge.web.site import Site, read_site
 
 _LIBRARIES = ("argon2", "dj_database_url", "django", "huey", "whitenoise")
@@ -19,13 +18,3 @@ def site_of(options: Namespace) -> Site:
         )
         raise UsageError(message.format(command=options.command))
     return read_site(vars(options))
-
-
-def require_sandbox(declined: bool) -> bool:
-    if not declined and (reason := obstacle()):
-        message = _(
-            "Other people's code needs the sandbox, and there is none here: {reason}. "
-            "To run it anyway, with your own rights, add --no-sandbox."
-        )
-        raise UsageError(message.format(reason=reason))
-    return not declined

@@ -5,7 +5,8 @@ from contextlib import ExitStack, suppress
 
 from msgspec.structs import replace
 
-from judge.cli.website import require_sandbox, site_of
+from judge.cli.console import require_sandbox
+from judge.cli.website import site_of
 from judge.course.folder import find_course
 from judge.grading.parallel import usable_cores
 from judge.i18n import _

@@ -15,9 +15,8 @@ PLAIN_FAILURES = ("wrong_answer", "runtime_error")
 """Failures that do not depend on how fast or large the machine is."""
 OUT_OF_BOUNDS = ("time_limit", "memory_limit", "output_limit")
 _QUICK_SHARE = 0.15
-_WALL_FACTOR = 4
-_WALL_FACTOR_UNCONFINED = 30
-"""With no warm parent, starting processes takes most of the time."""
+_WALL_FACTOR = 30
+"""On a busy machine, or with no warm parent, most of the time is not the program's own."""
 
 
 def quick(limits: Limits) -> Limits:
@@ -33,8 +32,7 @@ class Probe:
         self.program = program
         self._limits = quick(program.task.limits)
         self._seconds = seconds
-        factor = _WALL_FACTOR if examiner.sandbox.confined else _WALL_FACTOR_UNCONFINED
-        self._deadline = time.monotonic() + factor * seconds
+        self._deadline = time.monotonic() + _WALL_FACTOR * seconds
         self._nonces = count(1)
 
     @property
