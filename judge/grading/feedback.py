@@ -10,7 +10,7 @@ from judge.course.hooks import Hooks
 from judge.course.model import Input
 from judge.course.pool import pool_of
 from judge.errors import JudgeFault, UsageError
-from judge.grading.diagnosis import Diagnoser
+from judge.grading.diagnosis import ROUND, Diagnoser
 from judge.grading.examiner import Examiner
 from judge.grading.marking import Attempt, mark
 from judge.grading.probe import PLAIN_FAILURES, Probe
@@ -23,6 +23,7 @@ from judge.values import show
 
 UNSCORED_INPUTS = 300
 _SEARCH_SECONDS, _SHRINK_SECONDS, _CONFIRM_SECONDS, _DIAGNOSE_SECONDS = 3, 1, 0.5, 1.5
+_MOST_START_SECONDS = 0.2
 _ANSWERS_FOR_A_CONSTANT = 4
 
 
@@ -66,7 +67,10 @@ class Feedback:
         ended = any(each.verdict != "time_limit" for each in self._shown)
         if self._steady and ended and any(not each.passed for each in self._shown):
             with self._extra():
-                self.diagnosis = diagnoser.diagnose(self._probe(_DIAGNOSE_SECONDS), self._shown)
+                # A whole program in Java starts a JVM for each input, and a hint needs a round.
+                start = min(_MOST_START_SECONDS, *(each.seconds for each in self._shown))
+                probe = self._probe(_DIAGNOSE_SECONDS + ROUND * start)
+                self.diagnosis = diagnoser.diagnose(probe, self._shown)
 
     @contextmanager
     def _extra(self) -> Iterator[None]:

@@ -56,3 +56,8 @@ def test_the_handout_gives_the_hint(lab, tmp_path):
     done = labjudge("check", wrong, "--course", tmp_path, "--seed", 2)
     assert done.returncode == 1
     assert HINTS[lab] in done.stdout
+
+
+def test_a_whole_program_in_java_has_the_time_to_get_its_hint(results):
+    (result,) = (r for r in results if (r["student"], r["lab"]) == ("java-wrong", "sales"))
+    assert result["diagnosis"]["mistake"] == "first_run"
