@@ -37,8 +37,8 @@ download() {
         --python-version "$version" --only-binary :all: "$@"
 }
 download --constraint constraints.txt "$work"/wheels/labjudge-*
-# NumPy's pin depends on the Python, and pip would take the one for this machine's.
-download pip numpy
+# NumPy 2 calls a function that Wine 8 lacks.
+download pip 'numpy<2'
 .venv/bin/labjudge handout "$work/handout" >/dev/null
 
 cd "$work"
@@ -46,5 +46,5 @@ unset PYTHONPATH PYTHONDONTWRITEBYTECODE XDG_CACHE_HOME LANGUAGE LC_ALL LC_MESSA
 export WINEPATH="Z:$python;Z:$python/Library/bin;Z:$python/Scripts;Z:$work/jdk/Library/lib/jvm/bin"
 pip=$(ls wheels/pip-*.whl | tail -n 1)/pip
 windows "$python/python.exe" "$pip" uninstall --quiet --quiet --yes labjudge
-windows "$python/python.exe" "$pip" install --quiet --no-index --no-warn-script-location --find-links wheels labjudge numpy
+windows "$python/python.exe" "$pip" install --quiet --no-index --no-warn-script-location --find-links wheels labjudge 'numpy<2'
 windows "$python/python.exe" -X utf8 "$checkout/scripts/windows_trial.py" handout

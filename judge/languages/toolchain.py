@@ -11,6 +11,7 @@ from pathlib import Path
 from judge.errors import JudgeFault
 from judge.sandbox.base import Sandbox
 from judge.sandbox.janitor import temporary_folder
+from judge.sandbox.windows import plainly_named
 
 _PACKAGES_ELSEWHERE = {
     ("win32", "javac"): "OpenJDK",
@@ -52,7 +53,7 @@ def _cache_folder() -> Path | None:
         folder.mkdir(0o700, parents=True, exist_ok=True)
     except OSError:
         return None
-    return folder if os.access(folder, os.W_OK) else None
+    return plainly_named(folder) if os.access(folder, os.W_OK) else None
 
 
 @contextmanager

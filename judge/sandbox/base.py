@@ -9,6 +9,7 @@ from judge.sandbox import scratch
 from judge.sandbox.janitor import temporary_folder
 from judge.sandbox.model import Access, Command, Limits, Script
 from judge.sandbox.process import Process
+from judge.sandbox.windows import plainly_named
 
 
 class Box(ABC):
@@ -42,7 +43,7 @@ class Sandbox(ABC):
     def __init__(self) -> None:
         self.resources = ExitStack()
         """Closed with the sandbox. A language may keep a warm compiler here."""
-        self.folder = self.resources.enter_context(temporary_folder())
+        self.folder = plainly_named(self.resources.enter_context(temporary_folder()))
         self._idle: dict[Access, list[Box]] = {}
         self._boxes = 0
 

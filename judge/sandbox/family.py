@@ -54,6 +54,10 @@ class Family:
             self._looks.popleft()
         return Usage(self._peak, threads, self._is_asleep())
 
+    def rouse(self, cpu: float) -> None:
+        """It has been given work. Its wait for that was no sleep."""
+        self._looks = deque([(time.monotonic(), cpu)])
+
     def kill(self) -> None:
         for member in self._members:
             with suppress(psutil.Error):
@@ -63,7 +67,7 @@ class Family:
         now, cpu = self._looks[-1]
         if not psutil.LINUX:
             then, before = self._looks[0]
-            return cpu - before < _WAKING_SHARE * (now - then)
+            return now - then > _STRETCH and cpu - before < _WAKING_SHARE * (now - then)
         for member in self._members:
             with suppress(psutil.Error):
                 if any(psutil.Process(each.id).status() in _AWAKE for each in member.threads()):

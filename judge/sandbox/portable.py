@@ -142,6 +142,7 @@ class _PortableProcess(Process):
                     pipe.flush()
 
     def _send(self, request: bytes) -> None:
+        self._family.rouse(self._cpu_before)
         self._outbox.put(request)
 
     def _collect(self, timeout: float) -> None:

@@ -2,6 +2,7 @@
 
 import sys
 from functools import cache
+from pathlib import Path
 
 if sys.platform == "win32":
     import ctypes
@@ -77,6 +78,15 @@ def as_posix_status(status: int) -> int:
     if sys.platform == "win32" and status in _CRASHES:
         return -_CRASHES[status]
     return status
+
+
+def plainly_named(folder: Path) -> Path:
+    """Java and g++ lose letters that the code page lacks, as in a user's Thai name."""
+    if sys.platform == "win32" and not str(folder).isascii():
+        short = ctypes.create_unicode_buffer(32_768)
+        if _kernel.GetShortPathNameW(str(folder), short, len(short)):
+            return Path(short.value)
+    return folder
 
 
 @cache
