@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from judge.course.document import Fields, Node, choose_from, read_document
 from judge.i18n import _
 from judge.ledger.adjusting import Terms
+from judge.ledger.commas import rejoin
 from judge.ledger.moments import is_span, moment_of, percent_of, score_of, span_of, typed, zone_of
 from judge.policy import Extension, Override, Rules
 from judge.results import add_points
@@ -17,6 +18,9 @@ FORMAT = 1
 _SHARED = ("timezone", "grace", "late")
 """Given at the top for every lab, or under one lab for it alone."""
 _PERIODS = {"per_day": timedelta(days=1), "per_hour": timedelta(hours=1)}
+_OF_LAB = (*_SHARED, "deadline", "extensions", "overrides")
+_OF_LATE = ("flat", *_PERIODS, "most")
+_OF_OVERRIDE = ("score", "reason")
 _EXCUSED = ("excused", "ยกเว้น")
 _LONGEST_REASON = 1000
 
@@ -24,6 +28,7 @@ _LONGEST_REASON = 1000
 def read_policy(file: Path, labs: Collection[str] | None) -> dict[str, Terms]:
     """With `labs`, a name that is not among them is refused."""
     document = read_document(file)
+    rejoin(document.tree, {*_OF_LAB, *_OF_LATE, *_OF_OVERRIDE})
     if (version := document.entries().get("format")) and version[1].whole(1) > FORMAT:
         version[1].fail(_("This policy is for a later labjudge. Upgrade to read it."))
     top = document.fields((), ("format", "labs", *_SHARED))
@@ -37,7 +42,7 @@ def read_policy(file: Path, labs: Collection[str] | None) -> dict[str, Terms]:
         if labs is not None and name not in labs:
             message = _("The course has no lab `{name}`.").format(name=name)
             key.fail(f"{message} {choose_from(name, labs)}")
-        own = node.fields((), (*_SHARED, "deadline", "extensions", "overrides"))
+        own = node.fields((), _OF_LAB)
         policy[name] = _terms(key, shared | own)
     return policy
 
@@ -76,7 +81,7 @@ def _penalty(node: Node) -> Rules:
         if typed(node) not in ("", "none"):
             node.fail(_("Say how it applies, as in `late: {flat: 20%}` or `late: {per_day: 10%}`."))
         return Rules()
-    fields = node.fields((), ("flat", *_PERIODS, "most"))
+    fields = node.fields((), _OF_LATE)
     percents = {key: percent_of(each) for key, each in fields.items()}
     period, *others = [key for key in _PERIODS if key in fields] or ["per_day"]
     if others:
@@ -105,7 +110,7 @@ def _extension(node: Node, deadline: datetime | None, zone: tzinfo | None) -> Ex
 def _override(node: Node) -> Override:
     if isinstance(node.tree.value, str):
         node.fail(_("An override needs its reason. Write it as `{score: 8, reason: Appeal}`."))
-    fields = node.fields(("score", "reason"))
+    fields = node.fields(_OF_OVERRIDE)
     reason = " ".join(fields["reason"].string().split())
     if not 0 < len(reason) <= _LONGEST_REASON:
         message = _("Give the reason, in at most {count} characters. The student will read it.")

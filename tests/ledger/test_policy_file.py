@@ -162,3 +162,31 @@ def test_the_manuals_example_gives_the_manuals_figure(tmp_path):
     (tmp_path / "policy.yaml").write_text(example)
     rules = read_policy(tmp_path / "policy.yaml", EXAMPLE.banks())["fifteen"].rules
     assert adjust(8, rules, Receipt(rules.deadline + timedelta(hours=25))).final == 6.4
+
+
+@pytest.mark.parametrize("reason", ["Upheld, see my email, 3 March", "ป่วย, มีใบรับรอง 1,000"])
+def test_a_comma_inside_braces_stays_in_its_value(read, reason):
+    terms = read(
+        "{deadline: March 25, 2026 11:00 pm, late: {flat: 2,5%, most: 50%}, "
+        f"extensions: {{008: 1,5 days}}, overrides: {{007: {{reason: {reason}, score: 7,5}}}}}}"
+    )
+    deadline = datetime(2026, 3, 25, 23, tzinfo=BANGKOK)
+    assert terms.rules == Rules(deadline=deadline, flat_percent=2.5, most_percent=50)
+    assert terms.extensions == {"008": Extension(extra=timedelta(hours=36))}
+    assert terms.overrides == {"007": Override(7.5, reason)}
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("late: {flat: 5%, most:50%}", "space after the colon"),
+        ("late: {flat: 5%, most 50%}", "not `5%, most 50%`"),
+        ("overrides: {007: {score: 8, Appeal}}", "`reason` is missing"),
+        ("overrides: {007: {score: 7, 5, reason: Appeal}}", "not `7, 5`"),
+        ("extensions: {007: 2 days, 008}", "2 days, 008"),
+        ("extensions: {007: excused, 008}", "excused, 008"),
+    ],
+)
+def test_a_slip_after_a_comma_is_still_refused(read, line, complaint):
+    with pytest.raises(UsageError, match=complaint):
+        read(line)
