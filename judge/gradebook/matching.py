@@ -33,11 +33,14 @@ def match(roster: Roster, download: Download) -> Matched:
     }
     placed = set(owners.values())
     loose = [index for index in range(len(students)) if index not in placed]
-    doubts = {person: students[index].id for index in loose for person in found[index].people}
+    doubts: dict[int, list[str]] = {}
+    for index in loose:
+        for person in found[index].people:
+            doubts.setdefault(person, []).append(students[index].id)
     joined = [
         _joined(person, students[owners[index]], found[owners[index]], download.system)
         if index in owners
-        else _absent(person, doubts.get(index))
+        else _absent(person, doubts.get(index, []))
         for index, person in enumerate(people)
     ]
     taken = {id_key(each.id) for each in joined}
@@ -74,8 +77,8 @@ def _joined(person: Person, student: Student, found: Found, system: str) -> Stud
     )
 
 
-def _absent(person: Person, doubt: str | None) -> Student:
-    notes = () if doubt is None else (Note("maybe_theirs", {"id": doubt}),)
+def _absent(person: Person, doubts: Sequence[str]) -> Student:
+    notes = (Note("maybe_theirs", {"id": ", ".join(doubts[:5])}),) if doubts else ()
     return Student(person.id, (), name=person.name, aliases=person.aliases, notes=notes)
 
 

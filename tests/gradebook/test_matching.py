@@ -80,6 +80,12 @@ def test_ids_that_differ_only_in_zeros_are_different_people():
 NAMESAKES = "OrgDefinedId,Last Name,First Name,Alias\n#1,Example,Ann,{}\n#2,Example,Ann,{}\n"
 
 
+def test_a_namesake_is_pointed_to_all_the_work_that_may_be_theirs():
+    work = ("35244", "Ann Example"), ("35251", "Ann Example")
+    for person in joined(NAMESAKES.format("", ""), "brightspace", *work).students[:2]:
+        assert "35244, 35251" in sentence(person.notes[0])
+
+
 def test_namesakes_are_never_guessed():
     matched = joined(NAMESAKES.format("", ""), "brightspace", ("35244", "Ann Example"))
     assert whose(matched) == {"1": None, "2": None, "35244": "35244"}
