@@ -4,7 +4,7 @@
 # It needs Wine (Debian's wine64) and micromamba, and takes a few minutes.
 set -eu
 
-version=${1:-3.12}
+version=${1:-3.10}
 checkout=$(pwd)
 wine=$(command -v wine64 || ls /usr/lib/wine/wine64 2>/dev/null || command -v wine) ||
     { echo "Install Wine (the package wine64) and try again." >&2; exit 2; }

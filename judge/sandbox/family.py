@@ -13,8 +13,8 @@ _AWAKE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 # Finding children means listing every process of the machine.
 _BETWEEN_CENSUSES = 0.1
 # Only Linux tells a sleeper from one that waits for a core. Elsewhere a process is asleep if it
-# got almost none of a recent stretch, which is many times the 16 ms step of Windows's CPU clock.
-_STRETCH, _WAKING_SHARE = 0.25, 0.05
+# got almost none of a recent stretch, which outlasts a busy machine's usual stalls.
+_STRETCH, _WAKING_SHARE = 1, 0.05
 
 
 class Family:
