@@ -23,11 +23,12 @@ MOST_MB = 200
 
 def keep(course: Course, lab: str) -> str:
     """Store the lab as it is now, and give the digest of that version."""
-    course.labs([lab])  # A fault is named in the instructor's file, not in our copy.
+    (read,) = course.labs([lab])  # A fault is named in the instructor's file, not in our copy.
     banks = course.banks()
     others = {course.root / "reference" / name for name in banks if name != lab}
     shared = files_below(course.root / "reference")
     files = [banks[lab], *(file for file in shared if others.isdisjoint(file.parents))]
+    files += (file for file in _case_files(course, read) if file != banks[lab])
     if sum(file.stat().st_size for file in files) > MOST_MB * MB:
         message = _("{folder}: a lab on the website may have {most} MB of files. Remove some.")
         raise UsageError(message.format(folder=course.root / "reference" / lab, most=MOST_MB))
@@ -39,7 +40,16 @@ def keep(course: Course, lab: str) -> str:
     digest = sha256(buffer.getvalue()).hexdigest()
     if not LabVersion.objects.filter(pk=digest).exists():
         LabVersion.objects.get_or_create(pk=digest, defaults={"archive": buffer.getvalue()})
+    # Every list of labs reads the copy, so one that cannot be read must not be opened.
+    _unpacked(settings.SITE.data / "labs", digest, lab)
     return digest
+
+
+def _case_files(course: Course, lab: Lab) -> Iterator[Path]:
+    """The inputs and answers that a bank's `files` name. A case's place is one of its pair."""
+    places = {fixed.place.rpartition(":")[0] for entry in lab.entries for fixed in entry.fixed}
+    stems = {Path(place).with_suffix("") for place in places}
+    return (f for f in files_below(course.root / "testcases") if f.with_suffix("") in stems)
 
 
 def lab_of(opening: Opening) -> Lab:

@@ -5,6 +5,7 @@ from typing import Any
 
 from judge.reports import terminal
 from judge.reports.explanation import Explainer
+from judge.reports.fitting import fitted
 from judge.reports.pictures import illustrate
 from judge.results import for_student
 from judge.web.models import Opening, Submission, User
@@ -51,7 +52,7 @@ def whole(viewer: User, submission: Submission) -> dict[str, Any]:
     result = result_for(viewer, submission)
     if result is None:
         return brief(submission) | {"result": None, "report": None}
-    explainer = Explainer(lab_of(submission.opening))
+    explainer = Explainer(fitted(lab_of(submission.opening), result))
     result, pictures = illustrate(explainer, result)
     result = result if viewer.is_staff else for_student(result)
     lines = terminal.report(explainer, result, pictures, terminal.Ink())
