@@ -10,8 +10,12 @@ from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from judge.authoring.starter import starters
 from judge.course.model import Lab
-from judge.i18n import _
+from judge.i18n import LANGUAGES, _, speaking
+from judge.languages.model import Unusable
+from judge.languages.source import read_source
+from judge.reports.wording import sentence
 from judge.suffixes import SUFFIXES, language_of
 from judge.web import limits, queue
 from judge.web.models import Kind, Opening, Submission, User
@@ -101,11 +105,26 @@ def _check_file(lab: Lab, name: str, content: bytes, kind: str) -> str:
         suffixes = ", ".join(suffix for each in lab.languages for suffix in SUFFIXES[each])
         message = _("This lab does not take `{file}`. Send a file that ends in one of: {names}.")
         raise Refused("file", message.format(file=name, names=suffixes))
-    if not content.strip():
+    try:
+        code = read_source(name, content).text.strip() if content.strip() else ""
+    except Unusable as unusable:
+        raise Refused("file", sentence(unusable.problem)) from None
+    if not code:
         raise Refused("file", _("There is no code in what you sent, so no attempt was used."))
+    if kind == Kind.SCORED and _is_starter(lab, code):
+        raise Refused("file", _("This is still the starter code, so no attempt was used."))
     if kind == Kind.TRIAL and not has_examples(lab):
         raise Refused("file", _("This lab has no examples to try."))
     return language
+
+
+def _is_starter(lab: Lab, code: str) -> bool:
+    """In either language of its comments, as the reader may have switched since."""
+    for language in LANGUAGES:
+        with speaking(language):
+            if any(code == text.strip() for text in starters(lab).values()):
+                return True
+    return False
 
 
 def _check_time(user: User, opening: Opening, now: datetime) -> None:

@@ -5,11 +5,13 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from judge.authoring.starter import starters
 from judge.web import limits
 from judge.web.models import ExtraTime, Override, Submission
 from judge.web.openings import is_over, openings_for, window
 from judge.web.receiving import Refused, attempts_used, receive
 from judge.web.standings import standing, standings
+from judge.web.versions import lab_of
 from tests.web.site import RIGHT, opened, person
 
 pytestmark = pytest.mark.usefixtures("db")
@@ -123,6 +125,28 @@ def test_the_rate_is_limited_for_one_student_only():
 )
 def test_what_cannot_be_graded_is_refused(name, size, code):
     assert refusal(person("ann"), opened(), name, b"#" * size).code == code
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "told"),
+    [
+        ("lab7.py", b"PK\3\4\24\0\0\0\10\0word/document.xml", "not a text file"),
+        ("lab7.ipynb", b'{"cells": [', "notebook is damaged"),
+        ("lab7.ipynb", b'{"cells": [{"cell_type": "code", "source": []}]}', "no code"),
+        ("lab7.py", "\r\n".encode("utf-8-sig"), "no code"),
+        ("lab7.py", "\r\n".encode("utf-16"), "no code"),
+    ],
+)
+def test_a_file_without_code_costs_no_attempt(name, content, told):
+    assert told in str(refusal(person("ann"), opened(), name, content))
+
+
+def test_the_starter_costs_no_attempt_as_a_file_either():
+    ann, opening = person("ann"), opened()
+    for name, text in starters(lab_of(opening)).items():
+        saved = text.replace("\n", "\r\n").encode("utf-8-sig")
+        assert "still the starter" in str(refusal(ann, opening, name, saved))
+        receive(ann, opening, name, saved, "trial")
 
 
 @pytest.mark.parametrize(

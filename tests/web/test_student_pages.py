@@ -232,8 +232,6 @@ def test_full_marks_by_luck_are_pointed_out(seat, grade_queued):
     [
         ("empty_handed.py", b"x = 1"),
         ("broken.py", b"def isBoardLegal(b:\n<script>"),
-        ("picture.py", b"\x89PNG\r\n\x1a\n\0\0\xff"),
-        ("broken.ipynb", b"{"),
         ("<script>.py", b"def isBoardLegal(b):\n    raise ValueError('<script>')"),
     ],
 )

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from judge.authoring.starter import starters
 from judge.course.model import Lab
-from judge.i18n import LANGUAGES, speaking
 from judge.suffixes import SUFFIXES, language_of
 from judge.text import decode
 from judge.web.models import Submission
@@ -40,12 +39,3 @@ def is_editable(file_name: str) -> bool:
 
 def text_of(submission: Submission) -> str | None:
     return decode(bytes(submission.content)) if is_editable(submission.file_name) else None
-
-
-def is_starter(lab: Lab, code: str) -> bool:
-    """In either language of its comments, as the reader may have switched since."""
-    for language in LANGUAGES:
-        with speaking(language):
-            if any(code.strip() == text.strip() for text in starters(lab).values()):
-                return True
-    return False

@@ -25,7 +25,7 @@ def submit(request: HttpRequest, pk: int) -> HttpResponse:
     scripted = request.headers.get("Accept") == "application/json"
     kind = Kind.TRIAL if request.POST.get("kind") == Kind.TRIAL else Kind.SCORED
     try:
-        name, content = _handed_in(request, lab_of(opening), kind)
+        name, content = _handed_in(request, lab_of(opening))
         key = request.POST.get("key", "")
         sent = receive(user, opening, name, content, kind, key)
     except Refused as refusal:
@@ -44,16 +44,13 @@ def submit(request: HttpRequest, pk: int) -> HttpResponse:
     return JsonResponse(update | {"submission": sent.pk})
 
 
-def _handed_in(request: HttpRequest, lab: Lab, kind: Kind) -> tuple[str, bytes]:
+def _handed_in(request: HttpRequest, lab: Lab) -> tuple[str, bytes]:
     if upload := request.FILES.get("file"):
         return upload.name or "", upload.read(limits.FILE_BYTES + 1)
     sheet = editing.sheets(lab).get(request.POST.get("language", ""))
     if sheet is None:
         raise Refused("file", _("Choose one of this lab's languages."))
-    code = _typed(request)
-    if kind == Kind.SCORED and editing.is_starter(lab, code):
-        raise Refused("file", _("This is still the starter code, so no attempt was used."))
-    return sheet.file, code.encode()
+    return sheet.file, _typed(request).encode()
 
 
 def _typed(request: HttpRequest) -> str:
