@@ -4,11 +4,13 @@ from django.db import transaction
 
 from judge.web.course import course
 from judge.web.models import Kind, Opening, Rejudge, Rejudged, State, Submission, User
+from judge.web.rehearsal import rehearse
 from judge.web.versions import keep
 
 
 def rejudge(opening: Opening, author: User) -> Rejudge:
-    """The seed stays, so only the fix changes scores. A fault in the bank is a UsageError."""
+    """The seed stays, so only the fix changes scores. A fault in the lab is a UsageError."""
+    rehearse(opening.lab, opening.seed)
     opening.version_id = keep(course(), opening.lab)
     with transaction.atomic():
         # Nothing can be added to a locked opening, so no submission keeps the old version's score.

@@ -86,6 +86,36 @@ def test_a_broken_bank_is_named_and_open_labs_go_on(teacher, tmp_path):
     assert (Opening.objects.count(), opening.rejudges.count()) == (1, 0)
 
 
+@pytest.mark.parametrize(
+    ("solution", "case", "told"),
+    [
+        ("def twice(n:", "{args: [1]}", "solution.py failed"),
+        ("def twice(n): return n // 0", "{args: [1]}", "solution.py failed"),
+        ("def twice(n): return 2 * n", "{args: [1], expected: 3}", "The bank expects 3"),
+        ("def twice(n): return 2 * n", "{generator: numbers}", "generators.py failed"),
+    ],
+)
+def test_a_lab_that_could_score_nobody_is_neither_opened_nor_rejudged(
+    teacher, mali, tmp_path, grade_queued, solution, case, told
+):
+    opening = opened("twice", minutes_ago=60)
+    Submission.objects.create(
+        user=mali, opening=opening, state="done", graded_at=timezone.now(), score=3
+    )
+    functions = "functions: {twice: {params: {n: int}, returns: int}}"
+    broken = {
+        "testcases/twice.yaml": f"format: 1\n{functions}\ncases: [{case}]",
+        "reference/twice/solution.py": solution,
+        "reference/twice/generators.py": "def numbers(rng, count): return [[1 // 0]]",
+    }
+    write(tmp_path, broken)
+    for page in (open_twice(teacher), teacher.post("rejudges", opening)):
+        assert told in words(page)
+    grade_queued()
+    assert Opening.objects.get().version_id == opening.version_id
+    assert standing(mali, opening).adjusted.final == 3
+
+
 def test_saving_the_settings_does_not_move_the_start(teacher, mali):
     opening = opened("twice", time_zone="Asia/Bangkok")
     start = opening.start

@@ -11,7 +11,9 @@ from judge.errors import UsageError
 from judge.i18n import _
 from judge.web import course
 from judge.web.models import ExtraTime, Kind, Opening, Role, Submission
+from judge.web.models.openings import secret_seed
 from judge.web.openings import is_over, open_lab, window_with
+from judge.web.rehearsal import rehearse
 from judge.web.staff import enrolment
 from judge.web.staff.access import Request
 from judge.web.staff.forms.openings import OpeningForm
@@ -50,11 +52,13 @@ def open_new(request: Request) -> HttpResponse:
         return redirect("staff:home")
     if lab is None:
         raise Http404
-    form = OpeningForm(request.POST or None, lab)
+    form, seed = OpeningForm(request.POST or None, lab), secret_seed()
     try:
+        if form.is_bound:
+            rehearse(lab.id, seed)
         with transaction.atomic():
             if form.is_valid():
-                opening = open_lab(lab.id, created_by=request.user, **form.cleaned_data)
+                opening = open_lab(lab.id, created_by=request.user, seed=seed, **form.cleaned_data)
                 return redirect("staff:board", opening.pk)
     except UsageError as error:
         form.add_error(None, str(error))
