@@ -16,6 +16,7 @@ from judge.gradebook.filling import Filled, Named, Score, fill
 from judge.gradebook.layout import read_file
 from judge.gradebook.workbook import scores_xlsx
 from judge.i18n import Text, _
+from judge.ledger.policies import require_applied
 from judge.ledger.standings import Standing, read_cells, read_standings
 from judge.ledger.store import read_ledger
 from judge.reports import folder
@@ -41,6 +42,7 @@ def run(options: Namespace) -> int:
     out = options.out
     with folder.locked(out), temporary_folder(out) as staging:
         standings = read_standings(out)
+        require_applied(out)
         labs = _chosen_labs(options, standings)
         filled = _fill(options, labs, standings) if options.gradebook else {}
         written = {}

@@ -6,9 +6,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from judge.course.fingerprint import digest
+from judge.errors import UsageError
 from judge.i18n import _
 from judge.ledger.adjusting import Terms
-from judge.ledger.store import path_from, path_to, write_whole
+from judge.ledger.store import path_from, path_to, read_ledger, write_whole
 from judge.reports.folder import LEDGER
 
 USUAL_NAME = "policy.yaml"
@@ -27,7 +28,7 @@ class Policies(Struct, frozen=True):
 
 
 def open_policies(
-    out: Path, given: Path | None, remembered: list[str], course: Path, labs: Collection[str]
+    out: Path, given: Path | None, remembered: list[str], course: Path, labs: Collection[str] | None
 ) -> Policies:
     """A lab is governed by the latest file that names it. One that names none ends them all."""
     files = {path_from(out, given): given} if given else {}
@@ -60,6 +61,21 @@ def open_policies(
         if not policy and len(policies.files) == 1 and name in policies.files:
             break
     return policies
+
+
+def require_applied(out: Path) -> None:
+    """The stored final scores are of no use if a policy has been written or edited since."""
+    if (ledger := read_ledger(out)) is None:
+        return
+    course = path_to(out, ledger.course) if ledger.course else out / LEDGER
+    for name, content in open_policies(out, None, ledger.policies, course, None).files.items():
+        copy = _copy(out, name)
+        if name not in ledger.policies or (copy.is_file() and copy.read_bytes() != content):
+            message = _(
+                "{file} has changed since the scores in {folder} were written. Run `labjudge "
+                "report` with that --out to apply it, and export again."
+            )
+            raise UsageError(message.format(file=path_to(out, name), folder=out))
 
 
 def _copy(out: Path, name: str) -> Path:

@@ -200,3 +200,23 @@ def test_gradescope_gets_an_autograder(tmp_path):
     with zipfile.ZipFile(tmp_path / "out/autograder.zip") as archive:
         assert {"setup.sh", "run_autograder"} <= set(archive.namelist())
     assert "autograder.zip" in said
+
+
+@pytest.mark.parametrize("graded_with", [None, "format: 1\n"])
+def test_an_appeal_that_was_not_applied_stops_the_export(tmp_path, graded_with):
+    write(tmp_path, {"grades.csv": book("canvas").encode()})
+    policy = course(tmp_path) / "policy.yaml"
+    if graded_with:
+        policy.write_text(graded_with)
+    grade(tmp_path, "canvas", the_class("canvas"))
+    ann = DOWNLOAD_IDS["canvas"][0]
+    policy.write_text(f"labs: {{twice: {{overrides: {{{ann}: {{score: 1.5, reason: Appeal}}}}}}}}")
+    assert "policy.yaml has changed" in export(tmp_path, "--gradebook", "grades.csv", status=2)
+    assert not (tmp_path / "out/grades.csv").exists()
+
+    assert labjudge("report", cwd=tmp_path).returncode == 0
+    export(tmp_path, "--gradebook", "grades.csv")
+    policy.unlink()
+    export(tmp_path, "--gradebook", "grades.csv")
+    found = changes(cells(book("canvas")), cells(text(tmp_path / "out/grades.csv")))
+    assert [value for _header, value in found] == ["12.5", "25"]
