@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.errors import UsageError
+from judge.gradebook.spelling import are_strangers
+from judge.i18n import _
 from judge.intake.download import Download
 from judge.intake.students import Student
 from judge.ledger.model import Filing, Person
@@ -40,6 +43,8 @@ def call_roll(
             aliased = [a for a in student.aliases if a in unclaimed and a not in present]
             ids = [student.id, *filter(None, [other]), *aliased]
         earlier = [unclaimed.pop(each) for each in dict.fromkeys(ids) if each in unclaimed]
+        if earlier and matched is None and download.system == "moodle":
+            _require_same(earlier[0], student)
         person = _merged(earlier) if earlier else Person(id=student.id)
         person = _described(person, student, rostered=matched is not None)
         if handle is not None:
@@ -50,6 +55,16 @@ def call_roll(
     seats |= {name: Seat(person) for name, person in unclaimed.items()}
     claimed = {seat.person.handles[-1] for seat in seats.values() if _has_files(seat)}
     return [_disowned(seats[name], claimed) for name in sorted(seats)]
+
+
+def _require_same(person: Person, student: Student) -> None:
+    """Moodle numbers each assignment anew, so one number may come back as somebody else's."""
+    if not person.listed and are_strangers(student.name, person.name):
+        message = _(
+            "{id} is {name} in this download, but {other} in the earlier results. Give this "
+            "assignment another --out."
+        )
+        raise UsageError(message.format(id=student.id, name=student.name, other=person.name))
 
 
 def _has_files(seat: Seat) -> bool:

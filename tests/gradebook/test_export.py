@@ -220,3 +220,13 @@ def test_an_appeal_that_was_not_applied_stops_the_export(tmp_path, graded_with):
     export(tmp_path, "--gradebook", "grades.csv")
     found = changes(cells(book("canvas")), cells(text(tmp_path / "out/grades.csv")))
     assert [value for _header, value in found] == ["12.5", "25"]
+
+
+def test_a_moodle_number_does_not_pass_one_students_work_to_another(tmp_path):
+    grade(tmp_path, "moodle", {("11", "Ann Example"): RIGHT})
+    before = text(tmp_path / "out/scores.csv")
+    downloads.zipped(tmp_path / "next.zip", downloads.SYSTEMS["moodle"]({("11", "Bob"): A_THIRD}))
+    done = labjudge("grade", "next.zip", "--course", "course", cwd=tmp_path)
+    assert done.returncode == 2 and "11 is Bob in this download, but Ann Example" in done.stderr
+    assert text(tmp_path / "out/scores.csv") == before
+    grade(tmp_path, "moodle", {("11", "Ann Married"): RIGHT})
