@@ -37,6 +37,14 @@ def test_a_submission_from_receipt_to_result(grade_queued):
     assert listed.items() <= done.items()
 
 
+def test_the_report_of_a_trial_claims_no_score(grade_queued):
+    client = api(person("ann"))
+    pk = post(client, opened(), RIGHT, kind="trial").json()["id"]
+    grade_queued()
+    report = client.get(f"/api/v1/submissions/{pk}").json()["report"]
+    assert "give no score" in report and "Score:" not in report
+
+
 def test_only_a_live_token_lets_anyone_in():
     ann, opening = person("ann"), opened()
     token = issue_token(ann)

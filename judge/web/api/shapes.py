@@ -3,12 +3,13 @@
 from datetime import datetime
 from typing import Any
 
+from judge.i18n import _
 from judge.reports import terminal
 from judge.reports.explanation import Explainer
 from judge.reports.fitting import fitted
 from judge.reports.pictures import illustrate
 from judge.results import for_student
-from judge.web.models import Opening, Submission, User
+from judge.web.models import Kind, Opening, Submission, User
 from judge.web.openings import window
 from judge.web.standings import standing
 from judge.web.versions import lab_of
@@ -55,5 +56,7 @@ def whole(viewer: User, submission: Submission) -> dict[str, Any]:
     explainer = Explainer(fitted(lab_of(submission.opening), result))
     result, pictures = illustrate(explainer, result)
     result = result if viewer.is_staff else for_student(result)
-    lines = terminal.report(explainer, result, pictures, terminal.Ink())
+    lines = list(terminal.report(explainer, result, pictures, terminal.Ink()))
+    if submission.kind == Kind.TRIAL and result.score is not None:
+        lines[-1] = _("The examples give no score. Submit your code to get one.")
     return brief(submission) | {"result": result, "report": "\n".join(lines)}
