@@ -13,6 +13,7 @@ from django.utils import timezone
 from judge.authoring.starter import starters
 from judge.course.model import Lab
 from judge.i18n import LANGUAGES, _, speaking
+from judge.intake.limits import MAX_FILE_MB, most_mb
 from judge.languages.model import Unusable
 from judge.languages.source import read_source
 from judge.reports.wording import sentence
@@ -97,18 +98,18 @@ def _plain_name(given: str) -> str:
 
 
 def _check_file(lab: Lab, name: str, content: bytes, kind: str) -> str:
-    if len(content) > limits.FILE_BYTES:
-        message = _("This file is larger than {most} MB. Send only your source code.")
-        raise Refused("size", message.format(most=limits.FILE_BYTES // limits.MB))
+    _check_size(len(content), limits.FILE_BYTES)
     language = language_of(name)
     if language is None or language not in lab.languages:
         suffixes = ", ".join(suffix for each in lab.languages for suffix in SUFFIXES[each])
         message = _("This lab does not take `{file}`. Send a file that ends in one of: {names}.")
         raise Refused("file", message.format(file=name, names=suffixes))
+    _check_size(len(content), most_mb(name) * limits.MB)  # Past these, a grader would not read it.
     try:
         code = read_source(name, content).text.strip() if content.strip() else ""
     except Unusable as unusable:
         raise Refused("file", sentence(unusable.problem)) from None
+    _check_size(len(code), MAX_FILE_MB * limits.MB)
     if not code:
         raise Refused("file", _("There is no code in what you sent, so no attempt was used."))
     if kind == Kind.SCORED and _is_starter(lab, code):
@@ -116,6 +117,12 @@ def _check_file(lab: Lab, name: str, content: bytes, kind: str) -> str:
     if kind == Kind.TRIAL and not has_examples(lab):
         raise Refused("file", _("This lab has no examples to try."))
     return language
+
+
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        message = _("This file is larger than {most} MB. Send only your source code.")
+        raise Refused("size", message.format(most=most // limits.MB))
 
 
 def _is_starter(lab: Lab, code: str) -> bool:

@@ -1,3 +1,4 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -139,6 +140,21 @@ def test_what_cannot_be_graded_is_refused(name, size, code):
 )
 def test_a_file_without_code_costs_no_attempt(name, content, told):
     assert told in str(refusal(person("ann"), opened(), name, content))
+
+
+def test_only_a_size_that_a_grader_reads_is_taken(grade_queued):
+    ann, opening, long = person("ann"), opened(), "#" * (limits.MB + 1)
+
+    def notebook(code, text):
+        cells = [{"cell_type": "code", "source": code}, {"cell_type": "markdown", "source": text}]
+        return json.dumps({"cells": cells}).encode()
+
+    for name, content in (("a.py", long.encode()), ("a.ipynb", notebook(long, ""))):
+        assert "larger than 1 MB" in str(refusal(ann, opening, name, content))
+    receive(ann, opening, "a.py", RIGHT.ljust(limits.MB, b"#"))
+    receive(ann, opening, "a.ipynb", notebook(RIGHT.decode(), long))
+    grade_queued()
+    assert [each.score for each in Submission.objects.all()] == [10, 10]
 
 
 def test_the_starter_costs_no_attempt_as_a_file_either():

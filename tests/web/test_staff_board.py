@@ -118,7 +118,8 @@ def test_any_submission_can_be_read_and_stays_text(teacher, grade_queued):
     opening, student = opened("twice"), person("<u>1", name="<u>Mali")
     code = "def twice(n):\n    print('<u>')\n    return '<u>'\n"
     sent = send(student, opening, code, "ก.py")
-    junk = send(student, opening, "not a notebook", "junk.ipynb")
+    junk = send(student, opening, "x = 1")
+    Submission.objects.filter(pk=junk.pk).update(file_name="junk.ipynb")
     waiting = teacher.get("submission", sent)
     assert "Being graded" in words(waiting)
     grade_queued()
