@@ -80,7 +80,9 @@ def command(*arguments):
 
 def environment(**changes):
     locale = dict.fromkeys(("LANGUAGE", "LC_ALL", "LC_MESSAGES"), "") | {"LANG": "C.UTF-8"}
-    return os.environ | locale | {"PYTHONPATH": str(ROOT)} | changes
+    # The browser tests set this one for their own process.
+    inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_ALLOW_ASYNC_UNSAFE"}
+    return inherited | locale | {"PYTHONPATH": str(ROOT)} | changes
 
 
 def labjudge(*arguments, cwd=None, **variables):

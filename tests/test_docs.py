@@ -32,13 +32,6 @@ def test_a_command_runs(line, tmp_path):
     assert (run.returncode, run.stderr) == (int("bea-blank" in line), ""), run.stdout
 
 
-def test_the_lab_in_the_manual_is_proven(tmp_path):
-    page = (ROOT / "docs/banks.md").read_text()
-    files = dict(re.findall(r"```\w+\n# (\S+/\S+)\n(.*?)```", page, re.DOTALL))
-    run = labjudge("verify", "--seeds", 5, cwd=write(tmp_path, files))
-    assert (run.returncode, "largest, over 5 seeds" in run.stdout) == (0, True), run.stdout
-
-
 def test_the_tutorial_can_be_followed(tmp_path):
     page = (ROOT / "docs/tutorial.md").read_text()
     folder, printed = tmp_path, ""

@@ -78,7 +78,7 @@ def test_an_escaping_mutant_comes_with_a_case_that_catches_it(tmp_path):
     cases = re.findall(r"^  - name: .*\n(?:    \w+: .*\n)+", first.stdout, re.MULTILINE)
     with (tmp_path / BANK).open("a") as bank:
         bank.writelines(cases)
-    assert " 0 are wrong yet can get full marks" in verify(tmp_path).stdout
+    assert "Wrong, yet able to get full marks: 0." in verify(tmp_path).stdout
 
 
 def test_adding_a_mistake_changes_no_draw(tmp_path):

@@ -71,4 +71,5 @@ def attachment(name: str, data: bytes, kind: str = "application/octet-stream") -
 
 def worded(error: UsageError) -> str:
     """The command line's sentence, with this site's field in place of its flag."""
-    return str(error).replace("--column", f"“{_('Column')}”")
+    field = _("Column")
+    return str(error).replace("--column", f"“{field}”")
