@@ -34,7 +34,7 @@ def cached(sandbox: Sandbox, tool: Path, recipe: bytes, build: Callable[[Path], 
     """A folder that `build` has filled, once for this tool and recipe. No student code goes in."""
     real = tool.resolve()
     identity = f"{real} {real.stat().st_mtime_ns} ".encode() + recipe
-    root = _cache_folder() or sandbox.folder
+    root = cache_folder() or sandbox.folder
     folder = root / f"{tool.stem}-{hashlib.sha256(identity).hexdigest()[:16]}"
     if not folder.exists():
         with _lock(root / f"{tool.stem}.lock"), temporary_folder(root) as staging:
@@ -45,7 +45,7 @@ def cached(sandbox: Sandbox, tool: Path, recipe: bytes, build: Callable[[Path], 
     return folder
 
 
-def _cache_folder() -> Path | None:
+def cache_folder() -> Path | None:
     """None where the home folder cannot be written, as in some containers."""
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     folder = Path(home).absolute() / "labjudge"

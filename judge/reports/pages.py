@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 from msgspec import Struct
 
@@ -17,6 +17,7 @@ from judge.course.material import read_statement
 from judge.course.model import Lab
 from judge.lab import Picture
 from judge.languages.model import Source
+from judge.languages.toolchain import cache_folder
 from judge.reports import adjustments, wording
 from judge.reports.attention import topics
 from judge.reports.explanation import Explainer
@@ -150,7 +151,10 @@ def _prose(text: str) -> Markup:
 
 @cache
 def environment() -> Environment:
+    folder = cache_folder()
     made = Environment(
+        # Compiling the templates would be a fifth of a run that has little to grade.
+        bytecode_cache=FileSystemBytecodeCache(str(folder), "template-%s") if folder else None,
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,

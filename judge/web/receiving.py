@@ -106,13 +106,13 @@ def _check_file(lab: Lab, name: str, content: bytes, kind: str) -> str:
         raise Refused("file", message.format(file=name, names=suffixes))
     _check_size(len(content), most_mb(name) * limits.MB)  # Past these, a grader would not read it.
     try:
-        code = read_source(name, content).text.strip() if content.strip() else ""
+        text = read_source(name, content).text.strip() if content.strip() else ""
     except Unusable as unusable:
         raise Refused("file", sentence(unusable.problem)) from None
-    _check_size(len(code), MAX_FILE_MB * limits.MB)
-    if not code:
+    _check_size(len(text), MAX_FILE_MB * limits.MB)
+    if not text:
         raise Refused("file", _("There is no code in what you sent, so no attempt was used."))
-    if kind == Kind.SCORED and _is_starter(lab, code):
+    if kind == Kind.SCORED and _is_starter(lab, text):
         raise Refused("file", _("This is still the starter code, so no attempt was used."))
     if kind == Kind.TRIAL and not has_examples(lab):
         raise Refused("file", _("This lab has no examples to try."))
