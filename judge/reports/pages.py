@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 from msgspec import Struct
 
@@ -17,9 +17,9 @@ from judge.course.material import read_statement
 from judge.course.model import Lab
 from judge.lab import Picture
 from judge.languages.model import Source
-from judge.languages.toolchain import cache_folder
 from judge.reports import adjustments, wording
 from judge.reports.attention import topics
+from judge.reports.compiled import template_cache
 from judge.reports.explanation import Explainer
 from judge.reports.fitting import fitted
 from judge.reports.listing import listing
@@ -151,10 +151,8 @@ def _prose(text: str) -> Markup:
 
 @cache
 def environment() -> Environment:
-    folder = cache_folder()
     made = Environment(
-        # Compiling the templates would be a fifth of a run that has little to grade.
-        bytecode_cache=FileSystemBytecodeCache(str(folder), "template-%s") if folder else None,
+        bytecode_cache=template_cache(),
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
