@@ -11,6 +11,7 @@ SUFFIXES = {
 
 HEADER_SUFFIXES = (".h", ".hpp", ".hh")
 """Files that are only ever helpers."""
+LANGUAGE_NAMES = {"python": "Python", "java": "Java", "cpp": "C++"}
 
 
 def language_of(file_name: str) -> str | None:

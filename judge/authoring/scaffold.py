@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from string import Template
 
+from judge.authoring.writing import already_there
 from judge.course.bank import SCHEMA
 from judge.course.folder import RESERVED_IDS, Course, example_course
 from judge.errors import UsageError
@@ -55,8 +56,7 @@ def check_id(course: Course, lab: str) -> None:
         raise UsageError(_("`{name}` is reserved. Choose another id.").format(name=lab))
     for path in (*course.root.glob("testcases/*.*"), *course.root.glob("reference/*")):
         if path.stem.casefold() == folded:
-            message = _("{file} is there already, so nothing was written. Choose another name.")
-            raise UsageError(message.format(file=path))
+            raise already_there(path)
 
 
 def _for_editors(files: dict[str, bytes]) -> dict[str, bytes]:

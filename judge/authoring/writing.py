@@ -8,10 +8,11 @@ from pathlib import Path
 import msgspec
 
 from judge.course import manifest
+from judge.course.data import CLUTTER
 from judge.errors import UsageError
 from judge.i18n import _
 
-_CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", ".git"}
+_CLUTTER = {*CLUTTER, ".DS_Store", ".git"}
 
 
 def write_new(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -19,8 +20,7 @@ def write_new(folder: Path, files: Mapping[str, bytes]) -> None:
     for path in (folder / name for name in files):
         blockers = [each for each in path.parents if os.path.lexists(each) and not each.is_dir()]
         for taken in [path] if os.path.lexists(path) else blockers:
-            message = _("{file} is there already, so nothing was written. Choose another name.")
-            raise UsageError(message.format(file=taken))
+            raise already_there(taken)
     try:
         for name, data in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -29,6 +29,11 @@ def write_new(folder: Path, files: Mapping[str, bytes]) -> None:
     except PermissionError as error:
         message = _("{file} cannot be written. Choose a folder of your own.")
         raise UsageError(message.format(file=error.filename)) from error
+
+
+def already_there(path: Path) -> UsageError:
+    message = _("{file} is there already, so nothing was written. Choose another name.")
+    return UsageError(message.format(file=path))
 
 
 def with_manifest(files: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -9,7 +9,7 @@ from judge.suffixes import HEADER_SUFFIXES, language_of
 
 MAX_FILES = 200
 MAX_BYTES = 64 << 20
-_CLUTTER = ("__pycache__", "Thumbs.db", "desktop.ini")
+CLUTTER = ("__pycache__", "Thumbs.db", "desktop.ini")
 
 
 def read_data_files(node: Node, folder: Path) -> tuple[Path, ...]:
@@ -50,4 +50,4 @@ def _matches(node: Node, folder: Path) -> list[Path]:
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith(".") or name in _CLUTTER
+    return name.startswith(".") or name in CLUTTER

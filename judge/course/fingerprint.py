@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from judge.course.data import CLUTTER
 from judge.course.model import Lab
 from judge.errors import UsageError
 from judge.suffixes import language_of
@@ -25,7 +26,6 @@ _JUDGING = (
     "text.py",
     "values.py",
 )
-_CLUTTER = ("__pycache__", "Thumbs.db", "desktop.ini")
 _CHUNK = 1 << 20
 
 
@@ -82,7 +82,7 @@ def _files(top: Path) -> Iterator[tuple[str, Path]]:
 
 
 def _kept(names: Iterable[str]) -> list[str]:
-    return sorted(n for n in names if n[0] != "." and n[-1] != "~" and n not in _CLUTTER)
+    return sorted(n for n in names if n[0] != "." and n[-1] != "~" and n not in CLUTTER)
 
 
 def _content(file: Path, exact: bool = False) -> str:

@@ -18,8 +18,7 @@ from judge.intake.submission import Submission
 from judge.languages.model import Unusable
 from judge.results import CaseResult, Note, Result, add_points
 from judge.sandbox.model import MB
-
-_LANGUAGE_NAMES = {"python": "Python", "java": "Java", "cpp": "C++"}
+from judge.suffixes import LANGUAGE_NAMES
 
 
 class Grader:
@@ -56,7 +55,7 @@ class Grader:
         examiner, paper = self._examiner, self._paper
         try:
             if submission.language not in self.lab.languages:
-                names = ", ".join(_LANGUAGE_NAMES[each] for each in self.lab.languages)
+                names = ", ".join(LANGUAGE_NAMES[each] for each in self.lab.languages)
                 raise Unusable(Note("wrong_language", {"languages": names}))
             with examiner.build(submission.code) as program:
                 sittings = sit_paper(examiner, program, paper)

@@ -6,11 +6,9 @@ from msgspec import Struct
 
 from judge.authoring.starter import starters
 from judge.course.model import Lab
-from judge.suffixes import SUFFIXES, language_of
+from judge.suffixes import LANGUAGE_NAMES, SUFFIXES, language_of
 from judge.text import decode
 from judge.web.models import Submission
-
-LANGUAGE_NAMES = {"python": "Python", "java": "Java", "cpp": "C++"}
 
 
 class Sheet(Struct, frozen=True):

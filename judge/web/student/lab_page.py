@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from judge.suffixes import SUFFIXES
+from judge.suffixes import LANGUAGE_NAMES, SUFFIXES
 from judge.web import limits
 from judge.web.accounts.gate import viewer
 from judge.web.course import statement_of
@@ -47,7 +47,7 @@ class LabPage:
             "sent_count": len(sent),
             "numbers": {pk: number for number, pk in enumerate(scored, 1)},
             "outcome": desk.outcome_of(own.user, sent[-1]) if sent else None,
-            "language_names": editing.LANGUAGE_NAMES,
+            "language_names": LANGUAGE_NAMES,
         }
 
     def form(self) -> dict[str, Any]:
