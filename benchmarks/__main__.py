@@ -7,7 +7,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from judge.grading.parallel import usable_cores
+from judge.parallel import usable_cores
 
 NAMES: tuple[str, ...] = ("rivals", "scale", "feedback", "java", "cpp")
 NAMES += ("handout", "downloads", "regrade", "similar", "website")

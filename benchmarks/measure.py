@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 
 from judge.course.folder import Course
 from judge.grading.examiner import Examiner
-from judge.grading.parallel import usable_cores
+from judge.parallel import usable_cores
 from judge.sandbox.base import open_sandbox
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 from babel.messages.pofile import read_po
 
-from judge.course.material import mistake_files, mistake_name, read_hints, read_messages
+from judge.course.lab_files import mistake_files, mistake_name, read_hints, read_messages
 from judge.i18n import LANGUAGES
 from judge.reports.sentences import SENTENCES, VERDICTS
 from judge.results import INSTRUCTOR_NOTES, Verdict

@@ -8,10 +8,10 @@ from judge.authoring.pooling import Track, make_pool
 from judge.authoring.public_bank import public_bank
 from judge.authoring.sampling import draws_ahead
 from judge.authoring.starter import starters
+from judge.bank.hooks import Hooks
+from judge.bank.model import Lab
 from judge.course.folder import Course, complete
-from judge.course.hooks import Hooks
-from judge.course.material import mistake_files, solution_files
-from judge.course.model import Lab
+from judge.course.lab_files import mistake_files, solution_files
 from judge.errors import JudgeFault, UsageError
 from judge.grading.single import Handin, check
 from judge.grading.verify.draws import Bench

@@ -9,15 +9,15 @@ from msgspec import Struct
 
 from judge.authoring.rehearsal import Rehearsal, Stage
 from judge.authoring.sampling import Draws, descents, simplest_first
+from judge.bank.hooks import PICTURE, Hooks
+from judge.bank.model import Input, Lab
 from judge.course import pool
-from judge.course.hooks import PICTURE, Hooks
-from judge.course.material import mistake_files, mistake_name, read_hints, solution_files
-from judge.course.model import Input, Lab
+from judge.course.lab_files import mistake_files, mistake_name, read_hints, solution_files
 from judge.errors import JudgeFault
 from judge.grading.marking import Question
-from judge.grading.parallel import in_parallel
 from judge.grading.verify.draws import Bench
 from judge.i18n import LANGUAGES, speaking
+from judge.parallel import in_parallel
 from judge.reports.explanation import Explainer
 from judge.reports.pictures import pictures_of
 from judge.results import add_points

@@ -5,8 +5,8 @@ from pathlib import Path
 import yaml
 from yaml.representer import SafeRepresenter
 
-from judge.course.document import Node, read_document
-from judge.course.entries import default_name, input_files
+from judge.bank.document import Node, read_document
+from judge.bank.entries import default_name, input_files
 
 _FOR_INSTRUCTORS = ("verify", "share", "minutes")
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from judge.authoring.starter import starters
+from judge.bank.model import Lab
 from judge.course.manifest import own_version
-from judge.course.model import Lab
 from judge.i18n import LANGUAGES, _, pick, speaking
 from judge.languages.python.packages import pip_name
 

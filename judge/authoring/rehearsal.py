@@ -10,8 +10,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from judge.bank.model import Input
 from judge.course.draw import practice_inputs
-from judge.course.model import Input
 from judge.errors import JudgeFault
 from judge.grading.diagnosis import TELLING, Behaviour, behaviour
 from judge.grading.examiner import Examiner

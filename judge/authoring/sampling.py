@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
+from judge.bank.hooks import Hooks
+from judge.bank.model import Entry, Input
+from judge.bank.recipes import small_inputs
 from judge.course.draw import generate, hidden_keys, is_large
-from judge.course.hooks import Hooks
-from judge.course.model import Entry, Input
-from judge.course.recipes import small_inputs
 from judge.errors import JudgeFault
 from judge.grading.shrink import simpler_inputs
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from judge.course.model import Function, Lab
+from judge.bank.model import Function, Lab
 from judge.i18n import _
 from judge.languages.failures import NOT_WRITTEN
 from judge.suffixes import SUFFIXES, language_of

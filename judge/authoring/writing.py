@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
+from judge.bank.data import CLUTTER
 from judge.course import manifest
-from judge.course.data import CLUTTER
 from judge.errors import UsageError
 from judge.i18n import _
 

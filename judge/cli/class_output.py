@@ -11,12 +11,12 @@ from judge import results
 from judge.cli.class_plan import Plan
 from judge.cli.class_worker import ClassWork, Done
 from judge.cli.console import with_progress
-from judge.grading.parallel import in_parallel, usable_cores
 from judge.ledger.edition import Edition, lost, missing
 from judge.ledger.model import Filing, Ledger
 from judge.ledger.moves import moves_of
 from judge.ledger.roll import Seat
 from judge.ledger.store import path_to, write_ledger
+from judge.parallel import in_parallel, usable_cores
 from judge.reports import folder
 from judge.reports.overview import ClassReport, Row
 from judge.reports.pages import class_page

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from judge.cli.class_worker import ClassWork, Done
 from judge.course.fingerprint import digest, lab_fingerprint, package_fingerprint
 from judge.course.folder import Course
-from judge.course.material import read_statement
+from judge.course.lab_files import read_statement
 from judge.errors import UsageError
 from judge.i18n import language
 from judge.ledger.adjusting import addressed, require_applicable

@@ -9,8 +9,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.bank.model import Lab
 from judge.course.fingerprint import digest
-from judge.course.model import Lab
 from judge.grading.examiner import Examiner, Paper
 from judge.grading.grader import Grader, failed
 from judge.i18n import speaking

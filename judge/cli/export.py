@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.course.document import choose_from
+from judge.bank.document import choose_from
 from judge.course.folder import find_course
 from judge.errors import UsageError
 from judge.gradebook import account

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.bank.model import Lab
 from judge.cli.class_output import Outcome, concluded, publish, work_through
 from judge.cli.class_plan import Plan, plan_grading
 from judge.cli.class_worker import warm_up
 from judge.cli.console import require_sandbox
 from judge.course.folder import find_course
-from judge.course.model import Lab
 from judge.errors import UsageError
 from judge.grading.examiner import Examiner, Paper
 from judge.i18n import _

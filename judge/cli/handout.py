@@ -11,9 +11,9 @@ from judge.authoring.writing import earlier_handout, replace_handout, with_manif
 from judge.cli.console import confine_own_code, with_progress
 from judge.course.folder import Course, find_course
 from judge.errors import UsageError
-from judge.grading.parallel import usable_cores
 from judge.grading.verify.draws import Bench
 from judge.i18n import _, language
+from judge.parallel import usable_cores
 from judge.reports.wording import one_line
 
 

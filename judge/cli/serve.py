@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from judge.cli.console import require_sandbox
 from judge.cli.website import site_of
 from judge.course.folder import find_course
-from judge.grading.parallel import usable_cores
 from judge.i18n import _
+from judge.parallel import usable_cores
 from judge.web.site import LOOPBACK, Site
 
 

@@ -8,15 +8,15 @@ from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 
+from judge.bank.model import Lab
 from judge.cli.console import with_progress
 from judge.course.folder import find_course
-from judge.course.model import Lab
 from judge.errors import UsageError
-from judge.grading.parallel import in_parallel, usable_cores
 from judge.i18n import _
 from judge.intake.download import describe, open_download
 from judge.intake.entry import Entry
 from judge.intake.students import Student
+from judge.parallel import in_parallel, usable_cores
 from judge.reports.wording import one_line
 from judge.sandbox.janitor import temporary_folder
 

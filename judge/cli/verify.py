@@ -6,10 +6,10 @@ from functools import partial
 
 from judge.cli.console import confine_own_code, with_progress
 from judge.course.folder import find_course
-from judge.grading.parallel import usable_cores
 from judge.grading.verify.draws import Bench
 from judge.grading.verify.proof import prove
 from judge.i18n import language
+from judge.parallel import usable_cores
 from judge.reports.proof import proof_lines
 from judge.reports.terminal import Ink
 from judge.reports.wording import heading, one_line

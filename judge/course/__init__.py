@@ -1,1 +1,1 @@
-"""Read and validate banks, load a lab's trusted code, and draw the cases for a seed."""
+"""A course folder: its labs, their files, and the cases that a seed draws."""

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from judge.course.data import path_inside, read_data_files
-from judge.course.document import Fields, Node, read_document
-from judge.course.entries import read_entries
-from judge.course.functions import check_order, read_comparison, read_functions, read_program
-from judge.course.limits import read_limits
-from judge.course.model import Function, Lab, Rules
-from judge.course.rules import read_packages, read_rules
+from judge.bank.data import path_inside, read_data_files
+from judge.bank.document import Fields, Node, read_document
+from judge.bank.entries import read_entries
+from judge.bank.functions import check_order, read_comparison, read_functions, read_program
+from judge.bank.limits import read_limits
+from judge.bank.model import Function, Lab, Rules
+from judge.bank.rules import read_packages, read_rules
 from judge.i18n import _
 from judge.suffixes import SUFFIXES
 
@@ -48,7 +48,7 @@ def read_bank(file: Path, folder: Path) -> Lab:
         title=fields["title"].text() if "title" in fields else {"en": file.stem},
         file=Path(fields["file"].string()).stem if "file" in fields else file.stem,
         functions=functions,
-        whole_program=whole_program,
+        kind="program" if whole_program else "functions",
         common_names="common_names" in fields and fields["common_names"].flag(),
         limits=limits,
         comparison=comparison,

@@ -6,10 +6,10 @@ from itertools import count, islice, zip_longest
 
 from msgspec import Struct
 
-from judge.course.hooks import NEEDED_SECONDS, Hooks
-from judge.course.model import Entry, Input, case_name
+from judge.bank.hooks import NEEDED_SECONDS, Hooks
+from judge.bank.model import Entry, Input, case_name
+from judge.bank.recipes import draw_inputs
 from judge.course.pool import Pool, pool_of
-from judge.course.recipes import draw_inputs
 
 LARGE = 20_000
 """An input of more characters than this tests speed, and is too costly to draw many times."""

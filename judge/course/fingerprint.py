@@ -9,14 +9,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from judge.course.data import CLUTTER
-from judge.course.model import Lab
+from judge.bank.data import CLUTTER
+from judge.bank.model import Lab
 from judge.errors import UsageError
 from judge.suffixes import language_of
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _JUDGING = (
+    "bank",
     "course",
+    "kinds",
     "grading",
     "intake",
     "languages",

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from judge.bank.document import choose_from
+from judge.bank.hooks import Hooks
+from judge.bank.model import Lab
 from judge.course.bank import read_bank
-from judge.course.document import choose_from
-from judge.course.hooks import Hooks
+from judge.course.lab_files import check_material
 from judge.course.manifest import MARKER, is_handout, is_later, needs_version, read_manifest
-from judge.course.material import check_material
-from judge.course.model import Lab
 from judge.course.pool import check_pool
 from judge.errors import UsageError
 from judge.i18n import _

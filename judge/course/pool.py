@@ -10,8 +10,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from judge.bank.model import Input, Lab
 from judge.course.manifest import damaged
-from judge.course.model import Input, Lab
 from judge.values import Raised
 
 INPUTS, MISTAKES, PICTURES = "pool.jsonl.gz", "mistakes.jsonl.gz", "pictures.jsonl.gz"

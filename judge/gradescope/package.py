@@ -9,8 +9,8 @@ from pathlib import Path
 
 import msgspec
 
+from judge.bank.model import Lab
 from judge.course.folder import Course
-from judge.course.model import Lab
 from judge.errors import UsageError
 from judge.gradescope.run import rehearse
 from judge.gradescope.settings import COURSE, SETTINGS, Settings

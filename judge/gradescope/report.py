@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
-from judge.course.model import Lab, case_name
+from judge.bank.model import Lab, case_name
 from judge.i18n import _, pick
 from judge.lab import Picture
 from judge.reports import terminal

@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from judge.bank.model import Lab, case_name
 from judge.course.folder import Course
-from judge.course.model import Lab, case_name
 from judge.errors import JudgeFault, UsageError
 from judge.gradescope.report import Report, failure, report
 from judge.gradescope.settings import COURSE, SETTINGS, Settings

@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from judge.bank.model import Input
 from judge.course.draw import LARGE, practice_inputs
-from judge.course.material import Hint, mistake_files, mistake_name, read_hints
-from judge.course.model import Input
+from judge.course.lab_files import Hint, mistake_files, mistake_name, read_hints
 from judge.course.pool import Pool, digest, pool_of
 from judge.grading.examiner import Examiner, Paper
 from judge.grading.marking import Attempt

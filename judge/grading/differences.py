@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from judge.course.model import Comparison
+from judge.bank.model import Comparison
 from judge.grading.unordered import alike, unmatched
 from judge.results import Note
 from judge.values import Tolerance, Type, clip, close_enough, first_difference, shape_of, show

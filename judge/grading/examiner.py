@@ -10,10 +10,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.bank.hooks import Hooks
+from judge.bank.model import Fixed, Input, Lab
 from judge.course.draw import draw, hidden_keys
-from judge.course.hooks import Hooks
-from judge.course.material import solution_files
-from judge.course.model import Fixed, Input, Lab
+from judge.course.lab_files import solution_files
 from judge.errors import JudgeFault, UsageError
 from judge.grading.marking import (
     Attempt,

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import islice, takewhile
 
+from judge.bank.hooks import Hooks
+from judge.bank.model import Input
 from judge.course.draw import practice_inputs
-from judge.course.hooks import Hooks
-from judge.course.model import Input
 from judge.course.pool import pool_of
 from judge.errors import JudgeFault, UsageError
 from judge.grading.diagnosis import ROUND, Diagnoser

@@ -6,7 +6,7 @@ import shutil
 
 from msgspec.structs import replace
 
-from judge.course.model import Lab, case_name
+from judge.bank.model import Lab, case_name
 from judge.errors import JudgeFault
 from judge.grading.diagnosis import Diagnoser
 from judge.grading.examiner import Examiner, Paper

@@ -5,9 +5,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.course.hooks import Hooks
-from judge.course.model import Function, Input, Lab
-from judge.course.raising import bare, usual_names
+from judge.bank.exceptions import bare, usual_names
+from judge.bank.hooks import Hooks
+from judge.bank.model import Function, Input, Lab
 from judge.grading.differences import compare_values, sets_as_lists
 from judge.grading.tokens import compare_output
 from judge.grading.unordered import in_one_order

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from judge.course.model import Input, Lab
+from judge.bank.model import Input, Lab
 from judge.course.pool import Pool
 from judge.grading.examiner import Examiner
 from judge.grading.marking import Question

@@ -5,7 +5,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from judge.course.model import Input
+from judge.bank.model import Input
 from judge.grading.examiner import Examiner
 from judge.grading.marking import Attempt
 from judge.languages.program import Program

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from judge.bank.hooks import EXTRA_SECONDS, SMALLER, Hooks
+from judge.bank.model import Input
+from judge.bank.recipes import small_inputs
 from judge.course.draw import hidden_keys
-from judge.course.hooks import EXTRA_SECONDS, SMALLER, Hooks
-from judge.course.model import Input
 from judge.course.pool import Pool
-from judge.course.recipes import small_inputs
 from judge.grading.marking import Attempt
 from judge.grading.probe import OUT_OF_BOUNDS, PLAIN_FAILURES, Probe
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.bank.model import Lab
 from judge.course.folder import Course, complete
 from judge.course.manifest import is_handout
-from judge.course.model import Lab
 from judge.course.pool import pool_of
 from judge.errors import UsageError
 from judge.grading.examiner import Examiner

@@ -2,7 +2,7 @@
 
 import math
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.languages.data import Data
 from judge.languages.model import Signature, Task
 from judge.sandbox.model import MB

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from msgspec.structs import asdict
 
-from judge.course.model import Comparison
+from judge.bank.model import Comparison
 from judge.grading.unordered import unmatched
 from judge.results import Note
 from judge.values import Tolerance, clip, close_enough

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.errors import UsageError
 from judge.i18n import _
 from judge.intake.entry import Entry, listing

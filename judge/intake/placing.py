@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.intake.files import File
 from judge.languages.failures import near_miss
 from judge.languages.registry import language

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import ExitStack, suppress
 from typing import Literal
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.errors import UsageError
 from judge.intake import limits
 from judge.intake.attempts import has_code

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.intake import limits
 from judge.intake.entry import Entry, on_disk, readable_name
 from judge.intake.files import File, OpenZip, Place, is_archive, list_files

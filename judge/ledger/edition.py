@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.grading.grader import failed
 from judge.ledger.adjusting import Terms, final_score, lacks_receipt
 from judge.ledger.model import Filing, Ledger, Person

@@ -7,7 +7,7 @@ from typing import NoReturn
 from unicodedata import normalize
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
-from judge.course.document import Node
+from judge.bank.document import Node
 from judge.gradebook.times import day_comes_first, read_time
 from judge.i18n import _
 from judge.values import clip

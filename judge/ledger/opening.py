@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.bank.model import Lab
 from judge.course.fingerprint import bank_fingerprint, reference_fingerprint
 from judge.course.folder import Course
-from judge.course.model import Lab
 from judge.errors import UsageError
 from judge.grading.single import new_seed
 from judge.i18n import _

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.course.document import Fields, Node, choose_from, read_document
+from judge.bank.document import Fields, Node, choose_from, read_document
 from judge.i18n import _
 from judge.ledger.adjusting import Terms
 from judge.ledger.commas import rejoin

@@ -5,9 +5,9 @@ import sys
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.bank.model import Lab
 from judge.course import fingerprint
 from judge.course.fingerprint import digest
-from judge.course.model import Lab
 from judge.intake.students import Student
 from judge.intake.submission import Submission, read_student
 from judge.ledger.model import Basis, Filing, Person

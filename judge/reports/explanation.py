@@ -8,9 +8,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from judge.course.hooks import Hooks
-from judge.course.material import read_messages, word
-from judge.course.model import Lab, case_name
+from judge.bank.hooks import Hooks
+from judge.bank.model import Lab, case_name
+from judge.course.lab_files import read_messages, word
 from judge.i18n import Text, _, pick
 from judge.reports import wording
 from judge.reports.wording import Dress, one_line, visible, with_spaces_shown

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.course.model import Comparison, Entry, Function, Lab
+from judge.bank.model import Comparison, Entry, Function, Lab
 from judge.results import Observation, Result
 from judge.sandbox.model import Limits
 from judge.values import Type
@@ -26,7 +26,9 @@ def fitted(lab: Lab, result: Result) -> Lab:
     }
     if lacking:
         whole_program = lab.whole_program and all(len(f.params) == 1 for f in lacking.values())
-        lab = replace(lab, functions=lab.functions | lacking, whole_program=whole_program)
+        lab = replace(
+            lab, functions=lab.functions | lacking, kind="program" if whole_program else "functions"
+        )
     if has_cases_of(lab, result):
         return lab
     titles = lab.case_titles()
@@ -39,7 +41,9 @@ def fitted(lab: Lab, result: Result) -> Lab:
 
 def stand_in(name: str, folder: Path) -> Lab:
     """For a lab whose bank cannot be read just now, to be `fitted` to its results."""
-    return Lab(name, folder, {"en": name}, name, {}, False, False, Limits(), Comparison(), 0, ())
+    return Lab(
+        name, folder, {"en": name}, name, {}, "functions", False, Limits(), Comparison(), 0, ()
+    )
 
 
 def _knows(lab: Lab, seen: Observation) -> bool:

@@ -8,7 +8,7 @@ from sys import intern
 
 from msgspec import Struct
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.policy import Adjusted
 from judge.results import ClassRun, Diagnosis, Move, Note, Result, Status, Ungraded, add_points
 

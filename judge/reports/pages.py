@@ -13,8 +13,8 @@ from markupsafe import Markup, escape
 from msgspec import Struct
 
 from judge import i18n
-from judge.course.material import read_statement
-from judge.course.model import Lab
+from judge.bank.model import Lab
+from judge.course.lab_files import read_statement
 from judge.lab import Picture
 from judge.languages.model import Source
 from judge.reports import adjustments, wording

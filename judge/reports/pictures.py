@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from judge.course.hooks import EXTRA_SECONDS, PICTURE
-from judge.course.model import Input
+from judge.bank.hooks import EXTRA_SECONDS, PICTURE
+from judge.bank.model import Input
 from judge.course.pool import pool_of
 from judge.errors import JudgeFault
 from judge.i18n import pick

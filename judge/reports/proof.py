@@ -4,7 +4,7 @@ import json
 import textwrap
 from collections.abc import Iterator
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.i18n import _
 from judge.proofs import Escape, Proof
 from judge.reports.terminal import Ink

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.reports.attention import concerns_of
 from judge.reports.overview import Row
 from judge.reports.wording import points

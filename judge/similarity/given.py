@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.authoring.starter import starters
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.errors import UsageError
 from judge.i18n import _
 from judge.languages.model import Unusable

@@ -7,7 +7,7 @@ import numpy as np
 from jinja2 import ChoiceLoader, FileSystemLoader
 from msgspec import Struct
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.i18n import N_, _, ngettext, pick
 from judge.intake.students import Student
 from judge.reports.pages import environment

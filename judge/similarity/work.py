@@ -6,8 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from judge.course.alarm import TookTooLong, alarm
-from judge.course.model import Lab
+from judge.bank.alarm import TookTooLong, alarm
+from judge.bank.model import Lab
 from judge.intake.students import Student
 from judge.intake.submission import Submission, read_student
 from judge.languages.model import Code, Source

@@ -8,10 +8,10 @@ from pathlib import Path
 from django.conf import settings
 from msgspec.structs import replace
 
+from judge.bank.model import Lab
 from judge.course.fingerprint import lab_fingerprint
 from judge.course.folder import Course, find_course
-from judge.course.material import read_statement
-from judge.course.model import Lab
+from judge.course.lab_files import read_statement
 from judge.errors import UsageError
 from judge.web.models import Opening
 from judge.web.versions import files_below, lab_of

@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from judge.authoring.starter import starters
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.i18n import LANGUAGES, _, speaking
 from judge.intake.limits import MAX_FILE_MB, most_mb
 from judge.languages.model import Unusable

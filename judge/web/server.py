@@ -11,8 +11,8 @@ from django.template import engines
 from django.urls import get_resolver
 
 from judge.errors import UsageError
-from judge.grading.parallel import usable_cores
 from judge.i18n import _
+from judge.parallel import usable_cores
 from judge.reports.pages import compile_templates
 from judge.sandbox.lifetime import die_with_parent
 from judge.web.configuration import configure

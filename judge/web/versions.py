@@ -11,8 +11,8 @@ from pathlib import Path
 
 from django.conf import settings
 
+from judge.bank.model import Lab
 from judge.course.folder import Course
-from judge.course.model import Lab
 from judge.errors import UsageError
 from judge.i18n import _
 from judge.web.limits import MB

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from judge.course.model import Lab, case_name
+from judge.bank.model import Lab, case_name
 from judge.intake import submission as intake
 from judge.languages.model import Code, Source
 from judge.results import Result, for_student

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from judge.course.material import mistake_files, mistake_name
+from judge.course.lab_files import mistake_files, mistake_name
 from tests.support import EXAMPLE, ROOT, labjudge
 
 LABS = {lab.id: lab for lab in EXAMPLE.labs()}

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from judge.course.alarm import TookTooLong, alarm
+from judge.bank.alarm import TookTooLong, alarm
 
 
 def spin(seconds):

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.course import document
+from judge.bank import document
+from judge.bank.model import Rules
 from judge.course.folder import Course, find_course
-from judge.course.model import Rules
 from judge.errors import UsageError
 from judge.sandbox.model import Limits
 from judge.values import Raised

@@ -2,10 +2,10 @@ from itertools import islice
 
 import pytest
 
+from judge.bank.hooks import Hooks
+from judge.bank.model import HookName
 from judge.course.draw import draw, practice_inputs
 from judge.course.folder import Course
-from judge.course.hooks import Hooks
-from judge.course.model import HookName
 from judge.errors import JudgeFault
 from tests.support import TWICE, write
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from judge.bank.hooks import Hooks
+from judge.bank.recipes import small_inputs
 from judge.course.bank import read_bank
 from judge.course.draw import draw
-from judge.course.hooks import Hooks
-from judge.course.recipes import small_inputs
 from judge.errors import UsageError
 from judge.values import conform
 from tests.grading.labs import open_lab, write_lab

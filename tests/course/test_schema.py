@@ -8,10 +8,10 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
+from judge.bank.document import Node
+from judge.bank.exceptions import COUNTERPARTS
+from judge.bank.rules import CONSTRUCTS
 from judge.course.bank import SCHEMA, read_bank
-from judge.course.document import Node
-from judge.course.raising import COUNTERPARTS
-from judge.course.rules import CONSTRUCTS
 from judge.errors import UsageError
 from scripts.bank_reference import PAGE, page
 from tests.support import ROOT, labjudge, write

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.course.model import Comparison
+from judge.bank.model import Comparison
 from judge.grading.differences import compare_values
 from judge.grading.tokens import compare_output
 from judge.grading.unordered import unmatched

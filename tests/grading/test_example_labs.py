@@ -4,7 +4,7 @@ import statistics
 
 import pytest
 
-from judge.course.material import mistake_name
+from judge.course.lab_files import mistake_name
 from tests.support import FIXTURES, ROOT, codes
 
 KNOWN = sorted(ROOT.glob("reference/*/mistakes/*.py"))

@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from judge.grading.parallel import in_parallel
+from judge.parallel import in_parallel
 
 
 @pytest.mark.parametrize("count", [0, 1, 33, 1000])

@@ -3,9 +3,9 @@ import textwrap
 
 import pytest
 
+from judge.bank.hooks import Hooks
 from judge.course.draw import draw
 from judge.course.folder import Course
-from judge.course.hooks import Hooks
 from judge.grading.verify.mutants import mutants
 from tests.grading.courses import BANK, FROM_ZERO, LARGEST, RIGHT, bank_with, course
 from tests.support import labjudge, write

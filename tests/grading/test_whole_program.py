@@ -1,7 +1,7 @@
 import pytest
 
+from judge.bank.model import Comparison
 from judge.course.folder import Course
-from judge.course.model import Comparison
 from judge.errors import UsageError
 from judge.grading.tokens import compare_output
 from judge.values import Tolerance

@@ -12,10 +12,10 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.bank.hooks import Hooks
+from judge.bank.model import Lab
 from judge.course.draw import draw
 from judge.course.folder import Course
-from judge.course.hooks import Hooks
-from judge.course.model import Lab
 from judge.errors import JudgeFault
 from judge.grading.examiner import Examiner, Paper
 from judge.grading.marking import judge_answer

@@ -7,18 +7,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from judge.course.hooks import Hooks
-from judge.course.material import mistake_files, mistake_name, read_hints, solution_files
-from judge.course.model import Lab
+from judge.bank.hooks import Hooks
+from judge.bank.model import Lab
+from judge.course.lab_files import mistake_files, mistake_name, read_hints, solution_files
 from judge.errors import JudgeFault
 from judge.grading.examiner import Paper
-from judge.grading.parallel import in_parallel
 from judge.grading.shrink import simpler_inputs
 from judge.grading.verify.draws import Bench, same_in_other_interpreters
 from judge.grading.verify.mutants import mutants
 from judge.grading.verify.suspects import Escapes, Lineup, Suspect
 from judge.intake.submission import read_alone
 from judge.languages.model import Code
+from judge.parallel import in_parallel
 from judge.proofs import Escape, Proof
 from judge.results import Note
 

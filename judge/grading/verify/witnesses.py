@@ -7,8 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from judge.course.hooks import NEEDED_SECONDS, VALID, Hooks
-from judge.course.model import HookName, Input
+from judge.bank.hooks import NEEDED_SECONDS, VALID, Hooks
+from judge.bank.model import HookName, Input
 from judge.errors import JudgeFault
 from judge.grading.examiner import Examiner, Paper
 from judge.grading.marking import Question

@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import pairwise
 from typing import NamedTuple
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.intake.attempts import choose
 from judge.intake.entry import Entry
 from judge.intake.students import Student

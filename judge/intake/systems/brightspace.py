@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.errors import UsageError
 from judge.i18n import _
 from judge.intake.attempts import choose

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.intake.entry import Entry
 from judge.intake.files import UPLOAD_MARK
 from judge.intake.placing import names_lab

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timezone
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.intake.attempts import choose
 from judge.intake.entry import Entry
 from judge.intake.limits import GRADESCOPE_RECORD

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.intake.entry import Entry
 from judge.intake.students import Student
 from judge.intake.systems import Found, prevail

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.intake.entry import Entry
 from judge.intake.files import COPY_MARK
 from judge.intake.students import Student, unnamed

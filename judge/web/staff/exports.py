@@ -10,7 +10,7 @@ from django.utils import timezone
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.gradebook.filling import Score
 from judge.policy import Adjusted
 from judge.reports.folder import page_names

@@ -9,8 +9,8 @@ from typing import Literal
 from django.db.models import Count, Max, Q
 from msgspec import Struct
 
-from judge.course.material import read_hints
-from judge.course.model import Lab
+from judge.bank.model import Lab
+from judge.course.lab_files import read_hints
 from judge.errors import UsageError
 from judge.i18n import N_, _, pick
 from judge.reports.wording import verdict_name

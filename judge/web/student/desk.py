@@ -6,7 +6,7 @@ from functools import lru_cache
 from markupsafe import Markup
 from msgspec import Struct
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.reports.adjustments import reason
 from judge.reports.pages import markdown_html, result_html
 from judge.web.models import Kind, Opening, Submission, User

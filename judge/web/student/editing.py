@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from judge.authoring.starter import starters
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.suffixes import LANGUAGE_NAMES, SUFFIXES, language_of
 from judge.text import decode
 from judge.web.models import Submission

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.i18n import _
 from judge.web import limits
 from judge.web.accounts.gate import viewer

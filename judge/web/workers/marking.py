@@ -7,7 +7,7 @@ from weakref import WeakSet
 
 from msgspec.structs import replace
 
-from judge.course.model import Input, Lab
+from judge.bank.model import Input, Lab
 from judge.errors import JudgeFault, UsageError
 from judge.grading.examiner import Examiner
 from judge.grading.grader import Grader, failed

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from judge.course.model import Input, Lab, case_name
+from judge.bank.model import Input, Lab, case_name
 from judge.grading.examiner import Examiner, Paper
 from judge.values import Type
 from judge.web.models import Draw, Opening

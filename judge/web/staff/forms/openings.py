@@ -9,7 +9,7 @@ from django import forms
 from django.conf import settings
 from django.utils import timezone
 
-from judge.course.model import Lab
+from judge.bank.model import Lab
 from judge.i18n import N_, _
 from judge.reports.wording import points
 from judge.web.models import Opening

@@ -102,7 +102,7 @@ class Node:
 
     def check_quotes(self) -> None:
         """The same, for what a word processor or a web page has done to it."""
-        from judge.course.slips import foreign_marks
+        from judge.bank.yaml_errors import foreign_marks
 
         if self.is_scalar and (slip := foreign_marks(self.string())):
             self.fail(slip)
@@ -181,7 +181,7 @@ def choose_from(wrong: str, choices: Collection[str], listed: Collection[str] | 
 
 
 def _right_key(wrong: str, choices: Collection[str]) -> str:
-    from judge.course.slips import HOMES
+    from judge.bank.yaml_errors import HOMES
 
     if wrong in HOMES and "cases" in choices:
         message = _("It belongs under `{key}`. Indent it there.")
@@ -203,7 +203,7 @@ def read_document(file: Path) -> Node:
         _check_extent(file, data)
         root = yaml.compose(data, _Loader)
     except yaml.MarkedYAMLError as error:
-        from judge.course.slips import explain_syntax
+        from judge.bank.yaml_errors import explain_syntax
 
         line, message = explain_syntax(text or "", error)
         raise UsageError(f"{file}:{line}: {message}") from error

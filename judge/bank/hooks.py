@@ -8,9 +8,9 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from judge.course.alarm import TookTooLong, alarm
-from judge.course.document import choose_from
-from judge.course.model import HookName, Input, Lab
+from judge.bank.alarm import TookTooLong, alarm
+from judge.bank.document import choose_from
+from judge.bank.model import HookName, Input, Lab
 from judge.errors import JudgeFault, UsageError
 from judge.i18n import _
 from judge.values import Mismatch, conform, show

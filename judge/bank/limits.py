@@ -1,6 +1,6 @@
 """Read a bank's `limits`."""
 
-from judge.course.document import Fields, Node
+from judge.bank.document import Fields, Node
 from judge.sandbox.model import Limits
 from judge.suffixes import SUFFIXES
 

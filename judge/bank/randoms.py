@@ -2,10 +2,10 @@
 
 import re
 
-from judge.course.descriptions import ShapeReader
-from judge.course.document import Fields, Node, choose_from
-from judge.course.model import Function
-from judge.course.shapes import (
+from judge.bank.descriptions import ShapeReader
+from judge.bank.document import Fields, Node, choose_from
+from judge.bank.model import Function
+from judge.bank.shapes import (
     Recipe,
 )
 from judge.i18n import _

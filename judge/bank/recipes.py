@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from judge.course.hooks import Hooks
-from judge.course.model import Entry, Input
-from judge.course.shapes import (
+from judge.bank.hooks import Hooks
+from judge.bank.model import Entry, Input
+from judge.bank.shapes import (
     Bound,
     Choice,
     Items,

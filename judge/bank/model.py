@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from judge.course.shapes import Recipe
+from judge.bank.shapes import Recipe
 from judge.i18n import Text
 from judge.lab import Case
 from judge.results import add_points
@@ -98,7 +98,8 @@ class Lab(Struct, frozen=True):
     title: Text
     file: str
     functions: dict[str, Function]
-    whole_program: bool
+    kind: str
+    """What it asks for: the name of a folder of `judge.kinds`."""
     common_names: bool
     limits: Limits
     comparison: Comparison
@@ -118,6 +119,10 @@ class Lab(Struct, frozen=True):
 
     A dotted name allows its whole package, and has that part imported ahead.
     """
+
+    @property
+    def whole_program(self) -> bool:  # moved: ask the lab's kind
+        return self.kind == "program"
 
     @property
     def needed_packages(self) -> tuple[str, ...]:

@@ -5,8 +5,8 @@ import keyword
 import sys
 from importlib import import_module
 
-from judge.course.document import Node, choose_from
-from judge.course.model import Rules
+from judge.bank.document import Node, choose_from
+from judge.bank.model import Rules
 from judge.errors import UsageError
 from judge.i18n import _
 

@@ -3,7 +3,7 @@
 import builtins
 import re
 
-from judge.course.document import Node
+from judge.bank.document import Node
 from judge.i18n import _
 from judge.suffixes import SUFFIXES
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from judge.course.document import Fields, Node
-from judge.course.model import Comparison, Function, HookName, Rules
-from judge.course.raising import read_raises
-from judge.course.rules import read_rules
+from judge.bank.document import Fields, Node
+from judge.bank.exceptions import read_raises
+from judge.bank.model import Comparison, Function, HookName, Rules
+from judge.bank.rules import read_rules
 from judge.i18n import _
 from judge.values import MAIN, Tolerance, Type, parse_type
 

@@ -5,8 +5,8 @@ from decimal import Decimal
 from string import ascii_lowercase
 from typing import Any, NoReturn
 
-from judge.course.document import Fields, Node, choose_from
-from judge.course.shapes import (
+from judge.bank.document import Fields, Node, choose_from
+from judge.bank.shapes import (
     Bound,
     Choice,
     Items,

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
-from judge.course.document import Node
+from judge.bank.document import Node
 from judge.i18n import _
 from judge.suffixes import HEADER_SUFFIXES, language_of
 

@@ -7,9 +7,9 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from judge.course.document import Fields, Node, choose_from
-from judge.course.model import Entry, Fixed, Function, HookName, Input, case_name
-from judge.course.raising import read_name
+from judge.bank.document import Fields, Node, choose_from
+from judge.bank.exceptions import read_name
+from judge.bank.model import Entry, Fixed, Function, HookName, Input, case_name
 from judge.i18n import Text, _
 from judge.text import decode
 from judge.values import MAIN, Raised
@@ -105,7 +105,7 @@ class _EntryReader:
             if named := fields.get("generator"):
                 yield replace(entry, generator=HookName("generators", named.string(), named.place))
             else:
-                from judge.course.randoms import read_recipe
+                from judge.bank.randoms import read_recipe
 
                 recipe = read_recipe(fields, self._function, self._whole_program, count * each)
                 yield replace(entry, recipe=recipe)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.course.document import read_document
-from judge.course.model import Lab
+from judge.bank.document import read_document
+from judge.bank.model import Lab
 from judge.errors import UsageError
 from judge.i18n import LANGUAGES, Text, _, language, pick
 from judge.suffixes import language_of

@@ -1,0 +1,1 @@
+"""Labs that ask for functions, which are called with arguments."""

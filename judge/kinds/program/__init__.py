@@ -1,0 +1,1 @@
+"""Labs that ask for a whole program, which reads stdin and writes stdout."""
