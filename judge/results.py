@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from judge.errors import JudgeFault
 from judge.i18n import Text
+from judge.notes import Note as Note  # moved
 
 FORMAT = 1
 MOST_KEPT = 64 * 1024
@@ -23,28 +24,6 @@ Verdict = Literal[
     "compile_error",
     "judge_error",
 ]
-FAULT_NOTES = frozenset(
-    {"hook_failed", "reference_failed", "sandbox_failed", "tool_missing", "system", "record_lost"}
-)
-"""Each is the reason for a `judge_error`."""
-ROSTER_NOTES = frozenset(
-    {"not_on_roster", "ambiguous_match", "match_taken", "maybe_theirs", "unread_time"}
-)
-INSTRUCTOR_NOTES = FAULT_NOTES - {"tool_missing"} | {"extra_lost"} | ROSTER_NOTES
-"""These may quote the course's code, a hidden input or a name, so no student's page has them."""
-
-
-class Note(Struct, frozen=True):
-    code: str
-    params: dict[str, Any] = {}
-
-    @classmethod
-    def of(cls, fault: JudgeFault) -> "Note":
-        return cls(fault.code, fault.params)
-
-    def as_cause(self) -> dict[str, Any]:
-        """The params with which another note tells this one as its cause."""
-        return {"cause": self.code, "cause_params": self.params}
 
 
 class Observation(Struct, frozen=True, kw_only=True):
@@ -161,7 +140,7 @@ def add_points(points: Iterable[float]) -> float:
 
 def for_student(result: Result) -> Result:
     """Without what only the instructor may see."""
-    notes = [note for note in result.notes if note.code not in INSTRUCTOR_NOTES]
+    notes = [note for note in result.notes if note.type.for_students]
     return msgspec.structs.replace(without_hidden(result), notes=notes)
 
 
@@ -170,7 +149,7 @@ def without_hidden(result: Result) -> Result:
     secretive = any(case.hidden for case in result.cases)
     notes = [
         Note("course_failed", {"file": note.params["file"]})
-        if secretive and note.code in ("hook_failed", "reference_failed")
+        if secretive and note.has("quotes_input")
         else note
         for note in result.notes
     ]

@@ -15,9 +15,8 @@ def messages_in_code() -> Catalog:
     template = Catalog()
     methods = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
     options = {"**.html": {"silent": "false"}}
-    for file, _line, message, *_rest in extract_from_dir(
-        PACKAGE, methods, options, DEFAULT_KEYWORDS
-    ):
+    keywords = {**DEFAULT_KEYWORDS, "student_note": None, "staff_note": None}
+    for file, _line, message, *_rest in extract_from_dir(PACKAGE, methods, options, keywords):
         template.add(message, locations=[(file, 0)])
     return template
 

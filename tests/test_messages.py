@@ -10,8 +10,9 @@ from babel.messages.pofile import read_po
 
 from judge.course.lab_files import mistake_files, mistake_name, read_hints, read_messages
 from judge.i18n import LANGUAGES
-from judge.reports.sentences import SENTENCES, VERDICTS
-from judge.results import INSTRUCTOR_NOTES, Verdict
+from judge.notes import Note, declarations, note_types
+from judge.reports.wording import VERDICTS
+from judge.results import Verdict
 from scripts.messages import CATALOGUE, PACKAGE, messages_in_code
 from tests.support import EXAMPLE, FIXTURES, ROOT
 
@@ -77,8 +78,36 @@ def test_every_note_code_and_verdict_has_its_words():
     for file in (FIXTURES / "faults").glob("*/*.*__*"):
         codes.add(file.name.partition("__")[0].partition(".")[2])
     assert {"differs", "output_extra", "error_index", "cpu_limit", "stray"} <= codes
-    assert (codes | INSTRUCTOR_NOTES) - SENTENCES.keys() == set()
+    assert codes - note_types().keys() == set()
     assert VERDICTS.keys() == set(get_args(Verdict))
+
+
+def test_a_note_is_declared_once():
+    codes = [code for table in declarations() for code in table]
+    assert sorted(codes) == sorted(note_types())
+
+
+def test_a_note_is_given_the_parameters_that_its_words_name():
+    written = {}
+    for file in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            match node:
+                case ast.Call(
+                    ast.Name("Note" | "JudgeFault"), [ast.Constant(code), ast.Dict(keys)]
+                ):
+                    written[file, node.lineno, code] = {key and key.value for key in keys}
+    made_by_reports = {"place", "delay"}
+    lacking = {
+        where: missing
+        for where, given in written.items()
+        if None not in given and (missing := Note(where[2]).type.params - given - made_by_reports)
+    }
+    assert len(written) > 20
+    assert lacking == {}
+
+
+def test_an_undeclared_note_is_for_staff_only():
+    assert not Note("from_a_later_release").type.for_students
 
 
 @pytest.mark.parametrize("lab", EXAMPLE.labs(), ids=lambda lab: lab.id)

@@ -10,9 +10,9 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from judge import codec
 from judge.bank.model import Input, Lab
 from judge.course.manifest import damaged
-from judge.values import Raised
 
 INPUTS, MISTAKES, PICTURES = "pool.jsonl.gz", "mistakes.jsonl.gz", "pictures.jsonl.gz"
 _GZIP = 16 + zlib.MAX_WBITS
@@ -37,7 +37,7 @@ class Pool:
 
     def input(self, number: int) -> Input:
         if number not in self._decoded:
-            function, args, answer = json.loads(self._lines[number], object_hook=_untag)
+            function, args, answer = codec.decode(json.loads(self._lines[number]))
             given = Input(function, args)
             self._decoded[number], self._numbers[given.key] = (given, answer), number
         return self._decoded[number][0]
@@ -87,7 +87,7 @@ def digest(value: Any) -> int:
 
 
 def input_line(given: Input, answer: Any) -> Any:
-    return _tagged([given.function, given.args, answer])
+    return codec.encode([given.function, given.args, answer])
 
 
 def packed(lines: Iterable[Any]) -> bytes:
@@ -106,19 +106,3 @@ def _read(file: Path) -> list[bytes]:
         return zlib.decompress(file.read_bytes(), _GZIP).splitlines()
     except (OSError, zlib.error) as error:
         raise damaged(file) from error
-
-
-def _tagged(value: Any) -> Any:
-    """JSON alone would turn a pair into a list, and a whole-number key into text."""
-    if isinstance(value, list):
-        return [*map(_tagged, value)]
-    if isinstance(value, tuple):
-        return {"tuple": _tagged([*value])}
-    if isinstance(value, dict):
-        return {"dict": _tagged([[key, item] for key, item in value.items()])}
-    return {"raised": value.name} if isinstance(value, Raised) else value
-
-
-def _untag(tagged: dict[str, Any]) -> Any:
-    ((tag, value),) = tagged.items()
-    return {"tuple": tuple, "dict": dict, "raised": Raised}[tag](value)

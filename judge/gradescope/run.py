@@ -20,7 +20,7 @@ from judge.i18n import _, speaking
 from judge.intake.students import Student
 from judge.intake.submission import read_student
 from judge.reports.wording import heading, sentence
-from judge.results import FAULT_NOTES, Note
+from judge.results import Note
 from judge.sandbox.base import open_sandbox
 from judge.sandbox.support import obstacle
 
@@ -93,7 +93,7 @@ def _grade(course: Course, folder: Path, settings: Settings) -> Report:
             grader = Grader(examiner, _with_draw_hidden(lab, examiner.set_paper(settings.seed)))
             result = grader.grade(student.id, submissions.get(lab.id), practise=True)
             if result.score is None:
-                note = next(n for n in reversed(result.notes) if n.code in FAULT_NOTES)
+                note = next(n for n in reversed(result.notes) if n.type.topic == "judge")
                 raise JudgeFault(note.code, note.params)
             graded.append((lab, result))
     return report(graded, ungraded, sandbox.confined)

@@ -11,7 +11,6 @@ from judge.i18n import _
 from judge.intake.download import Download
 from judge.intake.students import Student
 from judge.ledger.model import Filing, Person
-from judge.results import ROSTER_NOTES
 
 
 class Seat(Struct, frozen=True):
@@ -50,7 +49,7 @@ def call_roll(
         if handle is not None:
             latest = (download.system, handle)
             person = replace(person, handles=(*(h for h in person.handles if h != latest), latest))
-        own_notes = tuple(note for note in student.notes if note.code not in ROSTER_NOTES)
+        own_notes = tuple(note for note in student.notes if note.type.topic != "unmatched")
         seats[person.id] = Seat(person, replace(student, notes=own_notes))
     seats |= {name: Seat(person) for name, person in unclaimed.items()}
     claimed = {seat.person.handles[-1] for seat in seats.values() if _has_files(seat)}
@@ -133,7 +132,7 @@ def _described(person: Person, student: Student, rostered: bool) -> Person:
     """What a roster once said holds until a roster says otherwise."""
     name = student.name or person.name
     if rostered:
-        notes = tuple(note for note in student.notes if note.code in ROSTER_NOTES)
+        notes = tuple(note for note in student.notes if note.type.topic == "unmatched")
         loose = any(note.code not in ("maybe_theirs", "unread_time") for note in notes)
         person = replace(person, id=student.id, listed=not loose, notes=notes)
     elif person.listed:

@@ -1,10 +1,24 @@
 """Words for what the course's policy did to a score, and for a score that moved."""
 
-from judge.i18n import _, ngettext
+from judge.i18n import N_, _, ngettext
 from judge.policy import Adjusted
-from judge.reports.sentences.policy import CAUSES
 from judge.reports.wording import Dress, points, sentence
 from judge.results import Move, Note
+
+CAUSES = {
+    "submission": N_("the submission changed"),
+    "arrived": N_("handed in since"),
+    "withdrawn": N_("no longer among the submissions"),
+    "bank": N_("the bank changed"),
+    "reference": N_("the reference changed"),
+    "seed": N_("the seed changed"),
+    "judge": N_("the judge changed"),
+    "retried": N_("the judge had failed"),
+    "repeated": N_("graded again, with nothing changed"),
+    "unknown": N_("first graded by an earlier release"),
+    "receipt": N_("the course system's record changed"),
+    "policy": N_("the policy changed"),
+}
 
 
 def score_text(score: float | None) -> str:

@@ -8,7 +8,7 @@ from judge.i18n import N_, _
 from judge.reports.adjustments import account
 from judge.reports.overview import Mark, Row
 from judge.reports.wording import Dress, error_line, one_line, sentence
-from judge.results import FAULT_NOTES, Ungraded
+from judge.results import Ungraded
 
 TOPICS = {
     "judge": N_("The judge failed, so these have no score"),
@@ -24,7 +24,6 @@ TOPICS = {
     "attempts": N_("Students who handed in more than once"),
     "adjusted": N_("Late or overridden"),
 }
-_NOTE_TOPICS = {"outdated": "outdated", "still_grading": "outdated", "no_receipt": "untimed"}
 
 
 class Concern(Struct, frozen=True):
@@ -43,7 +42,7 @@ class Topic(Struct, frozen=True):
 
 def concerns_of(row: Row, dress: Dress = str) -> Iterator[Concern]:
     for lab, note in row.notes:
-        yield Concern(_NOTE_TOPICS.get(note.code, "unmatched"), lab, sentence(note, dress))
+        yield Concern(note.type.topic or "unmatched", lab, sentence(note, dress))
     for lab, mark in row.marks.items():
         if (score := row.score(lab)).why:
             yield Concern("adjusted", lab, account(score, dress))
@@ -72,16 +71,12 @@ def _of_mark(mark: Mark, dress: Dress) -> Iterator[tuple[str, str]]:
         if problem:
             yield topic, one_line(error_line(problem)) or sentence(problem, dress)
     for note in mark.notes:
-        if note.code in FAULT_NOTES:
-            yield "judge", sentence(note, dress)
-        elif note.code == "extra_lost":
-            yield "extra", sentence(note, dress)
-        elif note.code in ("constant_answer", "unsteady"):
-            yield "chance", sentence(note, dress)
+        if note.type.topic in ("judge", "extra", "chance"):
+            yield note.type.topic, sentence(note, dress)
 
 
 def _of_file(ungraded: Ungraded, dress: Dress) -> Concern:
-    if ungraded.student and ungraded.reason.code in ("superseded", "no_code"):
+    if ungraded.student and ungraded.reason.type.topic == "attempts":
         return Concern("attempts", "", _("Files of another attempt were passed over."))
     text = dress(_("{file} was not graded. {reason}"))
     reason = sentence(ungraded.reason, dress)

@@ -12,7 +12,6 @@ from judge.bank.model import Lab
 from judge.policy import Adjusted
 from judge.results import ClassRun, Diagnosis, Move, Note, Result, Status, Ungraded, add_points
 
-_WORTH_A_LOOK = ("error_forbidden", "include_outside", "garbled")
 _BARS = 10
 
 
@@ -93,7 +92,7 @@ def mark_of(result: Result) -> Mark:
         result.notes,
         result.diagnosis,
         next((problem for verdict, problem in problems if verdict == "compile_error"), None),
-        next((problem for _verdict, problem in problems if problem.code in _WORTH_A_LOOK), None),
+        next((note for _verdict, note in problems if note.type.topic == "trespass"), None),
     )
 
 

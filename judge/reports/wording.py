@@ -6,9 +6,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from judge.i18n import _
-from judge.reports.sentences import SENTENCES, VERDICTS
-from judge.results import Note
+from judge.i18n import N_, _
+from judge.notes import Note, note_types
+
+VERDICTS = {
+    "accepted": N_("Accepted"),
+    "wrong_answer": N_("Wrong answer"),
+    "time_limit": N_("Time limit"),
+    "memory_limit": N_("Memory limit"),
+    "output_limit": N_("Output limit"),
+    "runtime_error": N_("Runtime error"),
+    "compile_error": N_("Compile error"),
+    "judge_error": N_("Judge error"),
+}
 
 # Control codes, the marks that reorder or join text unseen, and bytes that were never text.
 _UNSEEN = re.compile(
@@ -46,14 +56,14 @@ def points(value: float) -> str:
 
 def sentence(note: Note, dress: Dress = str) -> str:
     params = {key: one_line(str(value)) for key, value in note.params.items()}
-    if note.code.startswith("output_") and "actual" in params:
+    if note.has("spaces"):
         params |= {side: with_spaces_shown(note.params[side]) for side in ("expected", "actual")}
     if "cause" in params:
         cause = Note(note.params["cause"], note.params["cause_params"])
         parts = sentence(cause, dress), one_line(error_line(cause))
         params["cause"] = dress(" ").join(filter(None, parts))
     params["place"] = place(note.params) or _("A line")
-    template = SENTENCES.get(f"{note.code}_{params.get('signal')}") or SENTENCES[note.code]
+    template = note_types().get(f"{note.code}_{params.get('signal')}", note.type).words
     text = dress(_(template)).format_map(defaultdict(str, params))
     return text + dress(" " + _leeway(note.params)) if "relative" in params else text
 

@@ -1,4 +1,4 @@
-"""How much one person may send. docs/operating.md states these."""
+"""Limits on what a person may send. docs/students.md and docs/operating.md state these."""
 
 MB = 1024 * 1024
 FILE_BYTES = 2 * MB

@@ -1,4 +1,4 @@
-"""The routes of docs/api.md."""
+"""The routes of docs/operating.md."""
 
 from collections.abc import Callable
 from functools import wraps
