@@ -36,6 +36,29 @@ def find_helpers(main: File, others: Sequence[File]) -> dict[File, str]:
     return helpers
 
 
+def is_header(name: str) -> bool:
+    return name.lower().endswith(HEADER_SUFFIXES)
+
+
+def without_other_programs(main: File, files: Sequence[File]) -> list[File]:
+    """A course's files, less those that would be linked to `main` by their names alone.
+
+    Including `<queue>` does not ask for the known mistake `queue.cpp`, nor does including
+    `solution.h` ask for the solution.
+    """
+    if main.language != "cpp":
+        return [file for file in files if file.language == main.language]
+    headers = {file.name.stem for file in files if is_header(file.name.name)}
+    included = " ".join(f.text for f in (main, *files) if f is main or is_header(f.name.name))
+    return [
+        file
+        for file in files
+        if is_header(file.name.name)
+        or re.search(rf'''["/]{re.escape(file.name.name)}"''', included)
+        or (file.name.stem in headers and not file.name.stem.lower().startswith("solution"))
+    ]
+
+
 def _by_name(main: File, others: Sequence[File]) -> dict[PurePosixPath, File]:
     """Each file's path from the nearest folder that holds `main` too. The nearer keeps a name."""
     named = {PurePosixPath(main.name.name): main}
@@ -61,7 +84,7 @@ def _can_write(name: PurePosixPath) -> bool:
 def _is_used(
     file: File, name: PurePosixPath, main: File, names: set[str], quoted: set[str]
 ) -> bool:
-    is_code = file.language == main.language or name.suffix.lower() in HEADER_SUFFIXES
+    is_code = file.language == main.language or is_header(name.name)
     if not file.name.is_relative_to(main.name.parent):
         # Other labs and old copies live out there, so its package must be named as well.
         return is_code and {file.name.parent.name, name.stem} <= names

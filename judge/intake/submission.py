@@ -1,7 +1,7 @@
 """One student's files as a submission for each lab, with every other file accounted for."""
 
 import sys
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
@@ -11,14 +11,17 @@ from msgspec.structs import replace
 
 from judge.bank.model import Lab
 from judge.intake import limits
-from judge.intake.entry import Entry, on_disk, readable_name
+from judge.intake.entry import Entry, is_clutter, on_disk, readable_name
 from judge.intake.files import File, OpenZip, Place, is_archive, list_files
-from judge.intake.helpers import find_helpers
+from judge.intake.helpers import find_helpers, is_header, without_other_programs
 from judge.intake.placing import place
 from judge.intake.students import Student
 from judge.languages.model import Code, Source, Unusable
 from judge.languages.registry import language
 from judge.results import Note, Ungraded
+from judge.suffixes import language_of
+
+_LIBRARY = sys.stdlib_module_names
 
 
 class Submission(Struct, frozen=True):
@@ -61,7 +64,7 @@ def _sort_out(
     chosen = {lab.id for lab in labs}
     mains = {found[0] for found in placed.values()}
     # Another lab's `random.py` must not hide the library from this one.
-    spare = [f for f in files if f not in mains or f.name.stem not in sys.stdlib_module_names]
+    spare = [f for f in files if f not in mains or f.name.stem not in _LIBRARY]
     submissions, used = {}, set()
     reasons: dict[File, Note] = {}
     for lab, (main, *rivals) in placed.items():
@@ -78,16 +81,58 @@ def _sort_out(
     return submissions, {file: reasons.get(file) or _why_unused(file) for file in unused}
 
 
-def read_file(path: Path, labs: Sequence[Lab], secrets: Collection[Path]) -> dict[str, Submission]:
-    """One file's submissions. Its helpers are looked for beside it, but never among `secrets`."""
+def read_file(
+    path: Path, labs: Sequence[Lab], secrets: Collection[Path], *, alone: bool | None = None
+) -> dict[str, Submission]:
+    """One file's submissions. Its helpers are looked for beside it, but never among `secrets`.
+
+    `alone` says that the first lab takes any file, as it does by default when it is the only one.
+    """
+    alone = len(labs) == 1 if alone is None else alone
     main = _file(path, readable_name(path.name))
     submission = _submission(main, find_helpers(main, _neighbours(main, secrets)), [])
-    return dict.fromkeys(place([main], labs, alone=len(labs) == 1), submission)
+    return dict.fromkeys(place([main], labs, alone), submission)
 
 
-def read_alone(path: Path) -> Submission:
-    """A file of the course's own, such as a solution."""
-    return _submission(_file(path, path.name), {}, [])
+def read_course_program(path: Path, lab_folder: Path) -> Submission:
+    """A solution or a known mistake, with the code that it uses from its folder and the lab's."""
+    main = _file(path, path.name)
+    files = [file for file in _code_in(lab_folder) if file.name.parts[0] != "mistakes"]
+    if path.parent != lab_folder:
+        # The known mistake `copy.py` must not hide the library from the others.
+        files[:0] = [f for f in _code_in(path.parent) if f.name.stem not in _LIBRARY]
+    helpers = find_helpers(main, without_other_programs(main, files))
+    if path.parent != lab_folder and isinstance(main.content, Source):
+        # The lab's helpers are put beside it, so a path to one no longer leads upwards.
+        text = main.text
+        for name in helpers.values():
+            text = text.replace(f'"../{name}"', f'"{name}"')
+        main.content = replace(main.content, text=text)
+    return _submission(main, helpers, [])
+
+
+def read_upload(name: str, data: bytes) -> Submission:
+    """A file held in memory, which has no helpers."""
+    entry = Entry(name=name, size=len(data), member=lambda: data)
+    return _submission(File(entry, Place(name)), {}, [])
+
+
+def read_alone(path: Path) -> Submission:  # moved: use read_course_program or read_upload
+    return read_upload(path.name, path.read_bytes())
+
+
+def _code_in(top: Path, inside: str = "", above: Collection[Path] = ()) -> Iterator[File]:
+    """The code in a folder of the course's own, where links are followed."""
+    real = top.resolve()
+    if real in above or not top.is_dir() or (top / "pyvenv.cfg").exists():
+        return
+    for path in sorted(top.iterdir()):
+        if path.name.startswith(".") or is_clutter(path.name):
+            continue
+        if path.is_dir():
+            yield from _code_in(path, f"{inside}{path.name}/", {*above, real})
+        elif (language_of(path.name) or is_header(path.name)) and path.is_file():
+            yield _file(path, inside + path.name)
 
 
 def _file(path: Path, name: str) -> File:
