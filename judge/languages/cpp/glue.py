@@ -1,5 +1,6 @@
 """The code that follows the student's, and calls the lab's functions wherever they are defined."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -43,6 +44,13 @@ def find_targets(sources: Sequence[Source], functions: Sequence[Signature]) -> l
                 rank = (bool(owner), owner[-1:] != ("Solution",))
                 targets[Target(found.name, owner, in_class)] = rank
     return sorted(targets, key=targets.__getitem__)[: 3 * len(functions)]
+
+
+def needs_preprocessor(sources: Sequence[Source], functions: Sequence[Signature]) -> bool:
+    """Whether a macro or a conditional may decide where one of these functions is defined."""
+    text = "\n".join(source.text for source in sources)
+    named = any(function.name in text or "##" in text for function in functions)
+    return named and bool(re.search(r"#\s*(?:define|if)", text))
 
 
 def glue(functions: Sequence[Signature], targets: Sequence[Target]) -> str:

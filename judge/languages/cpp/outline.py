@@ -1,118 +1,168 @@
-"""What a C++ file defines and includes, by a scan that needs no compiler and takes broken code."""
+"""What a C++ file defines and includes, read by tree-sitter: no compiler, and broken code too."""
+
+from __future__ import annotations
 
 import re
+import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-_TOKEN = re.compile(
-    r"""
-      (?P<skipped>  //(?:\\\n|[^\n])* | /\*.*?(?:\*/|\Z)
-                  | ^[ \t]*\#[ \t]*if[ \t]+0\b.*?(?:^[ \t]*\#[ \t]*(?:endif|else|elif)|\Z) )
-    | (?P<directive> \#(?:\\\n|(?!/\*)[^\n])* )
-    | (?:u8|[uUL])?R"(?P<mark>[^\s()\\]{0,16})\(.*?(?:\)(?P=mark)"|\Z)
-    | "(?:\\.|[^"\\\n])*"? | '(?:\\.|[^'\\\n])*'?
-    | \d[\w']* | \w+ | :: | \S
-    """,
-    re.VERBOSE | re.DOTALL | re.MULTILINE,
-)
-_INCLUDE = re.compile(r'#\s*include\s*(?:"([^"\n]*)"|<([^>\n]*)>)')
+from judge.languages.cpp.preprocessor import Directives
+from judge.languages.cpp.preprocessor import included as included  # moved
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_BRACE = re.compile(r"(?P<body>(?:\)|=|\bconst|\bnoexcept|\boverride)\s*)?\{|\}")
+_BEFORE_BRACE = re.compile(r"([^;{}]*)(\{?)")
+_FIRST_CALL = re.compile(r"[^(=]*?\b(?:(\w+)::)?(\w+)\s*\(")
 _STATEMENTS = {"if", "for", "while", "switch", "catch", "constexpr"}
-_DECORATIONS = {"__attribute__", "__declspec", "alignas", "decltype"}
+_CLASSES = {"class_specifier", "struct_specifier"}
 _MOST_SCOPES = 8
+# The parser runs outside the sandbox, and some nonsense costs it quadratic time or a deep stack.
+_MOST_TOKENS = 8000
+_MOST_CPU_SECONDS = 2
+_CHUNK_BYTES = 256
+
+Scope = tuple[str, ...] | None
 
 
 class Definition(NamedTuple):
+    """A function with a body."""
+
     name: str
-    scope: tuple[str, ...] | None
+    scope: Scope
     """The namespaces and classes around it; None where nothing outside can name it."""
     qualifier: tuple[str, ...]
     """`Solution` in `int Solution::f()`."""
-    head: tuple[re.Match[str], ...]
-    """Its tokens before the body."""
-    name_index: int
+    start: int
+    """The offset of its head in the file."""
+    declaration: str
+    """Its head on one line, without the qualifier."""
 
 
 @dataclass
 class Outline:
+    """What a file holds, in any branch of its conditionals but `#if 0`."""
+
+    includes: list[str]
+    opening_includes: list[str]
+    """The system headers that it includes before it does anything else."""
     definitions: list[Definition] = field(default_factory=list)
     classes: set[str] = field(default_factory=set)
     namespaces: set[str] = field(default_factory=set)
-    includes: list[str] = field(default_factory=list)
-    opening_includes: list[str] = field(default_factory=list)
-    """The system headers that it includes before it does anything else."""
-
-
-def included(line: str) -> str | None:
-    found = _INCLUDE.search(line)
-    return (found[1] or found[2]) if found else None
 
 
 @lru_cache(8)
 def outline(text: str) -> Outline:
-    found = Outline()
-    scope: tuple[str, ...] | None = ()
-    head: list[re.Match[str]] = []
-    outer = []
-    brackets, opening = 0, True
-    for token in _TOKEN.finditer(text):
-        word = token[0]
-        if token["skipped"]:
-            continue
-        header = included(word) if token["directive"] else None
-        opening = opening and bool(header) and "<" in word
-        if header:
-            found.includes.append(header)
-            found.opening_includes += [header] if opening else []
-        elif word == "{":
-            outer.append((scope, head, brackets))
-            scope = None if brackets else _enter(head, scope, found)
-            head, brackets = [], 0
-        elif word == "}":
-            scope, head, brackets = outer.pop() if outer else ((), [], 0)
-            head = head if brackets else []
-        elif word == ";" and not brackets:
-            head = []
-        elif not token["directive"]:
-            head.append(token)
-            brackets = max(0, brackets + (word == "(") - (word == ")"))
+    directives = Directives(text)
+    found = Outline(directives.includes, directives.opening_includes)
+    deadline = time.thread_time() + _MOST_CPU_SECONDS
+    for code in map(_without_bodies, directives.variants()):
+        root = _parse(code, deadline)
+        _collect(root, code, found)
+        if root.has_error or code[root.end_byte :].strip():
+            known = {definition.name for definition in found.definitions}
+            found.definitions += [each for each in _guesses(code) if each.name not in known]
+        if time.thread_time() > deadline:
+            break
+    found.definitions = list(dict.fromkeys(found.definitions))
     return found
 
 
-def _enter(
-    head: list[re.Match[str]], scope: tuple[str, ...] | None, found: Outline
-) -> tuple[str, ...] | None:
-    """Record what a brace opens, and return the scope inside it."""
-    words = [token[0] for token in head]
-    names: list[str] = []
-    if (at := _function_name(words)) is not None:
-        start = at
-        while start >= 2 and words[start - 1] == "::" and words[start - 2].isidentifier():
-            start -= 2
-        qualifier = tuple(words[start:at:2])
-        found.definitions.append(Definition(words[at], scope, qualifier, tuple(head), at))
-        return None
-    if "namespace" in words:
-        names = [word for word in words[words.index("namespace") + 1 :] if word.isidentifier()]
+def _without_bodies(code: str) -> str:
+    """Blank the insides of functions and tables, where macros would mislead the parser.
+
+    If braces do not pair up, a body may run over the next function, so all is kept.
+    """
+    if code.count("{") != code.count("}"):
+        return code
+    parts, end, depth = [], 0, 0
+    for brace in _BRACE.finditer(code):
+        if depth:
+            depth += -1 if brace[0] == "}" else 1
+            if not depth:
+                parts.append(" " * (brace.start() - end))
+                end = brace.start()
+        elif brace["body"]:
+            parts.append(code[end : brace.end()])
+            end, depth = brace.end(), 1
+    return "".join(parts) + code[end:]
+
+
+def _parse(code: str, deadline: float) -> Node:
+    """Parse as much of the code as the limits allow."""
+    import tree_sitter
+    import tree_sitter_cpp
+
+    within_limit = re.match(rf"(?:\s*(?:\w+|\S)){{0,{_MOST_TOKENS}}}", code)
+    assert within_limit
+    # One byte for each character, so that the tree's offsets are the text's.
+    data = re.sub(r"[^\0-\x7f]", "_", within_limit[0]).encode()
+
+    def read(offset: int, _: object) -> bytes:
+        return data[offset : offset + _CHUNK_BYTES] if time.thread_time() < deadline else b""
+
+    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_cpp.language()))
+    return parser.parse(read).root_node
+
+
+def _collect(root: Node, code: str, found: Outline) -> None:
+    """Add the tree's functions, classes and namespaces to `found`."""
+    waiting: list[tuple[Node, Scope]] = [(root, ())]
+    while waiting:
+        node, scope = waiting.pop()
+        if node.type == "function_definition" and (definition := _definition(node, scope, code)):
+            found.definitions.append(definition)
+        inside = _enter(node, scope, code, found)
+        waiting += [(child, inside) for child in reversed(node.named_children)]
+
+
+def _enter(node: Node, scope: Scope, code: str, found: Outline) -> Scope:
+    """Record a class or namespace, and return the scope inside the node."""
+    name = node.child_by_field_name("name")
+    names = re.findall(r"\w+", code[name.start_byte : name.end_byte][:200]) if name else []
+    if node.type == "namespace_definition":
         found.namespaces.update(names)
-    elif keys := [i for i, word in enumerate(words[:-1]) if word in ("class", "struct")]:
-        names = [words[keys[-1] + 1]]
+    elif node.type in _CLASSES and node.child_by_field_name("body"):
         found.classes.update(names)
-        if "template" in words or not names[0].isidentifier():
+        if not names:
             return None
-    elif words[:1] != ["extern"]:
-        return None
+    elif node.type == "template_declaration":
+        return None if any(child.type in _CLASSES for child in node.children) else scope
+    else:
+        # A body with an error in it may have swallowed the functions after it.
+        return None if node.type == "compound_statement" and not node.has_error else scope
     return None if scope is None or len(scope) > _MOST_SCOPES else (*scope, *names)
 
 
-def _function_name(words: list[str]) -> int | None:
-    for index, word in enumerate(words):
-        if word == "=" and "template" not in words[:1]:
-            break
-        if word == "(" and index and words[index - 1] not in _DECORATIONS:
-            name = words[index - 1]
-            if name in _STATEMENTS:
-                break
-            if name.isidentifier():
-                return index - 1
-    return None
+def _definition(function: Node, scope: Scope, code: str) -> Definition | None:
+    """None for a function with no plain name, such as an operator."""
+    node, body = map(function.child_by_field_name, ("declarator", "body"))
+    # Parameters, pointers, references and brackets are wrapped around the name.
+    while node and node.type.endswith("_declarator") and node.named_children:
+        node = node.child_by_field_name("declarator") or node.named_children[-1]
+    if not (node and body):
+        return None
+    *qualifier, name = code[node.start_byte : node.end_byte].replace("::", " ").split() or [""]
+    if "operator" in qualifier or not all(map(str.isidentifier, (*qualifier, name))):
+        return None
+    start = function.start_byte
+    head = f"{code[start : node.start_byte]} {name}{code[node.end_byte : body.start_byte]}"
+    return Definition(name, scope, tuple(qualifier), start, " ".join(head.split()))
+
+
+def _guesses(code: str) -> Iterator[Definition]:
+    """Whatever looks like `name(...) {`, for code that the parser could not follow to its end.
+
+    A file with a typing error must still be placed in its lab, to be told of that error.
+    """
+    for found in _BEFORE_BRACE.finditer(code):
+        head = found[1].lstrip()
+        call = found[2] and head.count("(") >= head.count(")") and _FIRST_CALL.match(head)
+        if call and call[2] not in _STATEMENTS:
+            declaration = " ".join(head.replace(f"{call[1]}::{call[2]}", call[2]).split())
+            qualifier = (call[1],) if call[1] else ()
+            yield Definition(call[2], (), qualifier, found.end(1) - len(head), declaration)

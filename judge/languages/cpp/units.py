@@ -1,6 +1,7 @@
 """The student's files as the compiler gets them: mended where a form needs it, lines unmoved."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 from judge.languages.cpp.outline import Definition, outline
@@ -23,12 +24,12 @@ def separate_helpers(code: Code) -> list[Source]:
 
 def unit_text(source: Source, everything: Sequence[Source], whole_program: bool) -> str:
     definitions = outline(source.text).definitions
-    insertions = [
-        (found.head[0].start(), "int ")
+    insertions = {
+        (found.start, "int ")
         for found in definitions
-        if _is_main(found) and found.name_index == 0
-    ]
-    insertions += _undeclared_solution(definitions, everything)
+        if _is_main(found) and re.match(r"main\b", found.declaration)
+    }
+    insertions.update(_undeclared_solution(definitions, everything))
     text = source.text
     for at, addition in sorted(insertions, reverse=True):
         text = text[:at] + addition + text[at:]
@@ -50,13 +51,5 @@ def _undeclared_solution(
     outlines = (outline(source.text) for source in everything)
     if not methods or any("Solution" in each.classes | each.namespaces for each in outlines):
         return []
-    declarations = []
-    for method in methods:
-        at, head = method.name_index, method.head
-        # Tokens that touch stay together, since `&&` is scanned as two.
-        spaced = [
-            token[0] if index and token.start() == head[index - 1].end() else f" {token[0]}"
-            for index, token in enumerate(head)
-        ]
-        declarations.append(f"{''.join(spaced[: at - 2])} {''.join(spaced[at:])};")
-    return [(methods[0].head[0].start(), f"struct Solution {{{''.join(declarations)}}}; ")]
+    declarations = " ".join(dict.fromkeys(f"{method.declaration};" for method in methods))
+    return [(methods[0].start, f"struct Solution {{ {declarations} }}; ")]
