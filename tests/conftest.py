@@ -1,12 +1,47 @@
+import compileall
 import os
 
 import pytest
 from hypothesis import settings
 
-from tests.support import EXAMPLE, TWICE, Judge, write
+from tests.support import EXAMPLE, ROOT, TWICE, Judge, write
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+# These go first, longest first, so that no worker is left with a long module at the end.
+# `make test ARGS=--durations=50` shows which they are.
+LONG_MODULES = (
+    "test_student_browser",
+    "test_guards",
+    "test_nothing_lost",
+    "test_autograder",
+    "test_example_handout",
+    "test_docs",
+    "test_examples",
+    "test_java",
+    "test_forms",
+    "test_faults",
+    "test_cpp",
+    "test_export",
+    "test_commands",
+    "test_example_labs",
+    "test_example_class",
+    "test_verify",
+    "test_whole_program",
+    "test_whole_lab",
+)
+
+
+def pytest_configure():
+    # Under PYTHONDONTWRITEBYTECODE each of hundreds of commands would compile what was edited.
+    if "PYTEST_XDIST_WORKER" not in os.environ:
+        compileall.compile_dir(ROOT / "judge", quiet=2)
+
+
+def pytest_collection_modifyitems(items):
+    places = {name: place for place, name in enumerate(LONG_MODULES)}
+    items.sort(key=lambda item: (places.get(item.path.stem, len(places)), item.path))
 
 
 @pytest.fixture(scope="session")
