@@ -43,7 +43,8 @@ class Signature(Struct, frozen=True):
 class Task(Struct, frozen=True):
     functions: tuple[Signature, ...]
     limits: Limits
-    whole_program: bool = False
+    runs_main: bool = False
+    """The code is built as a whole program, for RunMain steps in place of calls."""
     common_names: bool = False
     """Supply the imports and includes that LeetCode does."""
     packages: tuple[str, ...] = ()
@@ -52,9 +53,29 @@ class Task(Struct, frozen=True):
     """The only ones that it may use, if there is such a list."""
     data: Data | None = None
 
+    @property
+    def whole_program(self) -> bool:  # moved: use runs_main
+        return self.runs_main
+
+
+class Call(Struct, frozen=True):
+    """A step that calls one of the task's functions."""
+
+    function: str
+    args: list[Any]
+
+
+class RunMain(Struct, frozen=True):
+    """A step that runs the whole program. It ends its process, so it is alone in its list."""
+
+    stdin: str
+
+
+Step = Call | RunMain
+
 
 class Outcome(Struct, frozen=True):
-    """How one call ended: with `value`, or with `failure` for the reason in `problem`.
+    """How one step ended: with `value`, or with `failure` for the reason in `problem`.
 
     A `problem` without a `failure` is one that the program went on after.
     """

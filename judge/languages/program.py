@@ -1,23 +1,24 @@
-"""A built submission, called input by input through its language's harness."""
+"""A built submission, which runs lists of steps through its language's harness."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import accumulate, pairwise
 from typing import Any
 
 from msgspec.structs import replace
 
 from judge.languages import failures
 from judge.languages.failures import Failure
-from judge.languages.model import Code, Outcome, Signature, Task
+from judge.languages.model import Call, Code, Outcome, RunMain, Step, Task
 from judge.languages.registry import language
-from judge.languages.replies import Error, read_reply
+from judge.languages.replies import Error, Reply, read_reply
 from judge.results import Note
 from judge.sandbox import scratch
 from judge.sandbox.base import Box, Sandbox
 from judge.sandbox.model import Limits, Turn
 from judge.sandbox.process import Process
-from judge.values import clip
+from judge.values import MAIN, clip
 
 _NOT_RAISED = ("recursion", "signature", "exit", "syntax")
 """Failures that only happen to be exceptions in one language."""
@@ -25,7 +26,11 @@ _FILE_NOT_FOUND = ("FileNotFoundError", "FileNotFoundException", "NoSuchFileExce
 
 
 class Program(ABC):
-    """Calls share a process until `restart`, and the harness loads the code afresh for each."""
+    """Runs inputs. An input is a list of steps, and the harness loads the code afresh for each.
+
+    Inputs share a process until `restart`. The steps of a list travel one at a time, each with its
+    tag and whether more follow, so that every step has a reply, output and time of its own.
+    """
 
     process_per_case = True
     """False where the harness's own isolation stands in for a fresh process."""
@@ -46,61 +51,101 @@ class Program(ABC):
 
     @abstractmethod
     def start(self, stdin: bytes | None, nonce: int) -> Process:
-        """A new process: one that awaits requests or, given `stdin`, runs the whole program."""
+        """A new process: one that awaits steps or, given `stdin`, runs the whole program."""
 
     @abstractmethod
-    def request(self, function: Signature, args: list[Any], nonce: int, first: bool) -> bytes:
-        """The bytes that ask for one call. `first` is true for a process's first."""
+    def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
+        """The bytes that ask for one step. With `more`, the next step shares its loaded code."""
+
+    def preamble(self) -> bytes:
+        """What a new process is sent before its first step."""
+        return b""
 
     def allowance(self, limits: Limits) -> Limits:
         """The limits, with room for what the runtime takes for itself."""
         return limits
 
-    def explain_ending(self, turn: Turn) -> Failure:
-        """Why a process ended without a reply."""
-        return failures.of_ending(turn.status)
+    def run(self, steps: Sequence[Step], limits: Limits, nonce: int = 0) -> list[Outcome]:
+        """One outcome for each step, ending with the first that fails.
 
-    def call(self, function: str, args: list[Any], limits: Limits, nonce: int = 0) -> Outcome:
-        """`nonce` seeds the program's random numbers, where the language allows it."""
-        if broken := self.broken_rules.get(function):
-            return Outcome(failure="compile_error", problem=broken)
-        allowed = self.furnish(self.allowance(limits))
-        if self.task.whole_program:
-            with self.start(args[0].encode(), nonce) as process:
-                turn = process.finish(allowed)
-        else:
-            first = self._process is None
-            self._process = self._process or self.start(None, nonce)
-            request = self.request(self._functions[function], args, nonce, first)
-            turn = self._process.ask(request, allowed)
-        reply = read_reply(turn.reply) if turn.reply is not None else None
-        failure = None
-        if turn.breach:
-            failure = failures.of_breach(turn.breach, limits)
-        elif reply and reply.error:
-            failure = self._explain_error(function, reply.error)
-        elif turn.status if self.task.whole_program else not reply:
-            failure = self.explain_ending(turn)
-        if not reply or reply.spent or turn.status is not None:
+        The steps share one load of the code, and the time limits.
+        `nonce` seeds the program's random numbers, where the language allows it.
+        """
+        outcomes: list[Outcome] = []
+        left = self._prepare(self.allowance(limits))
+        reply = turn = None
+        for number, step in enumerate(steps, 1):
+            function = step.function if isinstance(step, Call) else MAIN
+            if broken := self.broken_rules.get(function):
+                if outcomes:
+                    self.restart()  # Its harness still waits for the rest of the list.
+                return [*outcomes, Outcome(failure="compile_error", problem=broken)]
+            more = number < len(steps)
+            if isinstance(step, Call):
+                turn = self._ask(self.encode_step(step, nonce, more), left)
+            else:
+                with self.start(step.stdin.encode(), nonce) as process:
+                    turn = process.finish(left)
+            reply = read_reply(turn.reply) if turn.reply is not None else None
+            outcomes.append(self._outcome(function, turn, reply, limits))
+            if outcomes[-1].failure or not more:
+                break
+            left = replace(
+                left,
+                cpu_seconds=left.cpu_seconds - turn.cpu_seconds,
+                sleep_seconds=left.sleep_seconds - turn.slept_seconds,
+            )
+        if turn and (not reply or reply.restart or turn.status is not None):
             self.restart()
-        verdict, problem = failure or (None, None)
-        if problem and reply and reply.went_on and not turn.breach:
-            verdict = None
-        value = reply.value if reply and not failure else None
-        error = reply.error if reply and verdict == "runtime_error" and not turn.breach else None
-        return Outcome(
-            value,
-            verdict,
-            problem,
-            turn.stdout,
-            turn.stderr,
-            turn.cpu_seconds,
-            turn.slept_seconds,
-            self.code.language,
-            raised=error.classes if error and _is_raised(error) else (),
-        )
+        return outcomes
 
-    def furnish(self, limits: Limits) -> Limits:
+    def run_many(self, inputs: Sequence[Sequence[Step]], limits: Limits) -> list[list[Outcome]]:
+        """The outcomes of as many of the first inputs as succeed within one input's time.
+
+        The steps go out together, which is far quicker, but leaves it unclear which one printed
+        or took what. So this is for unscored inputs, and `run` takes up the rest.
+        """
+        requests = []
+        for index, steps in enumerate(inputs):
+            for number, step in enumerate(steps, 1):
+                if not isinstance(step, Call) or self._functions[step.function].may_print:
+                    return []
+                requests.append(self.encode_step(step, index, number < len(steps)))
+        if self.broken_rules or not requests:
+            return []
+        allowed = self._prepare(self.allowance(limits))
+        outcomes: list[Outcome] = []
+        seconds = 0.0
+        while len(outcomes) < len(requests) and seconds < limits.cpu_seconds:
+            turn = self._ask(b"" if outcomes else b"".join(requests), allowed)
+            reply = read_reply(turn.reply) if turn.reply and not turn.breach else None
+            if not reply or reply.error or reply.restart or turn.status is not None:
+                break
+            outcomes.append(Outcome(reply.value, language=self.code.language))
+            seconds += turn.cpu_seconds + turn.slept_seconds
+        self.restart()
+        bounds = pairwise(accumulate(map(len, inputs), initial=0))
+        return [outcomes[start:end] for start, end in bounds if end <= len(outcomes)]
+
+    def call(  # moved: use run
+        self, function: str, args: list[Any], limits: Limits, nonce: int = 0
+    ) -> Outcome:
+        step = RunMain(args[0]) if self.task.runs_main else Call(function, args)
+        return self.run([step], limits, nonce)[0]
+
+    def skim(  # moved: use run_many
+        self, calls: Sequence[tuple[str, list[Any]]], limits: Limits
+    ) -> list[Outcome]:
+        inputs = [] if self.task.runs_main else [[Call(*call)] for call in calls]
+        return [outcome for (outcome,) in self.run_many(inputs, limits)]
+
+    def restart(self) -> None:
+        """End the current process, if there is one; the next input starts another."""
+        process, self._process = self._process, None
+        if process:
+            process.close()
+
+    def _prepare(self, limits: Limits) -> Limits:
         """Make the scratch folder ready for an input. Copied data files get their own room."""
         if self._process:
             scratch.empty(self.box.scratch)
@@ -110,45 +155,35 @@ class Program(ABC):
         room = 0 if data.linked else data.megabytes
         return replace(limits, scratch_mb=limits.scratch_mb + room)
 
-    def skim(self, calls: Sequence[tuple[str, list[Any]]], limits: Limits) -> list[Outcome]:
-        """The outcomes of as many of the first calls as return plainly within one call's time.
+    def _ask(self, request: bytes, limits: Limits) -> Turn:
+        if self._process is None:
+            self._process = self.start(None, 0)
+            request = self.preamble() + request
+        return self._process.ask(request, limits)
 
-        The requests go out together, which is far quicker, but leaves it unclear which call
-        printed or spent what. So this is for unscored inputs, and `call` takes up the rest.
-        """
-        functions = [self._functions[function] for function, _args in calls]
-        if self.task.whole_program or not calls or any(each.may_print for each in functions):
-            return []
-        if self.broken_rules:
-            return []
-        allowed = self.furnish(self.allowance(limits))
-        first = self._process is None
-        self._process = self._process or self.start(None, 0)
-        requests = b"".join(
-            self.request(functions[index], args, index, first and not index)
-            for index, (_function, args) in enumerate(calls)
+    def _outcome(self, function: str, turn: Turn, reply: Reply | None, limits: Limits) -> Outcome:
+        failure = None
+        if turn.breach:
+            failure = failures.of_breach(turn.breach, limits)
+        elif reply and reply.error:
+            failure = self._explain_error(function, reply.error)
+        elif turn.status if self.task.runs_main else not reply:
+            failure = failures.of_ending(turn.status)
+        verdict, problem = failure or (None, None)
+        if reply and reply.continued and self.task.runs_main and not turn.breach:
+            verdict = None
+        error = reply.error if reply and verdict == "runtime_error" and not turn.breach else None
+        return Outcome(
+            reply.value if reply and not failure else None,
+            verdict,
+            problem,
+            turn.stdout,
+            turn.stderr,
+            turn.cpu_seconds,
+            turn.slept_seconds,
+            self.code.language,
+            raised=error.classes if error and _is_raised(error) else (),
         )
-        outcomes: list[Outcome] = []
-        seconds = 0.0
-        while len(outcomes) < len(calls) and seconds < limits.cpu_seconds:
-            turn = self._process.ask(b"" if outcomes else requests, allowed)
-            reply = read_reply(turn.reply) if turn.reply and not turn.breach else None
-            if not reply or reply.error or reply.spent or turn.status is not None:
-                break
-            outcomes.append(Outcome(reply.value, language=self.code.language))
-            seconds += turn.cpu_seconds + turn.slept_seconds
-        self.restart()
-        return outcomes
-
-    def adopt(self, process: Process) -> None:
-        """Give the next calls to a process that is already waiting for requests."""
-        self._process = process
-
-    def restart(self) -> None:
-        """End the current process, if there is one; the next call starts another."""
-        process, self._process = self._process, None
-        if process:
-            process.close()
 
     def _explain_error(self, function: str, error: Error) -> Failure:
         if self.task.data and error.type in _FILE_NOT_FOUND and error.kind == "other":

@@ -50,9 +50,9 @@ class Error(Struct, frozen=True):
 class Reply(Struct, frozen=True, forbid_unknown_fields=True):
     value: Any = None
     error: Error | None = None
-    spent: bool = False
+    restart: bool = False
     """The process cannot be trusted with another input, as when a thread is still running."""
-    went_on: bool = False
+    continued: bool = False
     """The error was in one cell of a notebook, and the rest ran."""
 
 

@@ -1,6 +1,7 @@
-"""A request to a compiled language's harness: plain tokens, each ended by one space.
+"""A step for a compiled language's harness: plain tokens, each ended by one space.
 
-request  the function's name, then each argument
+step     1 if more steps follow on the same load, else 0; a seed; its tag; what the tag takes
+call     the function's number in the task, then its arguments
 bool     0 or 1
 int      decimal
 float    as `repr` writes it, or Infinity, -Infinity, NaN
@@ -10,15 +11,18 @@ tuple    its two items
 dict     its length, then each key and its value
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 _FLOATS = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
 
 
-def request(function: str, args: list[Any]) -> bytes:
-    tokens = [function, *(token for value in args for token in _tokens(value))]
-    return (" ".join(tokens) + " ").encode()
+def step(tag: str, nonce: int, more: bool, details: Iterable[Any]) -> bytes:
+    return f"{more:d} {nonce % (2**31 - 1)} {tag} ".encode() + encode(details)
+
+
+def encode(values: Iterable[Any]) -> bytes:
+    return " ".join([*(token for value in values for token in _tokens(value)), ""]).encode()
 
 
 def _tokens(value: Any) -> Iterator[str]:

@@ -338,7 +338,7 @@ def test_a_whole_program(confined):
         """
     with (
         open_sandbox(confined) as sandbox,
-        calling(sandbox, text, {MAIN: "str"}, whole_program=True) as call,
+        calling(sandbox, text, {MAIN: "str"}, runs_main=True) as call,
     ):
         right = call(MAIN, "1 2\n")
         assert (right.failure, right.printed) == (None, b"[3]")
@@ -348,7 +348,7 @@ def test_a_whole_program(confined):
 
 
 def test_a_whole_program_needs_a_main(sandbox):
-    assert "main" in refusal(sandbox, "int f();", whole_program=True).params["message"]
+    assert "main" in refusal(sandbox, "int f();", runs_main=True).params["message"]
 
 
 def test_definitions_are_found_in_broken_code():

@@ -338,7 +338,7 @@ def run_whole(sandbox, body, stdin=""):
         f"class Main {{ public static void main(String[] args) throws Exception {{\n{body}\n}} }}"
     )
     string = parse_type("str")
-    task = Task((Signature(MAIN, (("stdin", string),), string),), LIMITS, whole_program=True)
+    task = Task((Signature(MAIN, (("stdin", string),), string),), LIMITS, runs_main=True)
     with built(Code("java", Source("Main.java", text)), task, sandbox) as program:
         return program.call(MAIN, [stdin], LIMITS)
 

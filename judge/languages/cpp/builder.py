@@ -81,7 +81,7 @@ class _Workshop:
             box.write(f"student/{source.name}", source.text.encode())
 
     def build(self, output: Path) -> Built:
-        tools, library = self._tools, not self._task.whole_program
+        tools, library = self._tools, not self._task.runs_main
         helpers = units.separate_helpers(self._code)
         targets = []
         if library:
@@ -126,7 +126,7 @@ class _Workshop:
             before = f"#include <{_EVERYTHING}>\n" if way.common_names else ""
             headers = ["-include", HARNESS / "adapter.h", "-idirafter", HARNESS / "supplied"]
         before += "using namespace std;\n" if way.common_names else ""
-        text = before + units.unit_text(source, self._sources, self._task.whole_program) + after
+        text = before + units.unit_text(source, self._sources, self._task.runs_main) + after
         # Under a name of ours, since g++ takes a file called `@x.cpp` as a list of options.
         unit = self._box.write(f"{number}.cpp", text.encode())
         beside = self._folder / posixpath.dirname(source.name)

@@ -2,8 +2,8 @@
 
 import re
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from judge.languages import failures, wire
 from judge.languages.cpp.builder import Built
 from judge.languages.cpp.compiler import EXECUTABLE, LIMITS, Compiler
 from judge.languages.failures import Failure
-from judge.languages.model import Code, Outcome, Signature, Task
+from judge.languages.model import Call, Code, Outcome, Step, Task
 from judge.languages.program import Program
 from judge.languages.replies import Error
 from judge.results import Note
@@ -44,35 +44,39 @@ class CppProgram(Program):
         self._lines: dict[str, str] = {}
         self._lookups = 0
         argv: tuple[object, ...] = (binary,)
-        if not task.whole_program:
+        if not task.runs_main:
             lasting = any(_LASTING.search(source.text) for source in (code.main, *code.helpers))
             argv = (tools.harness / f"host{EXECUTABLE}", binary, "once" if lasting else "again")
-        stack_mb = _PROGRAM_STACK_MB if task.whole_program else _FUNCTION_STACK_MB
+        stack_mb = _PROGRAM_STACK_MB if task.runs_main else _FUNCTION_STACK_MB
         stack = min(stack_mb * MB, task.limits.memory_mb * MB // 2)
         self._command = Executable(tuple(map(str, argv)), {"LABJUDGE_STACK_BYTES": str(stack)})
 
     def start(self, stdin: bytes | None, nonce: int) -> Process:
         return self.box.start(self._command, self.task.limits, stdin)
 
-    def request(self, function: Signature, args: list[Any], nonce: int, first: bool) -> bytes:
-        types = "".join(_letters(kind) for _, kind in function.params)
-        body = f"{self.task.functions.index(function)} {nonce % (2**31 - 1)} {types} ".encode()
-        body += wire.request(function.name, args)
+    def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
+        number = [*self._functions].index(step.function)
+        types = "".join(_letters(kind) for _, kind in self._functions[step.function].params)
+        body = wire.step("call", nonce, more, [number, types, *step.args])
         return b"%d\n%s" % (len(body), body)
 
-    def call(self, function: str, args: list[Any], limits: Limits, nonce: int = 0) -> Outcome:
-        outcome = super().call(function, args, limits, nonce)
-        problem = outcome.problem
-        if (
-            problem
-            and problem.params.get("type") == _MISSING_RETURN
-            and not self.task.whole_program
-        ):
-            # As in Python, the lab's function then answers nothing. One that prints was cut short.
-            own = re.search(rf"\b{function}\s*\(", problem.params.get("source", ""))
-            if own and not self._functions[function].may_print:
-                return replace(outcome, failure=None, problem=None)
-        return outcome
+    def run(self, steps: Sequence[Step], limits: Limits, nonce: int = 0) -> list[Outcome]:
+        outcomes = super().run(steps, limits, nonce)
+        # A missing return ends the process, so only a list's last step can be excused for one.
+        if steps and len(outcomes) == len(steps) and self._gave_nothing(steps[-1], outcomes[-1]):
+            outcomes[-1] = replace(outcomes[-1], failure=None, problem=None)
+        return outcomes
+
+    def _gave_nothing(self, step: Step, outcome: Outcome) -> bool:
+        """Whether the called function ended without a return, and so answers nothing, as in Python.
+
+        One that may print its answer was cut short instead.
+        """
+        params = outcome.problem.params if outcome.problem else {}
+        if not isinstance(step, Call) or params.get("type") != _MISSING_RETURN:
+            return False
+        own = re.search(rf"\b{step.function}\s*\(", params.get("source", ""))
+        return bool(own) and not self._functions[step.function].may_print
 
     def _explain_error(self, function: str, error: Error) -> Failure:
         defined = {target.function for target in self._built.targets}

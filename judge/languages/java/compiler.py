@@ -45,7 +45,7 @@ class Compiler:
         reply = read_reply(turn.reply) if turn.reply and not turn.breach else None
         if reply and reply.error:
             return replace(reply.error, message=_USUAL_PACKAGE.sub("", reply.error.message))
-        if reply and not reply.spent:
+        if reply and not reply.restart:
             return base64.b64decode(reply.value)
         self._stop()
         # Only a server that has seen nobody else's code can show that this code is to blame.
@@ -78,7 +78,7 @@ def _compiled(turn: Turn) -> bool:
 
 def _request(sources: Sequence[Source]) -> bytes:
     files = [(source.name, (_identifier(source.name), source.text)) for source in sources]
-    return wire.request("compile", [files])
+    return wire.encode([files])
 
 
 def _identifier(file_name: str) -> str:

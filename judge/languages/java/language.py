@@ -10,7 +10,7 @@ from judge.languages import failures, wire
 from judge.languages.java import sources
 from judge.languages.java.compiler import SAMPLE, Compiler, compiler_of
 from judge.languages.java.jdk import OWN_WORK, Jdk, broken
-from judge.languages.model import Code, Language, Signature, Source, Task, Unusable
+from judge.languages.model import Call, Code, Language, Source, Task, Unusable
 from judge.languages.program import Program
 from judge.languages.replies import Error
 from judge.sandbox.base import Box, Sandbox
@@ -46,7 +46,7 @@ class Java(Language):
             if not language_of(helper.name):
                 box.write(helper.name, helper.text.encode())
         program = _JavaProgram(code, task, box, compiler.jdk)
-        if task.whole_program:
+        if task.runs_main:
             # Later, a JVM that cannot start would look like a program that failed.
             program.start(None, 0).close()
         return program
@@ -57,7 +57,7 @@ class Java(Language):
 
 def _compile(compiler: Compiler, code: Code, task: Task) -> bytes | Error:
     files = sources.needed(code)
-    if not task.whole_program:
+    if not task.runs_main:
         files = [*map(sources.with_void_main, files)]
     if task.common_names:
         classes = compiler.compile(sources.with_common_names(files))
@@ -91,16 +91,17 @@ class _JavaProgram(Program):
             for function in self.task.functions
         ]
         with ExitStack() as on_failure:
-            process = on_failure.enter_context(self.box.start(self._command("CallServer"), limits))
+            process = on_failure.enter_context(self.box.start(self._command("StepServer"), limits))
             # This turn runs no student code, and takes the cost of the JVM's start.
-            turn = process.ask(wire.request("declare", [functions]), OWN_WORK)
+            turn = process.ask(wire.encode([functions]), OWN_WORK)
             if turn.reply is None or turn.breach:
                 raise broken(turn)
             on_failure.pop_all()
         return process
 
-    def request(self, function: Signature, args: list[Any], nonce: int, first: bool) -> bytes:
-        return wire.request(function.name, args)
+    def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
+        number = [*self._functions].index(step.function)
+        return wire.step("call", nonce, more, [number, *step.args])
 
     def _command(self, main_class: str) -> Executable:
         heap = f"{self.task.limits.memory_mb + _NURSERY_MB}m"

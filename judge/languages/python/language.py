@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.languages import failures
-from judge.languages.model import Code, Language, Signature, Source, Task, Unusable
+from judge.languages.model import Call, Code, Language, Signature, Source, Task, Unusable
 from judge.languages.program import Program
 from judge.languages.python import rules
 from judge.languages.python.harness.channel import frame
@@ -124,12 +124,12 @@ class _PythonProgram(Program):
     def _try_loading(self, endless: list[int], packages: tuple[str, ...]) -> Turn | None:
         """The turn in which loading was cut short, if it was."""
         main, task = self.code.main, self.task
-        names = None if task.whole_program else [function.name for function in task.functions]
+        names = None if task.runs_main else [function.name for function in task.functions]
         starts = [start for _, start in main.cells]
         sources = (main, *self.code.helpers) if rules.needs_reading(task) else ()
         details = (main.text, starts, names, endless, [each.name for each in sources], packages)
         request = frame(("build", self._setting, *details))
-        limits = self.furnish(task.limits)
+        limits = self._prepare(task.limits)
         with ExitStack() as cleanup:
             process = cleanup.enter_context(self.box.start(self._script, task.limits))
             # Parsing is the judge's work, so a tight limit does not bound it.
@@ -145,7 +145,7 @@ class _PythonProgram(Program):
             if (loaded := _read(turn)) is None:
                 return turn
             if loaded.serves and turn.status is None:
-                self.adopt(process)
+                self._process = process
                 cleanup.pop_all()
         self._load_seconds = turn.cpu_seconds
         for code, error in loaded.skipped[:_MOST_NOTES]:
@@ -184,9 +184,12 @@ class _PythonProgram(Program):
             stdin = frame(("run", self._setting, self._bytecode, nonce, notebook)) + stdin
         return self.box.start(self._script, self.task.limits, stdin)
 
-    def request(self, function: Signature, args: list[Any], nonce: int, first: bool) -> bytes:
-        call = (function.name, args, nonce, self._kinds.get(function.name))
-        return frame(("serve", self._setting, self._bytecode, call) if first else call)
+    def preamble(self) -> bytes:
+        return frame(("serve", self._setting, self._bytecode))
+
+    def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
+        kinds = self._kinds.get(step.function)
+        return frame((more, nonce, "call", step.function, step.args, kinds))
 
 
 def _has_arrays(function: Signature) -> bool:

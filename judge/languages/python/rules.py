@@ -29,7 +29,7 @@ def needs_reading(task: Task) -> bool:
 
 def broken_rule(function: Signature, uses: Sequence[Use], code: Code, task: Task) -> Note | None:
     """The first, if there are several."""
-    subject = {"function": code.main.name if task.whole_program else function.name}
+    subject = {"function": code.main.name if task.runs_main else function.name}
     for use in uses:
         about = subject | locate(code, use.file, use.line)
         if word := next((word for word in function.forbid if _matches(word, use.word)), None):

@@ -44,7 +44,7 @@ void trace();
     escape(texts[0], type, strnlen(type, most_text));
     escape(texts[1], message, strnlen(message, most_text));
     escape(texts[2], file, strnlen(file, sizeof addresses - 1));
-    fprintf(replies, R"({"spent":true,"error":{"kind":"%s","type":"%s","message":"%s","file":"%s","line":%u,)"
+    fprintf(replies, R"({"restart":true,"error":{"kind":"%s","type":"%s","message":"%s","file":"%s","line":%u,)"
             R"("classes":[%s]}})" "\n", kind, texts[0], texts[1], texts[2], line, classes);
     _Exit(1);
 }

@@ -1,6 +1,6 @@
-// Serve calls to the student's shared library, which is loaded afresh for each.
+// Run lists of steps in the student's shared library, which is loaded afresh for each list.
 //
-// Usage: host LIBRARY once|again. A request is its length, a newline, and what labjudge_call takes.
+// Usage: host LIBRARY once|again. A step is its length, a newline, and what labjudge_step takes.
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,16 +24,16 @@
 
 namespace {
 
-using Call = char* (*)(char*);
+using Entry = char* (*)(char*);
 
 #ifdef _WIN32
 const char* const nowhere = "NUL";
 void* load(const char* path) { return LoadLibraryA(path); }
-Call entry(void* library) { return Call(GetProcAddress(HMODULE(library), "labjudge_call")); }
+Entry entry(void* library) { return Entry(GetProcAddress(HMODULE(library), "labjudge_step")); }
 #else
 const char* const nowhere = "/dev/null";
 void* load(const char* path) { return dlopen(path, RTLD_LAZY); }
-Call entry(void* library) { return Call(dlsym(library, "labjudge_call")); }
+Entry entry(void* library) { return Entry(dlsym(library, "labjudge_step")); }
 #endif
 
 // Whether the library is gone, leaving nothing that the next input could notice.
@@ -83,32 +83,40 @@ int main(int, char** argv) {
     dup2(nothing, STDIN_FILENO);
     send_output(nothing, nothing);
 
+    void* library = nullptr;
     for (char length[32]; fgets(length, sizeof length, requests);) {
         size_t size = strtoull(length, nullptr, 10);
-        auto request = static_cast<char*>(calloc(size + 1, 1));
-        if (fread(request, 1, size, requests) != size) break;
+        auto step = static_cast<char*>(calloc(size + 1, 1));
+        if (fread(step, 1, size, requests) != size) break;
+        const bool more = *step == '1';
 
-        reset_streams();
-        void* library = load(path);
+        if (!library) {
+            reset_streams();
+            library = load(path);
+        }
         if (!library) {
             // It was linked with nothing undefined, so what it lacks is room for its globals.
-            fputs(R"({"spent":true,"error":{"kind":"memory"}})" "\n", replies);
+            fputs(R"({"restart":true,"error":{"kind":"memory"}})" "\n", replies);
             fflush(replies);
             break;
         }
         std::cin.clear();
         clearerr(stdin);
         send_output(out, errors);
-        char* value = entry(library)(request);
+        char* value = entry(library)(step);
         send_output(nothing, nothing);
         const bool wanted_input = std::cin.eof() || feof(stdin);
 
-        const char* spent = once || !unload(library, path) ? "true" : "false";
-        if (wanted_input) fprintf(replies, R"({"spent":%s,"error":{"kind":"input"}})" "\n", spent);
-        else fprintf(replies, R"({"spent":%s,"value":%s})" "\n", spent, value);
+        const char* restart = "false";
+        if (!more || wanted_input) {
+            if (once || !unload(library, path)) restart = "true";
+            library = nullptr;
+        }
+        if (wanted_input) fprintf(replies, R"({"restart":%s,"error":{"kind":"input"}})" "\n", restart);
+        else fprintf(replies, R"({"restart":%s,"value":%s})" "\n", restart, value);
         fflush(replies);
         free(value);
-        free(request);
+        free(step);
     }
     _Exit(0);
 }

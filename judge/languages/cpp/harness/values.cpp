@@ -15,7 +15,7 @@ char* cursor;
 char* json;
 Size json_size, json_room, items, characters;
 void** allocations;
-bool calling;
+bool started, calling;
 
 char* token() {
     char* start = cursor;
@@ -66,7 +66,7 @@ void on_exit_in_call() {
 
 }  // namespace
 
-// Zeroed, and freed when the call is over.
+// Zeroed, and freed when the step is over.
 void* allocate(Size bytes) {
     const Size header = 2;  // Two pointers keep malloc's alignment.
     auto block = static_cast<void**>(calloc(1, header * sizeof(void*) + bytes));
@@ -160,18 +160,24 @@ void emit_object(const char* pretty_function) {
     emit("}");
 }
 
-// `request` is the function's number, a seed, the arguments' types, and then as in wire.py.
+// Runs a step of wire.py, where a call has the types of its arguments before them.
 // The caller frees the result.
-extern "C" char* labjudge_call(char* request) {
-    cursor = request;
-    Size function = strtoul(token(), nullptr, 10);
+extern "C" char* labjudge_step(char* step) {
+    cursor = step;
+    token();  // Whether more steps follow is the host's concern.
     unsigned seed = strtoul(token(), nullptr, 10);
-    const char* type = token();
-    token();
+    if (!started) {
+        started = true;
+        srand(seed);
+        atexit(on_exit_in_call);
+    }
+    json = nullptr;
+    json_size = json_room = items = characters = 0;
+    if (strcmp(token(), "call")) fail("other", "unknown step");
+    Size function = strtoul(token(), nullptr, 10);
+    const char* type = parse(Value::Str, "").text;
     auto arguments = static_cast<Value*>(allocate(strlen(type) * sizeof(Value)));
     for (Value* next = arguments; *type; type = after(type)) *next++ = parse(*type, type + 1);
-    srand(seed);
-    atexit(on_exit_in_call);
     calling = true;
     dispatch(function, arguments);
     calling = false;

@@ -43,7 +43,6 @@ public final class CompileServer {
         CompileServer server = new CompileServer();
         server.jdk.setLocation(StandardLocation.CLASS_PATH, List.of());
         while (true) {
-            requests.token();
             List<Source> sources = new ArrayList<>();
             for (int left = requests.count(); left > 0; left--) {
                 sources.add(new Source(requests.text(), requests.text(), requests.text()));
@@ -51,7 +50,7 @@ public final class CompileServer {
             try {
                 replies.send(server.compile(sources));
             } catch (IOException | RuntimeException | Error gaveUp) {
-                replies.send("\"spent\":true");
+                replies.send("\"restart\":true");
             }
         }
     }

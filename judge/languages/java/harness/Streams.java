@@ -16,10 +16,9 @@ final class Streams {
 
     private final PrintStream out = gated(STDOUT);
     private final PrintStream err = gated(STDERR);
-    private volatile boolean muted = true;
+    private volatile boolean discarding;
     private volatile boolean inputWanted;
 
-    /** They start muted. */
     void install() {
         System.setOut(out);
         System.setErr(err);
@@ -32,9 +31,10 @@ final class Streams {
         });
     }
 
-    void unmute() {
+    /** What a class prints as it loads is not the output of a step. */
+    void discardOutput(boolean discard) {
         flush();
-        muted = false;
+        discarding = discard;
     }
 
     void flush() {
@@ -61,7 +61,7 @@ final class Streams {
 
             @Override
             public void write(byte[] bytes, int start, int length) throws IOException {
-                if (!muted) {
+                if (!discarding) {
                     real.write(bytes, start, length);
                 }
             }

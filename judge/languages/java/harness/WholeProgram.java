@@ -2,7 +2,7 @@ package labjudge;
 
 import java.io.IOException;
 
-/** Runs a submission's main on the real streams. Its arguments are those of CallServer. */
+/** Runs a submission's main on the real streams. Its arguments are those of StepServer. */
 public final class WholeProgram {
     private WholeProgram() {}
 

@@ -6,7 +6,13 @@ import os
 
 from judge.languages.python.harness.plain import TooLarge, quote
 
+
+class MissingFunction(Exception):
+    """The loaded code has no function of the name that a step calls."""
+
+
 _KINDS: tuple[tuple[type[BaseException], str], ...] = (
+    (MissingFunction, "missing_function"),
     (TooLarge, "too_large"),
     (IndexError, "index"),
     (KeyError, "key"),

@@ -1,4 +1,4 @@
-"""The harness's three jobs: build a file, serve calls to its functions, or run it whole."""
+"""The harness's three jobs: build a file, serve lists of steps, or run it whole."""
 
 from __future__ import annotations
 
@@ -37,11 +37,11 @@ def warm_up() -> None:
     if "typing" in sys.modules:
         Loader.supplied = common_names()
     units = statements.compile_each(statements.parse(_REHEARSAL, "warm"), "warm")
-    call = ("f", [[[1, 2], [3, 0]]], 0, None)
-    request = frame(("serve", ("", "", False, False), marshal.dumps(units), call))
+    step = frame((False, 0, "call", "f", [[[1, 2], [3, 0]]], None))
+    request = frame(("serve", ("", "", False, False), marshal.dumps(units)))
     for _ in range(12):
         requests, sender = os.pipe()
-        os.write(sender, request + frame(call))
+        os.write(sender, request + 2 * step)
         os.close(sender)
         os.dup2(requests, 0)
         try:  # noqa: SIM105 - contextlib is too much to import
@@ -60,33 +60,45 @@ def _work(channel: Channel) -> None:
     loader = Loader(*setting)
     if job == "serve":
         channel.take_stdin()
-        _serve(channel, loader, marshal.loads(details[0]), details[1])
+        _serve(channel, loader, marshal.loads(details[0]))
     elif job == "build":
         _build(channel, loader, *details)
     else:
         _run(channel, loader, *details)
 
 
-def _serve(channel: Channel, loader: Loader, units: list[Unit], call: tuple[Any, ...]) -> None:
+def _serve(channel: Channel, loader: Loader, units: list[Unit]) -> None:
+    """Answer step after step. A list of them ends with its last, or with one that fails."""
+    namespace: dict[str, Any] = {}
+    loaded = False
     while True:
-        name, args, nonce, kinds = call
-        channel.mute()
-        if kinds:
-            args = [*map(arrays.with_arrays, args, kinds)]
-        namespace = loader.fresh_namespace(_MODULE, nonce)
-        run_leniently(units, namespace)
-        channel.unmute()
+        more, nonce, tag, *details = channel.receive()
+        if not loaded:
+            # A function and its globals hold each other, so they would wait for a collection.
+            namespace.clear()
+            channel.mute()
+            namespace = loader.fresh_namespace(_MODULE, nonce)
+            run_leniently(units, namespace)
+            channel.unmute()
         try:
-            if function := find_function(namespace, name, len(args)):
-                answer = '"value":' + plain.encode(function(*args))
-            else:
-                answer = '"error":' + errors.as_json("missing_function")
+            answer = '"value":' + plain.encode(_STEPS[tag](namespace, *details))
+            loaded = more
         except BaseException as error:
             answer = '"error":' + errors.describe(error, loader.folder)
-        channel.reply("{" + answer + ("}" if _is_reusable() else ',"spent":true}'))
-        call = channel.receive()
-        # A function and its globals hold each other, so they would wait for a collection.
-        namespace.clear()
+            loaded = False
+        channel.reply("{" + answer + ("}" if loaded or _is_reusable() else ',"restart":true}'))
+
+
+def _call(namespace: dict[str, Any], name: str, args: list[Any], kinds: list[Any] | None) -> Any:
+    if kinds:
+        args = [*map(arrays.with_arrays, args, kinds)]
+    if function := find_function(namespace, name, len(args)):
+        return function(*args)
+    raise errors.MissingFunction
+
+
+_STEPS = {"call": _call}
+"""What does each kind of step, by its tag."""
 
 
 def _is_reusable() -> bool:
@@ -142,7 +154,7 @@ def _build(
     serves = "true" if functions and _is_reusable() else "false"
     channel.reply(f'{{"skipped":[{listed}],"serves":{serves}}}')
     namespace.clear()
-    _serve(channel, loader, units, channel.receive())
+    _serve(channel, loader, units)
 
 
 def _parse(
@@ -180,7 +192,7 @@ def _run(channel: Channel, loader: Loader, bytecode: bytes, nonce: int, notebook
             break
         except BaseException as error:
             described = errors.describe(error, loader.folder)
-            channel.reply(f'{{"error":{described},"went_on":{"true" if notebook else "false"}}}')
+            channel.reply(f'{{"error":{described},"continued":{"true" if notebook else "false"}}}')
             if not notebook:
                 os._exit(1)
     # What the interpreter does as it ends; a deep recursion is often run in a thread.

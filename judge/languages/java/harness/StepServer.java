@@ -1,0 +1,154 @@
+package labjudge;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TimeZone;
+
+/** Runs lists of steps on a submission. Its arguments are the bundle and the data folder. */
+public final class StepServer {
+    private static final String RESTART = ",\"restart\":true";
+
+    private final Requests requests = new Requests();
+    private final Replies replies = new Replies();
+    private final List<Shape> functions = new ArrayList<>();
+    private volatile Input current;
+
+    private StepServer() throws IOException {}
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        try {
+            new StepServer().serve(arguments[0], arguments[1]);
+        } catch (EOFException judgeGone) {
+            Runtime.getRuntime().halt(0);
+        }
+    }
+
+    private void serve(String bundlePath, String dataFolder)
+            throws IOException, InterruptedException {
+        for (int left = requests.count(); left > 0; left--) {
+            functions.add(Shape.read(requests));
+        }
+        Runtime.getRuntime().addShutdownHook(new Thread() {
+            @Override
+            public void run() {
+                if (current != null) {
+                    replies.send(current.exited() + RESTART);
+                }
+            }
+        });
+        List<Object> atStart = sharedState();
+        replies.send("");
+
+        Bundle bundle = Bundle.read(bundlePath);
+        while (true) {
+            Step first = new Step();
+            TimeZone.setDefault(null); // Cheaper than asking whether it was changed.
+            Input input = new Input(new Loader(bundle, dataFolder), first);
+            current = input;
+            input.start();
+            input.join();
+            current = null;
+            boolean reusable = !input.damaging && atStart.equals(sharedState());
+            replies.send(input.answer + (reusable ? "" : RESTART));
+        }
+    }
+
+    /** What belongs to the whole JVM, so that a fresh class loader does not renew it. */
+    private static List<Object> sharedState() {
+        ThreadGroup root = Thread.currentThread().getThreadGroup().getParent();
+        return Arrays.asList(
+                root.activeCount(),
+                Streams.intact(),
+                new HashMap<>(System.getProperties()),
+                Locale.getDefault(),
+                Locale.getDefault(Locale.Category.FORMAT),
+                Locale.getDefault(Locale.Category.DISPLAY),
+                Thread.getDefaultUncaughtExceptionHandler());
+    }
+
+    /** The next step that the judge sends. */
+    private final class Step {
+        final boolean more;
+        private final Shape function;
+        private final Object[] values;
+
+        Step() throws IOException {
+            more = requests.count() != 0;
+            requests.token(); // The seed, which java.util.Random has no way to take.
+            String tag = requests.token();
+            if (!tag.equals("call")) {
+                throw new IOException("unknown step " + tag);
+            }
+            function = functions.get(requests.count());
+            values = new Object[function.parts.length - 1];
+            for (int i = 0; i < values.length; i++) {
+                values[i] = requests.value(function.part(i + 1));
+            }
+        }
+
+        /** Its result, as JSON. */
+        String run(Loader loader, Streams streams) throws Refusal, ReflectiveOperationException {
+            streams.discardOutput(true);
+            Target target = Target.find(loader, function.name, values);
+            target.initialise();
+            streams.discardOutput(false);
+            return Plain.encode(target.invoke(), function.part(0));
+        }
+    }
+
+    /** A list of steps, in a thread of its own so that no thread-local or interrupt outlives it. */
+    private final class Input extends Thread {
+        private final Loader loader;
+        private final Streams streams = new Streams();
+        private Step step;
+
+        /** To the last step. It stays so only if no memory is left to describe an error. */
+        String answer = Replies.error("memory", "OutOfMemoryError", "", "", 0);
+        boolean damaging = true;
+
+        Input(Loader loader, Step first) {
+            super("main");
+            this.loader = loader;
+            step = first;
+            setContextClassLoader(loader);
+        }
+
+        @Override
+        public void run() {
+            streams.install();
+            try {
+                for (; step.more; step = new Step()) {
+                    String value = step.run(loader, streams);
+                    streams.flush();
+                    replies.send("\"value\":" + value);
+                }
+                answer = "\"value\":" + step.run(loader, streams);
+                damaging = false;
+            } catch (Throwable thrown) {
+                answer = Errors.describe(thrown, loader.bundle, streams.inputWanted());
+                damaging = Errors.isDamaging(thrown, loader.bundle);
+            } finally {
+                streams.flush();
+            }
+        }
+
+        /** The answer when some thread has called System.exit, and is waiting in it. */
+        String exited() {
+            streams.flush();
+            for (Map.Entry<Thread, StackTraceElement[]> each : getAllStackTraces().entrySet()) {
+                for (StackTraceElement frame : each.getValue()) {
+                    if (frame.getClassName().equals("java.lang.Shutdown")) {
+                        return Errors.at(each.getValue(), loader.bundle, "exit", "System.exit", "");
+                    }
+                }
+            }
+            return Replies.error("exit", "System.exit", "", "", 0);
+        }
+    }
+}
