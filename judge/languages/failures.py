@@ -7,7 +7,8 @@ from typing import Any
 
 from judge.languages.model import Code
 from judge.languages.replies import Error
-from judge.results import Note, Verdict
+from judge.notes import Note
+from judge.results import Verdict
 from judge.sandbox.model import Breach, Limits
 from judge.values import clip
 

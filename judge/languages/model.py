@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from judge.languages.data import Data
-from judge.results import Note, Verdict
+from judge.notes import Note
+from judge.results import Verdict
 from judge.sandbox.base import Sandbox
 from judge.sandbox.model import Limits
 from judge.values import Type

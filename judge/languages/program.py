@@ -13,7 +13,7 @@ from judge.languages.failures import Failure
 from judge.languages.model import Call, Code, Outcome, RunMain, Step, Task
 from judge.languages.registry import language
 from judge.languages.replies import Error, Reply, read_reply
-from judge.results import Note
+from judge.notes import Note
 from judge.sandbox import scratch
 from judge.sandbox.base import Box, Sandbox
 from judge.sandbox.model import Limits, Turn
@@ -119,7 +119,7 @@ class Program(ABC):
         while len(outcomes) < len(requests) and seconds < limits.cpu_seconds:
             turn = self._ask(b"" if outcomes else b"".join(requests), allowed)
             reply = read_reply(turn.reply) if turn.reply and not turn.breach else None
-            if not reply or reply.error or reply.restart or turn.status is not None:
+            if not reply or reply.error or reply.restart:
                 break
             outcomes.append(Outcome(reply.value, language=self.code.language))
             seconds += turn.cpu_seconds + turn.slept_seconds

@@ -1,8 +1,6 @@
 """Read a harness's reply: one line of JSON, trusted no more than the student's code.
 
-Lists, strings, booleans, null and finite numbers are themselves. Anything else is an object with
-one key: {"tuple": [...]}, {"set": [...]}, {"dict": [[key, value], ...]}, {"float": "nan"} (or
-"inf", "-inf"), or {"object": "name of its type"}.
+Its value is in the tagged form of `judge.codec`.
 """
 
 from typing import Any, Literal
@@ -10,9 +8,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from judge.values import Opaque
-
-MAX_DEPTH = 100
+from judge import codec
 
 ErrorKind = Literal[
     "index",
@@ -63,27 +59,6 @@ def read_reply(line: bytes) -> Reply | None:
     """None if the line is not a reply."""
     try:
         reply = _decoder.decode(line)
-        return msgspec.structs.replace(reply, value=_untag(reply.value, 0))
+        return msgspec.structs.replace(reply, value=codec.decode(reply.value))
     except (msgspec.DecodeError, ValueError, TypeError, RecursionError):
         return None
-
-
-def _untag(value: Any, depth: int) -> Any:
-    if depth > 3 * MAX_DEPTH:
-        raise ValueError
-    if type(value) is list:
-        return [_untag(part, depth + 1) if type(part) in (list, dict) else part for part in value]
-    if type(value) is not dict:
-        return value
-    match [*value.items()]:
-        case [("tuple", list(parts))]:
-            return tuple(_untag(parts, depth + 1))
-        case [("set", list(parts))]:
-            return set(_untag(parts, depth + 1))
-        case [("dict", list(pairs))]:
-            return dict(_untag(pairs, depth + 1))
-        case [("float", "nan" | "inf" | "-inf" as text)]:
-            return float(text)
-        case [("object", str(kind))]:
-            return Opaque(kind[:80])
-    raise ValueError

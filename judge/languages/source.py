@@ -1,7 +1,7 @@
 """Turn the bytes of a handed-in file into source text."""
 
 from judge.languages.model import Source, Unusable
-from judge.results import Note
+from judge.notes import Note
 from judge.text import decode
 
 

@@ -11,7 +11,7 @@ from judge.languages.cpp import compiler, diagnostics, glue, units
 from judge.languages.cpp.compiler import HARNESS, STANDARD, Compiler
 from judge.languages.cpp.outline import outline
 from judge.languages.model import Code, Source, Task, Unusable
-from judge.results import Note
+from judge.notes import Note
 from judge.sandbox.base import Box
 from judge.sandbox.model import Turn
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from judge.languages import failures
 from judge.languages.cpp import glue
-from judge.languages.cpp.outline import included
+from judge.languages.cpp.preprocessor import included
 from judge.languages.model import Code
 from judge.languages.replies import Error
-from judge.results import Note
+from judge.notes import Note
 
 _ERROR = re.compile(r"(?:^|: )(?:fatal )?error: (.*)|: ((?:undefined|multiple) [rd]e.*)", re.I)
 _PLACE = re.compile(r"(?:In file included from | +from )?(.+?):(\d+)\b")

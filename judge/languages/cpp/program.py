@@ -14,7 +14,7 @@ from judge.languages.failures import Failure
 from judge.languages.model import Call, Code, Outcome, Step, Task
 from judge.languages.program import Program
 from judge.languages.replies import Error
-from judge.results import Note
+from judge.notes import Note
 from judge.sandbox.base import Box
 from judge.sandbox.model import MB, Access, Executable, Limits
 from judge.sandbox.process import Process

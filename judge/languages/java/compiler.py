@@ -11,7 +11,7 @@ from judge.languages import wire
 from judge.languages.java.jdk import OWN_WORK, SHORT_LIVED, broken, open_jdk
 from judge.languages.model import Source, Unusable
 from judge.languages.replies import Error, read_reply
-from judge.results import Note
+from judge.notes import Note
 from judge.sandbox.base import Sandbox
 from judge.sandbox.model import Limits, Turn
 from judge.sandbox.process import Process

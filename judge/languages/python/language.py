@@ -16,7 +16,7 @@ from judge.languages.python.harness.channel import frame
 from judge.languages.python.harness.prelude import COMMON_MODULES
 from judge.languages.python.packages import check_installed
 from judge.languages.replies import Error
-from judge.results import Note
+from judge.notes import Note
 from judge.sandbox.base import Box, Sandbox
 from judge.sandbox.model import Access, Limits, Script, Turn
 from judge.sandbox.process import Process

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from judge.languages.model import Source, Unusable
-from judge.results import Note
+from judge.notes import Note
 
 _CELL_MAGIC = re.compile(r"\s*%%\w")
 _WRAPS_PYTHON = re.compile(r"\s*%%(?:(?:time|timeit|capture|prun)\b|writefile\b.*\.py\b)")

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from judge.languages.failures import locate
 from judge.languages.model import Code, Signature, Task
-from judge.results import Note
+from judge.notes import Note
 
 _ALSO = {"loops": ("for", "while", "comprehension"), "for": ("comprehension",)}
 _FORBIDDEN = {"recursion": "rule_no_recursion", "loops": "rule_no_loops"}
