@@ -5,15 +5,63 @@ import re
 import shlex
 import subprocess
 import sys
+import unicodedata
+from itertools import pairwise
+from urllib.parse import unquote
 
 import pytest
+from markdown_it import MarkdownIt
 
 from tests.support import ROOT, environment, labjudge, write
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMANDS = sorted(
-    {line for page in PAGES for line in re.findall(r"^\$ (.*)", page.read_text(), re.MULTILINE)}
-)
+README = ROOT / "README.md"
+PAGES = [README, ROOT / "examples/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def tokens(page):
+    return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
+
+
+def commands():
+    """Each distinct `$` command of the manual, with the lines of output that any page shows."""
+    shown = {}
+    for block in (token for page in PAGES for token in tokens(page) if token.info == "console"):
+        for example in re.split(r"^\$ ", block.content, flags=re.MULTILINE)[1:]:
+            command, *output = example.splitlines()
+            shown.setdefault(shlex.join(shlex.split(command, comments=True)), []).extend(output)
+    return shown
+
+
+def links(page):
+    """The file and the anchor of each link and image."""
+    for token in (child for block in tokens(page) for child in block.children or ()):
+        if target := token.attrGet("href") or token.attrGet("src"):
+            path, _, anchor = unquote(target).partition("#")
+            yield (page.parent / path).resolve() if path else page, anchor
+
+
+def anchors(page):
+    """The anchors that GitHub gives the page's headings. Thai vowels are marks, and stay."""
+    return {
+        "".join(
+            letter
+            for letter in text.content.lower().replace(" ", "-")
+            if letter in "-_" or unicodedata.category(letter)[0] in "LMN"
+        )
+        for opening, text in pairwise(tokens(page))
+        if opening.type == "heading_open"
+    }
+
+
+def broken_links(page):
+    return [
+        (path.name, anchor)
+        for path, anchor in links(page)
+        if not path.exists() or (anchor and anchor not in anchors(path))
+    ]
+
+
+COMMANDS = commands()
 
 
 @pytest.mark.parametrize("line", COMMANDS)
@@ -30,6 +78,7 @@ def test_a_command_runs(line, tmp_path):
     )
     # The student whose file the manual checks has a mistake to be shown.
     assert (run.returncode, run.stderr) == (int("bea-blank" in line), ""), run.stdout
+    assert [shown for shown in COMMANDS[line] if shown not in run.stdout.splitlines()] == []
 
 
 def test_the_tutorial_can_be_followed(tmp_path):
@@ -53,7 +102,19 @@ def test_the_tutorial_can_be_followed(tmp_path):
     assert len((folder / "testcases/streak.yaml").read_text().splitlines()) == 10
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert broken_links(page) == []
+
+
+def test_a_missing_file_or_heading_is_a_broken_link(tmp_path):
+    pages = {
+        "a.md": "# ที่นี่\n[1](#ที่นี่) [2](#gone) [3](b.md#the-labs-folder) [4](b.md#code) ![5](c.png)",
+        "b.md": "## The lab's `folder`\n```sh\n# code\n```",
+    }
+    broken = broken_links(write(tmp_path, pages) / "a.md")
+    assert broken == [("a.md", "gone"), ("b.md", "code"), ("c.png", "")]
+
+
+def test_the_readme_links_to_every_page():
+    assert set(PAGES) - {path for path, _ in links(README)} == {README}
