@@ -8,7 +8,7 @@ one key: {"tuple": [...]}, {"set": [...]}, {"dict": [[key, value], ...]}, {"floa
 import math
 from typing import Any
 
-from judge.values import Opaque, Raised, Type, kind_of
+from judge.values import Opaque, Raised, Type, type_name
 
 MAX_DEPTH = 100
 """Of a value. A dict takes three levels of JSON."""
@@ -30,7 +30,7 @@ def encode(value: Any) -> Any:
         return {"dict": encode([[key, item] for key, item in value.items()])}
     if kind is set:
         return {"set": encode(sorted(value, key=repr))}
-    return {"raised": value.name} if kind is Raised else {"object": kind_of(value)}
+    return {"raised": value.name} if kind is Raised else {"object": type_name(value)}
 
 
 def decode(data: Any, depth: int = 0) -> Any:

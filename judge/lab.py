@@ -38,7 +38,7 @@ Style = Literal["plain", "faint", "solid", "accent", "right", "wrong"]
 """The page chooses the colours. A `wrong` outline is dashed too, so it shows without colour."""
 
 
-class Box(Struct, frozen=True):
+class Box(Struct, frozen=True, array_like=True, tag="box"):
     x: float
     y: float
     width: float
@@ -47,20 +47,20 @@ class Box(Struct, frozen=True):
     rounding: float = 0
 
 
-class Circle(Struct, frozen=True):
+class Circle(Struct, frozen=True, array_like=True, tag="circle"):
     x: float
     y: float
     radius: float
     style: Style = "plain"
 
 
-class Line(Struct, frozen=True):
+class Line(Struct, frozen=True, array_like=True, tag="line"):
     points: Sequence[tuple[float, float]]
     style: Style = "plain"
     arrow: bool = False
 
 
-class Label(Struct, frozen=True):
+class Label(Struct, frozen=True, array_like=True, tag="label"):
     """Text centred on (x, y)."""
 
     x: float

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from judge.results import Note
+from judge.notes import Note
 
 
 class Escape(Struct, frozen=True, kw_only=True):
@@ -16,9 +16,8 @@ class Escape(Struct, frozen=True, kw_only=True):
     draws: int
     allowed: bool
     """It passes more rarely than the bank's `mutant_pass_rate`."""
-    function: str
-    args: list[Any]
-    expected: Any
+    case: dict[str, Any]
+    """The keys of a case in the bank that would catch it."""
 
 
 class Proof(Struct, frozen=True, kw_only=True):

@@ -1,13 +1,16 @@
 """The record of a run: what happened, without the sentences that reports say about it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
+from judge import codec
 from judge.errors import JudgeFault
 from judge.i18n import Text
+from judge.lab import Picture
 from judge.notes import Note as Note  # moved
 
 FORMAT = 1
@@ -42,6 +45,12 @@ class Observation(Struct, frozen=True, kw_only=True):
     problem: Note | None = None
     raises: str | None = None
     """The exception that is the right answer, by its name in the program's language."""
+    message: Text = {}
+    """The lab's own words for the `problem` that its checker found."""
+    pictures: dict[str, list[Picture]] = {}
+    """By language."""
+    exact: dict[str, Any] | UnsetType = UNSET
+    """Only in JSON: those of `args`, `expected` and `actual` that it alters, as tagged values."""
 
 
 class CaseResult(Observation, frozen=True, kw_only=True):
@@ -49,6 +58,17 @@ class CaseResult(Observation, frozen=True, kw_only=True):
     points: float
     max_points: float
     hidden: bool = False
+    sealed: bool = False
+    """It is hidden only while the student can still hand in."""
+    rule_broken: bool = False
+    title: Text = {}
+
+
+class Signature(Struct, frozen=True):
+    """A function's parameters and what it returns, with their types as a bank writes them."""
+
+    params: dict[str, str]
+    returns: str
 
 
 class Diagnosis(Struct, frozen=True):
@@ -58,7 +78,7 @@ class Diagnosis(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True, kw_only=True):
-    """One student's work on one lab."""
+    """One student's work on one lab, with all that is needed to show it."""
 
     student: str
     lab: str
@@ -71,6 +91,23 @@ class Result(Struct, frozen=True, kw_only=True):
     cases: list[CaseResult] = []
     counterexample: Observation | None = None
     diagnosis: Diagnosis | None = None
+    title: Text = {}
+    """The lab's. Release 0.2 stored none of this and what follows."""
+    kind: str = "functions"
+    signatures: dict[str, Signature] = {}
+
+    @property
+    def main_failure(self) -> Observation | None:
+        """The counterexample, or else the first case that ran, failed and is not hidden."""
+        failed = (case for case in self.cases if case.problem and not case.hidden)
+        return self.counterexample or next(
+            (c for c in failed if c.verdict != "compile_error"), None
+        )
+
+    @property
+    def judge_fault(self) -> Note | None:
+        """Why there is no score, if there is none."""
+        return next((note for note in reversed(self.notes) if note.type.topic == "judge"), None)
 
     @property
     def full_marks(self) -> bool:
@@ -78,7 +115,7 @@ class Result(Struct, frozen=True, kw_only=True):
 
     @property
     def has_fault(self) -> bool:
-        """A program may fail a case that is worth nothing, and still have full marks."""
+        """Whether anything failed, if only a case that is worth nothing."""
         return not self.full_marks or any(case.verdict != "accepted" for case in self.cases)
 
 
@@ -127,49 +164,46 @@ class ClassRun(Run, frozen=True, kw_only=True):
     adjustments: list[Adjustment] = []
 
 
+_DECODER = msgspec.json.Decoder(Result)
+
+
 def lost_extra(fault: JudgeFault) -> Note:
-    """For a fault that cost some feedback, and no score."""
+    """The note for a fault that cost some feedback, and no score."""
     return Note("extra_lost", Note.of(fault).as_cause())
 
 
 def add_points(points: Iterable[float]) -> float:
-    """Without the noise of binary fractions, and whole where it can be."""
+    """The sum, without the noise of binary fractions, and whole where it can be."""
     total = round(sum(points), 6)
     return int(total) if total == int(total) else total
 
 
-def for_student(result: Result) -> Result:
-    """Without what only the instructor may see."""
-    notes = [note for note in result.notes if note.type.for_students]
-    return msgspec.structs.replace(without_hidden(result), notes=notes)
+def encode(result: Result) -> bytes:
+    """The result as JSON, which `decode` reads back without loss."""
+    return msgspec.json.encode(_each_observation(result, _with_exact))
 
 
-def without_hidden(result: Result) -> Result:
-    """A hidden case keeps its name, verdict and points, and no note can quote it."""
-    secretive = any(case.hidden for case in result.cases)
-    notes = [
-        Note("course_failed", {"file": note.params["file"]})
-        if secretive and note.has("quotes_input")
-        else note
-        for note in result.notes
-    ]
-    cases = [
-        CaseResult(
-            name=case.name,
-            verdict=case.verdict,
-            points=case.points,
-            max_points=case.max_points,
-            hidden=True,
-        )
-        if case.hidden
-        else case
-        for case in result.cases
-    ]
-    return msgspec.structs.replace(result, notes=notes, cases=cases)
+def decode(data: bytes | str) -> Result:
+    return _each_observation(_DECODER.decode(data), _from_exact)
 
 
-def encode(result: Result | CaseResult) -> bytes:
-    return msgspec.json.encode(result)
+def _each_observation(result: Result, change: Callable[[Any], Any]) -> Result:
+    smallest = result.counterexample and change(result.counterexample)
+    return replace(result, counterexample=smallest, cases=[*map(change, result.cases)])
+
+
+def _with_exact(seen: Observation) -> Observation:
+    """Scripts read the three values as plain JSON, so the lossless form stands beside them."""
+    values = {"args": seen.args, "expected": seen.expected}
+    values |= {} if seen.actual_text else {"actual": seen.actual}
+    exact = {key: form for key in values if (form := codec.encode(values[key])) != values[key]}
+    return replace(seen, exact=exact) if exact else seen
+
+
+def _from_exact(seen: Observation) -> Observation:
+    if seen.exact is UNSET:
+        return seen
+    return replace(seen, exact=UNSET, **{key: codec.decode(v) for key, v in seen.exact.items()})
 
 
 def document(run: Run, encoded_results: Iterable[bytes]) -> Iterator[bytes]:

@@ -174,7 +174,7 @@ def first_difference(
     return None if len(expected) == len(actual) else ("", expected, actual)
 
 
-def kind_of(value: Any) -> str:
+def type_name(value: Any) -> str:
     return value.kind if isinstance(value, Opaque) else type(value).__name__
 
 

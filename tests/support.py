@@ -6,9 +6,9 @@ import sys
 import textwrap
 from pathlib import Path
 
+from judge.audience import Audience
 from judge.course.folder import Course
-from judge.grading.examiner import Examiner
-from judge.grading.grader import Grader
+from judge.grading.service import Grader
 from judge.intake.students import Student
 from judge.intake.submission import read_student
 from judge.sandbox.base import open_sandbox
@@ -53,11 +53,11 @@ class Judge:
     def grade(self, path, lab=None, practise=False):
         lab = lab or next(iter(self.labs))
         if lab not in self.graders:
-            examiner = Examiner(self.labs[lab], self.sandbox)
-            self.graders[lab] = Grader(examiner, examiner.set_paper(self.seed))
+            self.graders[lab] = Grader(self.labs[lab], self.sandbox, self.seed)
         others = [each for each in self.labs.values() if each.id != lab]
         submissions, _ = read_student(Student("s", (path,)), [self.labs[lab]], others)
-        return self.graders[lab].grade("s", submissions.get(lab), practise)
+        audience = Audience.OWN_CHECK if practise else Audience.CLASS
+        return self.graders[lab].grade(submissions.get(lab), audience, "s")
 
     def __enter__(self):
         return self

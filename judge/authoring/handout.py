@@ -13,12 +13,12 @@ from judge.bank.model import Lab
 from judge.course.folder import Course, complete
 from judge.course.lab_files import mistake_files, solution_files
 from judge.errors import JudgeFault, UsageError
-from judge.grading.single import Handin, check
-from judge.grading.verify.draws import Bench
+from judge.grading.own_file import Answer, check
+from judge.grading.verify.draws import LabSetup
 from judge.i18n import _
-from judge.intake.submission import read_alone
+from judge.intake.submission import read_course_program
+from judge.notes import Note
 from judge.reports.wording import sentence
-from judge.results import Note
 from judge.sandbox.base import open_sandbox
 
 
@@ -53,12 +53,12 @@ def check_shareable(course: Course, lab: Lab) -> None:
             raise UsageError(f"{hook.place}: {message.format(file=f'{hook.module}.py')}")
 
 
-def lab_part(bench: Bench, jobs: int, track: Track) -> Part:
-    course, lab = bench.course, bench.lab
+def lab_part(setup: LabSetup, jobs: int, track: Track) -> Part:
+    course, lab = setup.course, setup.lab
     bank, draws = course.banks()[lab.id], draws_ahead(Hooks(lab))
     if not any(draws):
         raise _nothing_to_show(bank)
-    pooled = make_pool(bench, draws, jobs, track)
+    pooled = make_pool(setup, draws, jobs, track)
     shared = [*lab.shared, *(["messages.yaml"] if lab.shared else [])]
     folders = {
         "testcases": public_bank(bank, [*map(bool, draws)]),
@@ -76,17 +76,18 @@ def lab_part(bench: Bench, jobs: int, track: Track) -> Part:
     return Part(files, pooled.inputs, withheld)
 
 
-def prove(handout: Course, bench: Bench) -> None:
+def prove(handout: Course, setup: LabSetup) -> None:
     """The shared hooks load without the rest, and the reference passes a check."""
-    lab, bank = complete(handout.read_banks([bench.lab.id])[0]), bench.course.banks()[bench.lab.id]
+    lab, bank = complete(handout.read_banks([setup.lab.id])[0]), setup.course.banks()[setup.lab.id]
     try:
-        for name in bench.lab.shared:
+        for name in setup.lab.shared:
             Hooks(lab).functions_in(name.removesuffix(".py"))
     except JudgeFault as fault:
         raise _unproven(bank, Note.of(fault)) from None
-    for solution in solution_files(bench.lab)[:1]:
-        with open_sandbox(bench.confined, handout.secrets) as sandbox:
-            result = check(Handin(lab, read_alone(solution)), sandbox, seed=0)
+    for solution in solution_files(setup.lab)[:1]:
+        with open_sandbox(setup.confined, handout.secrets) as sandbox:
+            reference = read_course_program(solution, setup.lab.folder)
+            result = check(Answer(lab, reference), sandbox, seed=0)
         if result.has_fault:
             problems = [case.problem for case in result.cases if case.problem]
             raise _unproven(bank, [*problems, *result.notes][0])

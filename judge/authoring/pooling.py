@@ -7,19 +7,17 @@ from typing import Any
 
 from msgspec import Struct
 
-from judge.authoring.rehearsal import Rehearsal, Stage
+from judge.authoring.mistake_records import MistakeRecord, MistakeRecorder
 from judge.authoring.sampling import Draws, descents, simplest_first
 from judge.bank.hooks import PICTURE, Hooks
 from judge.bank.model import Input, Lab
 from judge.course import pool
 from judge.course.lab_files import mistake_files, mistake_name, read_hints, solution_files
 from judge.errors import JudgeFault
-from judge.grading.marking import Question
-from judge.grading.verify.draws import Bench
-from judge.i18n import LANGUAGES, speaking
+from judge.grading.pictures import draw_pictures
+from judge.grading.verify.draws import LabSetup
+from judge.kinds.base import Question
 from judge.parallel import in_parallel
-from judge.reports.explanation import Explainer
-from judge.reports.pictures import pictures_of
 from judge.results import add_points
 
 Track = Callable[[Iterable[Any], int], Iterable[Any]]
@@ -30,30 +28,30 @@ class Pooled(Struct, frozen=True):
     inputs: int
 
 
-def make_pool(bench: Bench, draws: Sequence[Draws], jobs: int, track: Track) -> Pooled:
+def make_pool(setup: LabSetup, draws: Sequence[Draws], jobs: int, track: Track) -> Pooled:
     """`draws` has an item for each entry of the bank, which is empty if that is withheld."""
-    lab, mistakes = bench.lab, mistake_files(bench.lab)
+    lab, mistakes = setup.lab, mistake_files(setup.lab)
     hooks = Hooks(lab)
     inputs = [given for entry in draws for draw in entry for given in draw]
     if solution_files(lab):
-        stage = Stage(bench, _answered(bench, inputs))
+        recorder = MistakeRecorder(setup, _answered(setup, inputs))
         inputs += [*descents(hooks, inputs)]
-        with in_parallel(stage.open_shrinking, mistakes, jobs) as done:
+        with in_parallel(recorder.open_shrinking, mistakes, jobs) as done:
             inputs += [given for found in track(done, len(mistakes)) for given in found]
-    questions = _answered(bench, simplest_first(hooks, inputs))
-    with in_parallel(Stage(bench, questions).open_recording, mistakes, jobs) as done:
-        rehearsals = [*track(done, len(mistakes))]
+    questions = _answered(setup, simplest_first(hooks, inputs))
+    with in_parallel(MistakeRecorder(setup, questions).open_recording, mistakes, jobs) as done:
+        records = [*track(done, len(mistakes))]
     files = {
         pool.INPUTS: _inputs(lab, draws, questions),
-        pool.MISTAKES: _mistakes(lab, mistakes, rehearsals),
-        pool.PICTURES: _pictures(lab, questions, rehearsals),
+        pool.MISTAKES: _mistakes(lab, mistakes, records),
+        pool.PICTURES: _pictures(lab, questions, records),
     }
     return Pooled({name: pool.packed(lines) for name, lines in files.items()}, len(questions))
 
 
-def _answered(bench: Bench, inputs: list[Input]) -> list[Question]:
-    with bench.examiner() as examiner:
-        return [*map(examiner.question, {given.key: given for given in inputs}.values())]
+def _answered(setup: LabSetup, inputs: list[Input]) -> list[Question]:
+    with setup.runner() as runner:
+        return [*map(runner.question, {given.key: given for given in inputs}.values())]
 
 
 def _inputs(lab: Lab, draws: Sequence[Draws], questions: list[Question]) -> Iterator[Any]:
@@ -67,39 +65,35 @@ def _inputs(lab: Lab, draws: Sequence[Draws], questions: list[Question]) -> Iter
     yield from (pool.input_line(question.input, question.expected) for question in questions)
 
 
-def _mistakes(lab: Lab, files: list[Path], rehearsals: list[Rehearsal]) -> Iterator[Any]:
+def _mistakes(lab: Lab, files: list[Path], records: list[MistakeRecord]) -> Iterator[Any]:
     hints = read_hints(lab)
-    for name, rehearsal in zip(map(mistake_name, files), rehearsals, strict=True):
+    for name, record in zip(map(mistake_name, files), records, strict=True):
         words = {"label": hints[name].label, "hint": hints[name].hint} if name in hints else {}
-        yield {"name": name, **words, "does": rehearsal.does}
+        yield {"name": name, **words, "does": record.does}
 
 
-def _pictures(lab: Lab, questions: list[Question], rehearsals: list[Rehearsal]) -> Iterator[Any]:
+def _pictures(lab: Lab, questions: list[Question], records: list[MistakeRecord]) -> Iterator[Any]:
     """Of each input alone, and with each known wrong answer that changes the picture."""
-    explainer = Explainer(lab)
+    hooks = Hooks(lab)
     if f"{PICTURE.module}.py" in lab.shared:
         return
-    plain = [_drawn(explainer, question, None) for question in questions]
+    plain = [_drawn(hooks, question, None) for question in questions]
     scenes = {pool.scene(q.input, None): each for q, each in zip(questions, plain, strict=True)}
-    for number, actual in (answer for each in rehearsals for answer in each.wrong_answers):
-        if (drawn := _drawn(explainer, questions[number], actual)) != plain[number]:
+    for number, actual in (answer for each in records for answer in each.wrong_answers):
+        if (drawn := _drawn(hooks, questions[number], actual)) != plain[number]:
             scenes[pool.scene(questions[number].input, actual)] = drawn
     yield from (item for item in scenes.items() if item[1])
 
 
-def _drawn(explainer: Explainer, question: Question, actual: Any) -> list[Any]:
-    by_language = []
+def _drawn(hooks: Hooks, question: Question, actual: Any) -> list[Any]:
+    """Each picture's caption and text, by language."""
     with suppress(JudgeFault):  # As in grading, a broken picture costs only itself.
-        for code in LANGUAGES:
-            with speaking(code):
-                by_language.append(
-                    pictures_of(explainer, question.input, question.expected, actual)
-                )
+        pictures = draw_pictures(hooks, question.input, question.expected, actual)
         return [
             [
-                {code: each.caption for code, each in zip(LANGUAGES, same, strict=True)},
-                {code: each.text for code, each in zip(LANGUAGES, same, strict=True)},
+                {code: each.caption for code, each in zip(pictures, same, strict=True)},
+                {code: each.text for code, each in zip(pictures, same, strict=True)},
             ]
-            for same in zip(*by_language, strict=False)
+            for same in zip(*pictures.values(), strict=False)
         ]
     return []

@@ -10,7 +10,7 @@ from judge.bank.model import Entry, Input
 from judge.bank.recipes import small_inputs
 from judge.course.draw import generate, hidden_keys, is_large
 from judge.errors import JudgeFault
-from judge.grading.shrink import simpler_inputs
+from judge.kinds import kind_of
 
 DRAWN_INPUTS = 400
 """About so many, in 3 to 40 draws."""
@@ -38,7 +38,7 @@ def draws_ahead(hooks: Hooks) -> list[Draws]:
 def _draws(hooks: Hooks, entry: Entry, seeds: list[str]) -> Draws:
     if entry.fixed:
         return [[fixed.input for fixed in entry.fixed]]
-    hidden = hidden_keys(hooks)
+    hidden = hidden_keys(hooks.lab)
     draws = [generate(hooks, entry, seeds[0])]
     size = sum(len(given.key) for given in draws[0])
     draws += [generate(hooks, entry, seed) for seed in seeds[1 : _CHARACTERS_AN_ENTRY // size]]
@@ -53,7 +53,7 @@ def _draws(hooks: Hooks, entry: Entry, seeds: list[str]) -> Draws:
 
 def descents(hooks: Hooks, drawn: list[Input]) -> Iterator[Input]:
     """Small inputs for mistakes that nobody foresaw: the recipes', and where `smaller` leads."""
-    rng, hidden = random.Random(0), hidden_keys(hooks)
+    rng, hidden = random.Random(0), hidden_keys(hooks.lab)
     for function in hooks.lab.functions:
         yield from (each for each in small_inputs(hooks, function) if each.key not in hidden)
     for given in rng.sample(drawn, min(DESCENTS, len(drawn))):
@@ -74,5 +74,5 @@ def _steps(hooks: Hooks, given: Input, most: int) -> list[Input]:
     if is_large(given):
         return []
     with suppress(JudgeFault):  # As in grading, a broken `smaller` costs only its own extra.
-        return [*islice(simpler_inputs(hooks, given), most)]
+        return [*islice(kind_of(hooks.lab).simpler_inputs(hooks, given), most)]
     return []

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from string import Template
 
+from judge import kinds
 from judge.authoring.writing import already_there
 from judge.course.bank import SCHEMA
 from judge.course.folder import RESERVED_IDS, Course, example_course
@@ -12,7 +13,7 @@ from judge.i18n import _
 
 _MOST_LETTERS = 60
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
-_HERE = Path(__file__).parent
+_KINDS = Path(kinds.__file__).parent
 
 
 def course_files() -> dict[str, bytes]:
@@ -30,13 +31,11 @@ def schema_file() -> dict[str, bytes]:
     return {SCHEMA.name: SCHEMA.read_bytes()}
 
 
-def lab_files(lab: str, whole_program: bool) -> dict[str, bytes]:
+def lab_files(lab: str, kind: str) -> dict[str, bytes]:
     # A student's file is matched to its lab by its function, so each lab's has its own name.
     function = "_".join(["solve", *re.findall("[A-Za-z0-9]+", lab)])
     files = {}
-    for file in sorted(
-        (_HERE / "templates" / ("program" if whole_program else "function")).iterdir()
-    ):
+    for file in sorted((_KINDS / kind / "template").iterdir()):
         name = (
             f"testcases/{lab}.yaml" if file.stem == "bank.yaml" else f"reference/{lab}/{file.stem}"
         )

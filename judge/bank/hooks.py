@@ -4,8 +4,9 @@ import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from functools import lru_cache
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from judge.bank.alarm import TookTooLong, alarm
@@ -13,7 +14,7 @@ from judge.bank.document import choose_from
 from judge.bank.model import HookName, Input, Lab
 from judge.errors import JudgeFault, UsageError
 from judge.i18n import _
-from judge.values import Mismatch, conform, show
+from judge.values import show
 
 NEEDED_SECONDS = 20
 """For a generator or checker, without which there is no score."""
@@ -24,10 +25,10 @@ VALID = HookName("generators", "valid")
 SMALLER = HookName("smaller", "smaller")
 PICTURE = HookName("picture", "picture")
 
-_modules: dict[tuple[Path, int], ModuleType] = {}
-
 
 class Hooks:
+    """A lab's hooks. Each module is loaded when first needed, as its files then are."""
+
     def __init__(self, lab: Lab) -> None:
         self.lab = lab
         self._loaded: dict[str, ModuleType | None] = {}
@@ -67,16 +68,6 @@ class Hooks:
             if own := self.functions_in(name.module):
                 cure += " " + choose_from(name.function, own)
             raise UsageError(f"{name.place}: {cure}")
-
-    def as_input(self, source: HookName, function: str, made: Any) -> Input:
-        """What a generator or `smaller` made, if it has the declared types."""
-        params = self.lab.functions[function].params
-        args = [made] if self.lab.whole_program and isinstance(made, str) else made
-        try:
-            pairs = zip(args, params, strict=True)
-            return Input(function, [conform(value, kind) for value, (_name, kind) in pairs])
-        except (Mismatch, ValueError, TypeError):
-            raise self.invalid(source, made) from None
 
     def is_valid(self, given: Input) -> bool:
         return not self.find(VALID) or bool(
@@ -127,23 +118,24 @@ def _load(file: Path) -> ModuleType | None:
     """Import `file` with its folder on the path, and leave no trace for the next lab's."""
     if not file.is_file():
         return None
-    key = (file, file.stat().st_mtime_ns)
-    if key not in _modules:
-        known, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
-        module = ModuleType(file.stem)
-        module.__file__ = str(file)
-        sys.modules.setdefault(file.stem, module)
-        sys.path.insert(0, str(file.parent))
-        sys.dont_write_bytecode = True
-        try:
-            exec(compile(file.read_bytes(), file, "exec"), vars(module))
-        finally:
-            sys.dont_write_bytecode = wrote_bytecode
-            sys.path.remove(str(file.parent))
-            for name in sys.modules.keys() - known:
-                if Path(getattr(sys.modules[name], "__file__", "") or "").is_relative_to(
-                    file.parent
-                ):
-                    del sys.modules[name]
-        _modules[key] = module
-    return _modules[key]
+    known, wrote_bytecode = set(sys.modules), sys.dont_write_bytecode
+    module = ModuleType(file.stem)
+    module.__file__ = str(file)
+    sys.modules.setdefault(file.stem, module)
+    sys.path.insert(0, str(file.parent))
+    sys.dont_write_bytecode = True
+    try:
+        exec(_compiled(file, file.read_bytes()), vars(module))
+    finally:
+        sys.dont_write_bytecode = wrote_bytecode
+        sys.path.remove(str(file.parent))
+        sys.path_importer_cache.pop(str(file.parent), None)
+        for name in sys.modules.keys() - known:
+            if Path(getattr(sys.modules[name], "__file__", "") or "").is_relative_to(file.parent):
+                del sys.modules[name]
+    return module
+
+
+@lru_cache(64)
+def _compiled(file: Path, source: bytes) -> CodeType:
+    return compile(source, file, "exec")

@@ -6,11 +6,10 @@ from argparse import Namespace
 from judge import results
 from judge.cli.console import confine_own_code
 from judge.course.folder import find_course
-from judge.grading.single import check, find_labs, hurried_sandbox, is_success, new_seed
+from judge.grading.own_file import check, find_labs, is_success, warm_sandbox
+from judge.grading.service import new_seed
 from judge.reports import terminal
-from judge.reports.explanation import Explainer
-from judge.reports.pictures import illustrate
-from judge.reports.wording import heading
+from judge.reports.wording import heading, left_out
 
 
 def run(options: Namespace) -> int:
@@ -18,18 +17,15 @@ def run(options: Namespace) -> int:
     seed = new_seed() if options.seed is None else options.seed
     confined = confine_own_code(options.no_sandbox)
     checked = []
-    with hurried_sandbox(course, confined) as sandbox:
-        handins = find_labs(options.file, course, options.lab)
+    with warm_sandbox(course, confined) as sandbox:
+        answers, faults = find_labs(options.file, course, options.lab)
+        for fault in faults:
+            print(left_out(fault), file=sys.stderr)
         print(heading(course.root, seed), file=sys.stderr if options.json else sys.stdout)
-        for handin in handins:
-            checked.append(check(handin, sandbox, seed))
+        for answer in answers:
+            checked.append(check(answer, sandbox, seed))
             if not options.json:
-                explainer, ink = Explainer(handin.lab), terminal.Ink(sys.stdout)
-                print(
-                    "",
-                    *terminal.report(explainer, *illustrate(explainer, checked[-1]), ink),
-                    sep="\n",
-                )
+                print("", *terminal.report(checked[-1], terminal.Ink(sys.stdout)), sep="\n")
     if options.json:
         pieces = results.document(
             results.Run(seed=seed, sandbox=confined), map(results.encode, checked)

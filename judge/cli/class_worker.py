@@ -9,10 +9,14 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.audience import Audience
+from judge.bank.hooks import Hooks
 from judge.bank.model import Lab
 from judge.course.fingerprint import digest
-from judge.grading.examiner import Examiner, Paper
-from judge.grading.grader import Grader, failed
+from judge.grading.pictures import with_pictures
+from judge.grading.recording import Recorder, failed
+from judge.grading.runner import DrawnCases
+from judge.grading.service import Grader
 from judge.i18n import speaking
 from judge.intake.submission import Submission
 from judge.languages.python.language import LIKELIEST_SCRIPT
@@ -21,13 +25,11 @@ from judge.ledger.model import Filing, Person
 from judge.ledger.records import Record, Work
 from judge.ledger.roll import Seat
 from judge.ledger.round import Handed, Round
-from judge.reports.explanation import Explainer
-from judge.reports.fitting import fitted
+from judge.notes import Note
 from judge.reports.folder import STUDENTS
 from judge.reports.overview import Row
 from judge.reports.pages import Section, StudentPages, compile_templates
-from judge.reports.pictures import illustrate
-from judge.results import ClassRun, Note, Result
+from judge.results import ClassRun, Result
 from judge.sandbox.base import Sandbox, open_sandbox
 
 
@@ -45,7 +47,7 @@ class ClassWork(Struct, frozen=True, kw_only=True):
     """A digest of all that every page depends on."""
     language: str
     round: Round = Round()
-    papers: dict[str, Paper] = {}
+    papers: dict[str, DrawnCases] = {}
     secrets: tuple[Path, ...] = ()
     staging: Path = Path()
 
@@ -72,7 +74,6 @@ class _Worker:
     def __init__(self, work: ClassWork, resources: ExitStack) -> None:
         self._work, self._resources = work, resources
         self._records = work.edition.records
-        self._explainers = {lab.id: Explainer(lab) for lab in work.edition.labs}
         self._graders: dict[str, Grader] = {}
         self._ran = 0
 
@@ -113,7 +114,7 @@ class _Worker:
             submission = record.work.submission()
         if submission:
             self._ran += 1
-            made = Record(self._grader(lab).grade("", submission), Work.of(submission))
+            made = Record(self._grader(lab).grade(submission, Audience.CLASS), Work.of(submission))
         elif fault:
             made = Record(failed(lab, missing(lab), fault), None)
         else:
@@ -125,18 +126,15 @@ class _Worker:
         return replace(filing, basis=basis, record=name), section
 
     def _section(self, lab: Lab, record: Record) -> Section:
-        fit = fitted(lab, record.result)
-        explainer = self._explainers[lab.id] if fit is lab else Explainer(fit)
-        result, pictures = illustrate(explainer, record.result)
-        if result.notes and result.notes[-1] in record.result.notes:
-            result = record.result  # It tells already that the picture failed.
-        return Section(explainer, result, pictures, record.work.source if record.work else None)
+        result = record.result
+        if not result.title:
+            result = with_pictures(Hooks(lab), Recorder(lab).upgraded(result))
+        return Section(result, record.work.source if record.work else None)
 
     def _grader(self, lab: Lab) -> Grader:
         if lab.id not in self._graders:
-            work, examiner = self._work, Examiner(lab, self._sandbox)
-            paper = work.papers.get(lab.id) or examiner.set_paper(work.round.bases[lab.id].seed)
-            self._graders[lab.id] = Grader(examiner, paper)
+            seed, drawn = self._work.round.bases[lab.id].seed, self._work.papers.get(lab.id)
+            self._graders[lab.id] = Grader(lab, self._sandbox, seed, drawn)
         return self._graders[lab.id]
 
     @cached_property

@@ -16,7 +16,8 @@ from judge.cli.class_worker import warm_up
 from judge.cli.console import require_sandbox
 from judge.course.folder import find_course
 from judge.errors import UsageError
-from judge.grading.examiner import Examiner, Paper
+from judge.grading.runner import DrawnCases
+from judge.grading.service import Grader
 from judge.i18n import _
 from judge.intake.download import Download, describe, open_download
 from judge.intake.students import Student
@@ -97,7 +98,7 @@ def _private(options: Namespace) -> list[Path]:
     return [file for file in (options.roster, options.policy) if file]
 
 
-def _set_papers(plan: Plan, confined: bool, secrets: Sequence[Path]) -> dict[str, Paper]:
+def _set_papers(plan: Plan, confined: bool, secrets: Sequence[Path]) -> dict[str, DrawnCases]:
     """Once for all workers. A lone regrade sets its own, and so starts one sandbox, not two."""
     this = plan.work.round
     if not plan.due or (len(plan.items) == 1 and plan.kept):
@@ -105,7 +106,7 @@ def _set_papers(plan: Plan, confined: bool, secrets: Sequence[Path]) -> dict[str
     with open_sandbox(confined, secrets) as sandbox:
         warm_up(sandbox)
         return {
-            lab.id: Examiner(lab, sandbox).set_paper(this.bases[lab.id].seed)
+            lab.id: Grader(lab, sandbox, this.bases[lab.id].seed).drawn
             for lab in this.labs
             if lab.id in plan.due
         }

@@ -11,10 +11,10 @@ from judge.authoring.writing import earlier_handout, replace_handout, with_manif
 from judge.cli.console import confine_own_code, with_progress
 from judge.course.folder import Course, find_course
 from judge.errors import UsageError
-from judge.grading.verify.draws import Bench
+from judge.grading.verify.draws import LabSetup
 from judge.i18n import _, language
 from judge.parallel import usable_cores
-from judge.reports.wording import one_line
+from judge.text import one_line
 
 
 def run(options: Namespace) -> int:
@@ -30,12 +30,12 @@ def run(options: Namespace) -> int:
     print(one_line(_("Course: {folder}").format(folder=course.root)), flush=True)
     files = {"README.md": readme(labs).encode()}
     for lab in labs:
-        bench = Bench(course, lab, confined, language())
+        setup = LabSetup(course, lab, confined, language())
         track = partial(with_progress, label=one_line(lab.id))
-        part = lab_part(bench, options.jobs or usable_cores(), track)
+        part = lab_part(setup, options.jobs or usable_cores(), track)
         with tempfile.TemporaryDirectory() as trial:
             write_new(Path(trial), with_manifest(part.files))
-            prove(Course(Path(trial).resolve()), bench)
+            prove(Course(Path(trial).resolve()), setup)
         files |= part.files
         line = _("{lab}: {inputs} inputs; hidden cases left out: {hidden}; hooks shared: {hooks}")
         counts = {"inputs": part.inputs, "hidden": part.withheld_cases}

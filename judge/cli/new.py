@@ -7,7 +7,7 @@ from judge.authoring.scaffold import check_id, lab_files, schema_file
 from judge.authoring.writing import write_new
 from judge.course.folder import Course, course_around
 from judge.i18n import _
-from judge.reports.wording import one_line
+from judge.text import one_line
 
 
 def run(options: Namespace) -> int:
@@ -16,7 +16,7 @@ def run(options: Namespace) -> int:
     course = Course(options.course) if options.course else course_around(here) or Course(here)
     course.refuse_handout()
     check_id(course, options.lab)
-    files = lab_files(options.lab, options.program)
+    files = lab_files(options.lab, "program" if options.program else "functions")
     schema = {
         name: data for name, data in schema_file().items() if not (course.root / name).exists()
     }

@@ -6,13 +6,14 @@ from functools import partial
 
 from judge.cli.console import confine_own_code, with_progress
 from judge.course.folder import find_course
-from judge.grading.verify.draws import Bench
+from judge.grading.verify.draws import LabSetup
 from judge.grading.verify.proof import prove
 from judge.i18n import language
 from judge.parallel import usable_cores
 from judge.reports.proof import proof_lines
 from judge.reports.terminal import Ink
-from judge.reports.wording import heading, one_line
+from judge.reports.wording import heading
+from judge.text import one_line
 
 _NOT_THE_BANKS_FAULT = ("tool_missing", "sandbox_failed", "system")
 
@@ -26,9 +27,12 @@ def run(options: Namespace) -> int:
     status = 0
     for lab in labs:
         sys.stdout.flush()
-        bench, seeds = Bench(course, lab, confined, language()), range(first, first + options.seeds)
+        setup, seeds = (
+            LabSetup(course, lab, confined, language()),
+            range(first, first + options.seeds),
+        )
         track = partial(with_progress, label=one_line(lab.id))
-        proof = prove(bench, seeds, options.jobs or usable_cores(), track)
+        proof = prove(setup, seeds, options.jobs or usable_cores(), track)
         print("", *proof_lines(lab, proof, Ink(sys.stdout)), sep="\n")
         broke = any(hole.code in _NOT_THE_BANKS_FAULT for hole in proof.holes)
         status = max(status, 3 if broke else 0 if proof.proven else 1)

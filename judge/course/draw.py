@@ -1,4 +1,4 @@
-"""The cases of a lab for one seed."""
+"""Draw a lab's inputs: those of its cases for one seed, and unscored ones for feedback."""
 
 import random
 from collections.abc import Iterator
@@ -7,22 +7,22 @@ from itertools import count, islice, zip_longest
 from msgspec import Struct
 
 from judge.bank.hooks import NEEDED_SECONDS, Hooks
-from judge.bank.model import Entry, Input, case_name
+from judge.bank.model import Entry, Input, Lab, case_name
 from judge.bank.recipes import draw_inputs
 from judge.course.pool import Pool, pool_of
+from judge.kinds import kind_of
 
 LARGE = 20_000
 """An input of more characters than this tests speed, and is too costly to draw many times."""
 
 
-class DrawnCase(Struct, frozen=True):
+class CaseInputs(Struct, frozen=True):
     name: str
-    points: float
-    hidden: bool
+    entry: Entry
     inputs: tuple[Input, ...]
 
 
-def draw(hooks: Hooks, seed: int) -> list[DrawnCase]:
+def case_inputs(hooks: Hooks, seed: int) -> list[CaseInputs]:
     cases = []
     pool = pool_of(hooks.lab)
     for position, entry in enumerate(hooks.lab.entries):
@@ -34,8 +34,11 @@ def draw(hooks: Hooks, seed: int) -> list[DrawnCase]:
         each = len(inputs) // len(entry.names)
         for index, title in enumerate(entry.names):
             own = tuple(inputs[index * each : (index + 1) * each])
-            cases.append(DrawnCase(case_name(title), entry.points, entry.hidden, own))
+            cases.append(CaseInputs(case_name(title), entry, own))
     return cases
+
+
+draw = case_inputs  # moved
 
 
 def practice_inputs(hooks: Hooks, purpose: str) -> Iterator[Input]:
@@ -47,7 +50,7 @@ def practice_inputs(hooks: Hooks, purpose: str) -> Iterator[Input]:
         yield from _drawn_ahead(pool, purpose)
         return
     shown = [entry for entry in hooks.lab.entries if not entry.hidden]
-    seen = hidden_keys(hooks)
+    seen = hidden_keys(hooks.lab)
     batch = [fixed.input for entry in shown for fixed in entry.fixed]
     barren_rounds = 0
     for round_number in count():
@@ -77,8 +80,8 @@ def is_large(given: Input) -> bool:
     return len(given.key) > LARGE
 
 
-def hidden_keys(hooks: Hooks) -> set[str]:
-    return {fixed.input.key for e in hooks.lab.entries if e.hidden for fixed in e.fixed}
+def hidden_keys(lab: Lab) -> set[str]:
+    return {fixed.input.key for e in lab.entries if e.hidden for fixed in e.fixed}
 
 
 def generate(hooks: Hooks, entry: Entry, seed: int | str) -> list[Input]:
@@ -93,4 +96,4 @@ def generate(hooks: Hooks, entry: Entry, seed: int | str) -> list[Input]:
         made = list(islice(generator(rng, wanted), wanted)) if generator else []
         if len(made) != wanted:
             raise ValueError(f"count = {wanted}, len(inputs) = {len(made)}")
-    return [hooks.as_input(name, entry.function, args) for args in made]
+    return [kind_of(hooks.lab).as_input(hooks, name, entry.function, args) for args in made]

@@ -1,6 +1,5 @@
 """Digests that change whenever a result could, and that are the same on every machine."""
 
-import os
 from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import sha256
@@ -9,14 +8,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from judge.bank.data import CLUTTER
 from judge.bank.model import Lab
+from judge.course.lab_files import files_below
 from judge.errors import UsageError
 from judge.suffixes import language_of
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _JUDGING = (
     "bank",
+    "codec.py",
     "course",
     "kinds",
     "grading",
@@ -32,7 +32,7 @@ _CHUNK = 1 << 20
 
 
 def digest(*parts: object) -> str:
-    """Of plain values, whose `repr` does not vary."""
+    """A digest of plain values, whose `repr` does not vary."""
     return sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
@@ -41,12 +41,12 @@ def lab_fingerprint(lab: Lab) -> str:
 
 
 def bank_fingerprint(lab: Lab) -> str:
-    """Of what the bank means: its comments, its layout and where it lies do not count."""
+    """A digest of what the bank means: its comments, layout and place do not count."""
     return digest(_plain(lab))
 
 
 def reference_fingerprint(lab: Lab) -> str:
-    """Of the solution, hooks, known mistakes and data files. The statement changes no result."""
+    """A digest of the solution, hooks, mistakes and data. The statement changes no result."""
     data = set(lab.data_files)
     own = [
         (name, _content(file, exact=file in data))
@@ -58,7 +58,7 @@ def reference_fingerprint(lab: Lab) -> str:
 
 @cache
 def judge_fingerprint() -> str:
-    """Of the code that grades. A change to the reports or the website leaves it as it is."""
+    """A digest of the code that grades, which a change to reports or the website leaves alone."""
     return package_fingerprint(_JUDGING)
 
 
@@ -69,22 +69,9 @@ def package_fingerprint(parts: Iterable[str]) -> str:
 
 
 def _files(top: Path) -> Iterator[tuple[str, Path]]:
-    """In one order everywhere, without what editors and file managers leave behind."""
     if top.is_file():
         yield "", top
-    seen = set()
-    for folder, folders, names in os.walk(top, followlinks=True):
-        seen.add(os.path.realpath(folder))
-        folders[:] = [
-            name for name in _kept(folders) if os.path.realpath(f"{folder}/{name}") not in seen
-        ]
-        for file in (Path(folder, name) for name in _kept(names)):
-            if file.is_file():
-                yield file.relative_to(top).as_posix(), file
-
-
-def _kept(names: Iterable[str]) -> list[str]:
-    return sorted(n for n in names if n[0] != "." and n[-1] != "~" and n not in CLUTTER)
+    yield from ((file.relative_to(top).as_posix(), file) for file in files_below(top))
 
 
 def _content(file: Path, exact: bool = False) -> str:

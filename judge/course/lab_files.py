@@ -1,10 +1,13 @@
 """A lab's other files: its solutions, its known mistakes and its words."""
 
+import os
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Struct
 
+from judge.bank.data import CLUTTER
 from judge.bank.document import read_document
 from judge.bank.model import Lab
 from judge.errors import UsageError
@@ -18,7 +21,7 @@ class Hint(Struct, frozen=True):
     hint: Text
 
 
-def check_material(lab: Lab) -> None:
+def check_lab_files(lab: Lab) -> None:
     """Refuse a lab with broken messages, or with a case whose answer nothing gives."""
     read_messages(lab)
     for entry in lab.entries if not solution_files(lab) else ():
@@ -30,7 +33,7 @@ def check_material(lab: Lab) -> None:
 
 
 def solution_files(lab: Lab) -> list[Path]:
-    """`solution.py` first, as it gives the expected answers where there is one."""
+    """The lab's solutions. The first gives the expected answers, and is `solution.py` if it can."""
     return sorted(
         _programs(lab, "[Ss]olution*"), key=lambda file: (file.name != "solution.py", file.name)
     )
@@ -45,7 +48,7 @@ def _programs(lab: Lab, pattern: str) -> list[Path]:
 
 
 def mistake_name(file: Path) -> str:
-    """`off_by_one.rows.py` is a variant of `off_by_one`, and shares its hint."""
+    """The name of a mistake's hint, which `off_by_one.rows.py` shares with `off_by_one.py`."""
     return file.name.partition(".")[0]
 
 
@@ -66,7 +69,7 @@ def read_messages(lab: Lab) -> dict[str, Text]:
 
 
 def word(messages: dict[str, Text], key: str, values: dict[str, object]) -> str:
-    """A key that has no entry is taken as the sentence itself."""
+    """A lab's message with its values. A key that has no entry is the sentence itself."""
     template = pick(messages[key]) if key in messages else key
     return re.sub(r"\{(\w+)\}", lambda field: str(values.get(field[1], field[0])), template)
 
@@ -76,3 +79,15 @@ def read_statement(lab: Lab) -> str:
         if (file := lab.folder / f"statement{suffix}.md").is_file():
             return decode(file.read_bytes()) or ""
     return ""
+
+
+def files_below(top: Path) -> Iterator[Path]:
+    """Every file, in one order everywhere, through links, without what editors leave behind."""
+    for folder, folders, names in os.walk(top, followlinks=True):
+        here = Path(os.path.realpath(folder))
+        folders[:] = [n for n in _kept(folders) if not here.is_relative_to((here / n).resolve())]
+        yield from filter(Path.is_file, (Path(folder, name) for name in _kept(names)))
+
+
+def _kept(names: Iterable[str]) -> list[str]:
+    return sorted(n for n in names if n[0] != "." and n[-1] != "~" and n not in CLUTTER)

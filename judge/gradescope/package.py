@@ -11,12 +11,12 @@ import msgspec
 
 from judge.bank.model import Lab
 from judge.course.folder import Course
+from judge.course.lab_files import files_below
 from judge.errors import UsageError
-from judge.gradescope.run import rehearse
+from judge.gradescope.run import try_labs
 from judge.gradescope.settings import COURSE, SETTINGS, Settings
-from judge.grading.single import new_seed
+from judge.grading.service import new_seed
 from judge.i18n import _, language
-from judge.intake.entry import is_clutter
 from judge.languages.python.packages import pip_name
 from judge.sandbox.janitor import temporary_folder
 from judge.sandbox.runtime import PACKAGE
@@ -37,7 +37,7 @@ def write_autograder(
     target = out / NAME
     seed = _earlier_seed(target) if seed is None else seed
     settings = Settings(seed=seed, allow_unconfined=allow_unconfined, language=language())
-    rehearse(course, labs, seed)
+    try_labs(course, labs, seed)
     files = dict(
         (
             *_scripts(labs),
@@ -86,27 +86,14 @@ def _labjudge(labs: Sequence[Lab]) -> Files:
     yield "requirements.txt", "".join(f"{each}\n" for each in needs).encode()
     about = f"Metadata-Version: 2.1\nName: labjudge\nVersion: {own.version}\n"
     yield f"labjudge-{own.version}.dist-info/METADATA", about.encode()
-    for part in sorted(PACKAGE.iterdir()):
-        if part.name not in _NOT_SHIPPED:
-            yield from _tree(part, f"judge/{part.name}")
+    for file in files_below(PACKAGE):
+        if (name := file.relative_to(PACKAGE)).parts[0] not in _NOT_SHIPPED:
+            yield f"judge/{name.as_posix()}", file.read_bytes()
 
 
 def _course(course: Course, labs: Sequence[Lab]) -> Files:
-    banks = course.banks()
-    for lab in labs:
-        yield from _tree(banks[lab.id], f"{COURSE}/testcases/{banks[lab.id].name}")
-        yield from _tree(lab.folder, f"{COURSE}/reference/{lab.id}")
-
-
-def _tree(path: Path, name: str) -> Files:
-    """Links are followed: the course is the instructor's own."""
-    if is_clutter(path.name):
-        return
-    if path.is_file():
-        yield name, path.read_bytes()
-    elif path.is_dir():
-        for inner in sorted(path.iterdir()):
-            yield from _tree(inner, f"{name}/{inner.name}")
+    for file in (file for lab in labs for file in course.files_of(lab)):
+        yield f"{COURSE}/{file.relative_to(course.root).as_posix()}", file.read_bytes()
 
 
 def _zip(path: Path, files: dict[str, bytes]) -> None:

@@ -5,14 +5,14 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
+from judge.audience import for_student
 from judge.bank.model import Lab, case_name
 from judge.i18n import _, pick
-from judge.lab import Picture
 from judge.reports import terminal
-from judge.reports.explanation import Explainer
-from judge.reports.pictures import illustrate, subject
-from judge.reports.wording import one_line, sentence
-from judge.results import Result, Ungraded, add_points, for_student
+from judge.reports.explanation import case_verdict
+from judge.reports.wording import sentence
+from judge.results import Result, Ungraded, add_points
+from judge.text import one_line
 
 _MOST_UNGRADED = 20
 
@@ -50,11 +50,9 @@ def report(
     if not confined:
         paragraphs.append(_("Graded without the sandbox."))
     for lab, whole in graded:
-        explainer = Explainer(lab)
-        result, pictures = illustrate(explainer, for_student(whole))
-        result = for_student(result)
-        paragraphs.append("\n".join(_advice(explainer, result, pictures)))
-        tests += _tests(explainer, result, pictures, f"{lab.id}: " if len(graded) > 1 else "")
+        result = for_student(whole)
+        paragraphs.append("\n".join(_advice(lab, result)))
+        tests += _tests(lab, result, f"{lab.id}: " if len(graded) > 1 else "")
     if ungraded:
         lines = [f"  {one_line(each.file)}: {sentence(each.reason)}" for each in ungraded]
         lines[_MOST_UNGRADED:] = ["  …"] if lines[_MOST_UNGRADED:] else []
@@ -62,25 +60,21 @@ def report(
     return Report("\n\n".join(paragraphs), add_points(test.score for test in tests), tests)
 
 
-def _advice(explainer: Explainer, result: Result, pictures: Sequence[Picture]) -> Iterator[str]:
-    lab = explainer.lab
+def _advice(lab: Lab, result: Result) -> Iterator[str]:
     yield one_line(f"{pick(lab.title)} ({lab.id}): {result.file or _missing(lab)}")
-    yield from terminal.advice(explainer, result, pictures, terminal.Ink())
+    yield from terminal.advice(result, terminal.Ink())
 
 
-def _tests(
-    explainer: Explainer, result: Result, pictures: Sequence[Picture], prefix: str
-) -> Iterator[Test]:
-    """From the bank, so that a lab which was not handed in has its points to lose too."""
+def _tests(lab: Lab, result: Result, prefix: str) -> Iterator[Test]:
+    """A test for each case of the bank, so that a lab that is missing loses its points too."""
     cases = {case.name: case for case in result.cases}
-    for entry in explainer.lab.entries:
+    for entry in lab.entries:
         for title in entry.names:
             case = cases.get(case_name(title))
             passed = case is not None and case.verdict == "accepted"
-            lines = [explainer.verdict(case, result) if case else _missing(explainer.lab)]
+            lines = [case_verdict(case) if case else _missing(lab)]
             if case and not passed:
-                own = pictures if case is subject(result) else ()
-                lines += terminal.case_lines(explainer, case, own)
+                lines += terminal.case_lines(result, case)
             yield Test(
                 name=prefix + one_line(pick(title)),
                 score=case.points if case else 0,

@@ -6,27 +6,26 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
-from judge.bank.model import Lab, case_name
+from judge.audience import Audience
+from judge.bank.model import Lab
 from judge.course.folder import Course
 from judge.errors import JudgeFault, UsageError
 from judge.gradescope.report import Report, failure, report
 from judge.gradescope.settings import COURSE, SETTINGS, Settings
-from judge.grading.examiner import Examiner, Paper
-from judge.grading.grader import Grader
 from judge.grading.selftest import try_language
+from judge.grading.service import Grader
 from judge.i18n import _, speaking
 from judge.intake.students import Student
 from judge.intake.submission import read_student
+from judge.notes import Note
 from judge.reports.wording import heading, sentence
-from judge.results import Note
 from judge.sandbox.base import open_sandbox
 from judge.sandbox.support import obstacle
 
 
 def main(step: str, source: Path) -> int:
-    """What is printed is for the instructor: Gradescope shows students only the results file."""
+    """Run one step. It prints for the instructor; students see only the results file."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     settings = msgspec.json.decode((source / SETTINGS).read_bytes(), type=Settings)
@@ -35,7 +34,7 @@ def main(step: str, source: Path) -> int:
         print(heading(course.root, settings.seed))
         try:
             if step == "rehearse":
-                rehearse(course, course.labs(), settings.seed)
+                try_labs(course, course.labs(), settings.seed)
                 _warm_compilers(course)
                 print(_sandbox_advice(settings) or _("The autograder is ready."))
                 return 0
@@ -50,12 +49,11 @@ def main(step: str, source: Path) -> int:
     return 3
 
 
-def rehearse(course: Course, labs: Sequence[Lab], seed: int) -> None:
-    """Raises what would keep these labs from being graded."""
+def try_labs(course: Course, labs: Sequence[Lab], seed: int) -> None:
+    """Raise what would keep these labs from being graded."""
     with open_sandbox(not obstacle(), course.secrets) as sandbox:
         for lab in labs:
-            if fault := Examiner(lab, sandbox).set_paper(seed).fault:
-                raise JudgeFault(fault.code, fault.params)
+            Grader(lab, sandbox, seed).scoring_inputs()
 
 
 def _warm_compilers(course: Course) -> None:
@@ -63,7 +61,7 @@ def _warm_compilers(course: Course) -> None:
     with open_sandbox(not obstacle(), course.secrets) as sandbox:
         for name in sorted({name for lab in course.labs() for name in lab.languages}):
             if problem := try_language(sandbox, name):
-                raise JudgeFault(problem.code, problem.params)
+                raise problem.as_fault()
             if name == "cpp":
                 from judge.languages.cpp.compiler import Compiler
 
@@ -89,24 +87,12 @@ def _grade(course: Course, folder: Path, settings: Settings) -> Report:
     with open_sandbox(not obstacle(), secrets) as sandbox:
         submissions, ungraded = read_student(student, labs, [])
         for lab in labs:
-            examiner = Examiner(lab, sandbox)
-            grader = Grader(examiner, _with_draw_hidden(lab, examiner.set_paper(settings.seed)))
-            result = grader.grade(student.id, submissions.get(lab.id), practise=True)
-            if result.score is None:
-                note = next(n for n in reversed(result.notes) if n.type.topic == "judge")
-                raise JudgeFault(note.code, note.params)
+            grader = Grader(lab, sandbox, settings.seed)
+            result = grader.grade(submissions.get(lab.id), Audience.RESUBMITTING, student.id)
+            if fault := result.judge_fault:
+                raise fault.as_fault()
             graded.append((lab, result))
     return report(graded, ungraded, sandbox.confined)
-
-
-def _with_draw_hidden(lab: Lab, paper: Paper) -> Paper:
-    """Every attempt meets this one draw, so its inputs could be hard-coded if they were shown.
-
-    Feedback then comes from other draws.
-    """
-    drawn = {case_name(title) for entry in lab.entries if entry.generator for title in entry.names}
-    cases = (replace(case, hidden=case.hidden or case.name in drawn) for case in paper.cases)
-    return replace(paper, cases=tuple(cases))
 
 
 def _write(path: Path, content: Report) -> None:

@@ -10,13 +10,11 @@ from typing import Any
 from judge.bank.model import Input
 from judge.course.draw import LARGE, practice_inputs
 from judge.course.lab_files import Hint, mistake_files, mistake_name, read_hints
-from judge.course.pool import Pool, digest, pool_of
-from judge.grading.examiner import Examiner, Paper
-from judge.grading.marking import Attempt
-from judge.grading.probe import OUT_OF_BOUNDS, Probe, quick
+from judge.course.pool import Pool, digest
+from judge.grading.runner import OUT_OF_BOUNDS, DrawnCases, Runner, UnscoredRuns, quick
+from judge.kinds.base import Judgement
 from judge.languages.program import Program
 from judge.results import Diagnosis
-from judge.values import MAIN
 
 ROUND = 48
 """A mistake must agree on this many inputs at least, where the lab has that many."""
@@ -28,27 +26,26 @@ RIGHT = "right"
 Behaviour = str | int
 
 
-def behaviour(attempt: Attempt) -> Behaviour:
+def behaviour(runner: Runner, judgement: Judgement) -> Behaviour:
     """What is compared: the answer or the kind of failure, never the wording or the language.
 
     Handouts store these values.
     """
-    if attempt.passed:
+    if judgement.passed:
         return RIGHT
-    if attempt.verdict in OUT_OF_BOUNDS:
-        return attempt.verdict
-    if attempt.verdict == "wrong_answer":
-        actual = attempt.gist
-        return digest(actual.split() if attempt.question.input.function == MAIN else actual)
-    return attempt.problem.code if attempt.problem else attempt.verdict
+    if judgement.verdict in OUT_OF_BOUNDS:
+        return judgement.verdict
+    if judgement.verdict == "wrong_answer":
+        return digest(runner.kind.canonical(runner.lab, judgement))
+    return judgement.problem.code if judgement.problem else judgement.verdict
 
 
 class _Mistake:
     """A known wrong program, which remembers what it did and is run only for what it has not."""
 
-    def __init__(self, examiner: Examiner, file: Path) -> None:
+    def __init__(self, runner: Runner, file: Path) -> None:
         self.name = mistake_name(file)
-        self._examiner = examiner
+        self._runner = runner
         self._file = file
         self._running = ExitStack()
         self._program: Program | None = None
@@ -56,11 +53,11 @@ class _Mistake:
 
     def does(self, key: str, given: Input) -> Behaviour:
         if key not in self._known:
-            examiner = self._examiner
-            self._program = self._program or examiner.build_own(self._file, self._running)
+            runner = self._runner
+            self._program = self._program or runner.build_own(self._file, self._running)
             limits = quick(self._program.task.limits)
-            attempt = examiner.attempt(self._program, examiner.question(given), limits)
-            self._known[key] = behaviour(attempt)
+            judgement = runner.run(self._program, runner.question(given), limits)
+            self._known[key] = behaviour(runner, judgement)
         return self._known[key]
 
     def recorded_failures(self, function: str) -> dict[str, Input]:
@@ -95,9 +92,9 @@ class _RecordedMistake:
 class _Evidence:
     """What the student's program does, asked for only as far as some mistake still agrees."""
 
-    def __init__(self, probe: Probe, known: Sequence[Attempt]) -> None:
-        self._probe = probe
-        self.seen = {each.question.input.key: behaviour(each) for each in known}
+    def __init__(self, unscored: UnscoredRuns, known: Sequence[Judgement]) -> None:
+        self._runs = unscored
+        self.seen = {each.question.input.key: behaviour(unscored.runner, each) for each in known}
 
     def agrees(self, mistake: _Mistake | _RecordedMistake, inputs: dict[str, Input]) -> bool:
         endless = 0
@@ -106,10 +103,10 @@ class _Evidence:
                 if (known := mistake.does(key, given)) is None:
                     continue
                 if key not in self.seen:
-                    if self._probe.spent:
+                    if self._runs.spent:
                         return False
-                    limits = self._probe.program.task.limits if len(key) > LARGE else None
-                    self.seen[key] = behaviour(self._probe.run(given, limits))
+                    limits = self._runs.program.task.limits if len(key) > LARGE else None
+                    self.seen[key] = behaviour(self._runs.runner, self._runs.run(given, limits))
                 # A mistake has a short limit, which says nothing against it on a large input.
                 if known != self.seen[key] and (known != "time_limit" or len(key) <= LARGE):
                     return False
@@ -126,17 +123,17 @@ class _Evidence:
 
 
 class Diagnoser:
-    def __init__(self, examiner: Examiner, paper: Paper) -> None:
-        self._examiner = examiner
-        self._paper = paper
+    def __init__(self, runner: Runner, drawn: DrawnCases) -> None:
+        self._runner = runner
+        self._drawn = drawn
         self._pools: dict[str, tuple[list[Input], Iterator[Input]]] = {}
         self._rounds: dict[tuple[str, int], dict[str, Input]] = {}
 
-    def diagnose(self, probe: Probe, shown: Sequence[Attempt]) -> Diagnosis | None:
-        """`shown` are the attempts so far on inputs that are not hidden."""
+    def diagnose(self, unscored: UnscoredRuns, shown: Sequence[Judgement]) -> Diagnosis | None:
+        """The program's mistake. `shown` is what it did on inputs that are not hidden."""
         if not self._hints:
             return None
-        evidence = _Evidence(probe, shown)
+        evidence = _Evidence(unscored, shown)
         failed = [each.question.input for each in shown if not each.passed]
         for function in dict.fromkeys(given.function for given in failed):
             own = {given.key: given for given in failed if given.function == function}
@@ -148,30 +145,30 @@ class Diagnoser:
         """The one mistake that agrees everywhere. Two that both do are no diagnosis."""
         # Where the program is known to fail, most mistakes part from it at once.
         tried = {key: failed[key] for key in sorted(failed, key=len)[:TELLING]}
-        suspects = self._mistakes
+        candidates = self._mistakes
         for number in range(_MOST_ROUNDS):
-            if not suspects:
+            if not candidates:
                 break
             inputs = (tried if number == 0 else {}) | self._round(function, number)
-            for each in suspects if number == 1 else ():
+            for each in candidates if number == 1 else ():
                 inputs |= each.recorded_failures(function)
-            suspects = [each for each in suspects if evidence.agrees(each, inputs)]
+            candidates = [each for each in candidates if evidence.agrees(each, inputs)]
             tried |= inputs
-            names = {each.name for each in suspects}
+            names = {each.name for each in candidates}
             if len(names) == 1 and evidence.telling(tried) >= TELLING:
                 return next(iter(names & self._hints.keys()), None)
         return None
 
     def _round(self, function: str, number: int) -> dict[str, Input]:
-        """The same for every student: the paper's shown inputs, then unscored ones."""
+        """One round's inputs, the same for every student: the shown ones, then unscored ones."""
         if function not in self._pools:
             shown = (
-                q.input for case in self._paper.cases if not case.hidden for q in case.questions
+                q.input for case in self._drawn.cases if not case.hidden for q in case.questions
             )
-            drawn = islice(practice_inputs(self._examiner.hooks, "diagnosis"), 20 * ROUND)
+            unscored = islice(practice_inputs(self._runner.hooks, "diagnosis"), 20 * ROUND)
             self._pools[function] = (
                 [given for given in shown if given.function == function],
-                (given for given in drawn if given.function == function),
+                (given for given in unscored if given.function == function),
             )
         if (function, number) not in self._rounds:
             own, more = self._pools[function]
@@ -180,18 +177,18 @@ class Diagnoser:
             by_size = sorted(((g.key, g) for g in inputs), key=lambda e: (len(e[0]), e[0]))
             self._rounds[function, number] = dict(by_size)
             for given in inputs:
-                self._examiner.question(given)
-            self._examiner.rest()
+                self._runner.question(given)
+            self._runner.stop_reference()
         return self._rounds[function, number]
 
     @cached_property
     def _hints(self) -> dict[str, Hint]:
-        if pool := pool_of(self._examiner.lab):
+        if pool := self._runner.pool:
             return {m["name"]: Hint(m["label"], m["hint"]) for m in pool.mistakes if "hint" in m}
-        return read_hints(self._examiner.lab)
+        return read_hints(self._runner.lab)
 
     @cached_property
     def _mistakes(self) -> list[_Mistake | _RecordedMistake]:
-        if pool := pool_of(self._examiner.lab):
+        if pool := self._runner.pool:
             return [_RecordedMistake(pool, record) for record in pool.mistakes]
-        return [_Mistake(self._examiner, file) for file in mistake_files(self._examiner.lab)]
+        return [_Mistake(self._runner, file) for file in mistake_files(self._runner.lab)]

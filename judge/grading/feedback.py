@@ -8,17 +8,15 @@ from itertools import islice, takewhile
 from judge.bank.hooks import Hooks
 from judge.bank.model import Input
 from judge.course.draw import practice_inputs
-from judge.course.pool import pool_of
 from judge.errors import JudgeFault, UsageError
 from judge.grading.diagnosis import ROUND, Diagnoser
-from judge.grading.examiner import Examiner
-from judge.grading.marking import Attempt, mark
-from judge.grading.probe import PLAIN_FAILURES, Probe
-from judge.grading.record import observation
-from judge.grading.scoring import Sitting
-from judge.grading.shrink import can_shrink, is_steady, search_pool, shrink, smallest
+from judge.grading.runner import PLAIN_FAILURES, Runner, UnscoredRuns
+from judge.grading.scoring import CaseRun
+from judge.grading.shrink import is_steady, search_pool, shrink, smallest
+from judge.kinds.base import Judgement
 from judge.languages.program import Program
-from judge.results import Diagnosis, Note, Observation, lost_extra
+from judge.notes import Note
+from judge.results import Diagnosis, lost_extra
 from judge.values import show
 
 UNSCORED_INPUTS = 300
@@ -28,37 +26,35 @@ _ANSWERS_FOR_A_CONSTANT = 4
 
 
 @lru_cache(16)
-def _unscored(hooks: Hooks, purpose: str, tried: frozenset[str]) -> list[Input]:
-    """A class gets the same ones, and drawing them costs more than running them."""
+def _unscored_inputs(hooks: Hooks, purpose: str, tried: frozenset[str]) -> list[Input]:
+    """Inputs for feedback. A class shares them, as drawing them costs more than running them."""
     new = (given for given in practice_inputs(hooks, purpose) if given.key not in tried)
     return list(islice(new, UNSCORED_INPUTS))
 
 
 class Feedback:
-    def __init__(self, examiner: Examiner, program: Program, sittings: Sequence[Sitting]) -> None:
+    def __init__(self, runner: Runner, program: Program, runs: Sequence[CaseRun]) -> None:
         self.notes: list[Note] = []
-        self.counterexample: Observation | None = None
+        self.counterexample: Judgement | None = None
         self.diagnosis: Diagnosis | None = None
-        self._examiner = examiner
+        self._runner = runner
         self._program = program
-        self._sittings = sittings
+        self._runs = runs
         # Nothing here may derive from a hidden case.
-        self._shown = [
-            a for sitting in sittings if not sitting.case.hidden for a in sitting.attempts
-        ]
+        self._shown = [a for run in runs if not run.case.hidden for a in run.judgements]
         self._steady = True
-        self._pool = pool_of(examiner.lab)
-        self._has_answers = bool(self._pool or examiner.solutions)
+        self._pool = runner.pool
+        self._has_answers = bool(self._pool or runner.solutions)
 
     def gather(self, diagnoser: Diagnoser, practice_seed: int | None) -> None:
-        """With a seed, a program that has passed everything is tried on unscored inputs too."""
+        """Find the feedback. With a seed, a program that passed is tried on unscored inputs too."""
         survived = [a.outcome.problem for a in self._shown if a.passed and not a.outcome.failure]
         self.notes += [Note("cell_failed", note.params) for note in survived if note][:1]
-        failed = [sitting for sitting in self._sittings if not sitting.passed]
+        failed = [run for run in self._runs if not run.passed]
         if not failed and practice_seed is None:
             return
         self._note_constant_answers()
-        unseen = any(sitting.shown.verdict in PLAIN_FAILURES for sitting in failed) or not failed
+        unseen = any(run.shown.verdict in PLAIN_FAILURES for run in failed) or not failed
         if unseen and all(each.passed for each in self._shown) and self._has_answers:
             with self._extra():
                 self._search(f"practice {practice_seed}", announce=not failed)
@@ -69,12 +65,12 @@ class Feedback:
             with self._extra():
                 # A whole program in Java starts a JVM for each input, and a hint needs a round.
                 start = min(_MOST_START_SECONDS, *(each.seconds for each in self._shown))
-                probe = self._probe(_DIAGNOSE_SECONDS + ROUND * start)
-                self.diagnosis = diagnoser.diagnose(probe, self._shown)
+                unscored = self._unscored_runs(_DIAGNOSE_SECONDS + ROUND * start)
+                self.diagnosis = diagnoser.diagnose(unscored, self._shown)
 
     @contextmanager
     def _extra(self) -> Iterator[None]:
-        """A fault of the lab's costs this extra alone."""
+        """Guard one piece of feedback, so that a fault of the lab's costs only that."""
         try:
             yield
         except JudgeFault as fault:
@@ -82,13 +78,13 @@ class Feedback:
         except (UsageError, OSError) as error:
             self.notes.append(lost_extra(JudgeFault("system", {"detail": str(error)})))
         finally:
-            self._examiner.rest()
+            self._runner.stop_reference()
 
-    def _probe(self, seconds: float) -> Probe:
-        return Probe(self._examiner, self._program, seconds)
+    def _unscored_runs(self, seconds: float) -> UnscoredRuns:
+        return UnscoredRuns(self._runner, self._program, seconds)
 
     def _note_constant_answers(self) -> None:
-        for function in self._examiner.lab.functions:
+        for function in self._runner.lab.functions:
             own = [each for each in self._shown if each.question.input.function == function]
             if len(own) < _ANSWERS_FOR_A_CONSTANT or len({each.passed for each in own}) == 1:
                 continue
@@ -98,24 +94,24 @@ class Feedback:
 
     def _search(self, purpose: str, announce: bool) -> None:
         """Look for a failure among unscored inputs."""
-        examiner = self._examiner
+        runner = self._runner
         tried = frozenset(each.question.input.key for each in self._shown)
-        inputs = _unscored(examiner.hooks, purpose, tried)
-        questions, limits = examiner.questions(inputs), self._program.task.limits
-        skimmed = self._program.skim([(given.function, given.args) for given in inputs], limits)
-        marked = map(partial(mark, examiner.hooks), questions, skimmed)
-        passed = sum(1 for _attempt in takewhile(lambda attempt: attempt.passed, marked))
-        probe = self._probe(_SEARCH_SECONDS)
+        inputs = _unscored_inputs(runner.hooks, purpose, tried)
+        questions, limits = runner.questions(inputs), self._program.task.limits
+        outcomes = runner.run_many(self._program, inputs)
+        judged = map(partial(runner.kind.judge, runner.hooks), questions, outcomes)
+        passed = sum(1 for _judgement in takewhile(lambda judgement: judgement.passed, judged))
+        unscored = self._unscored_runs(_SEARCH_SECONDS)
         for given in inputs[passed:]:
-            attempt = probe.run(given, limits)
-            if not attempt.passed:
+            judgement = unscored.run(given, limits)
+            if not judgement.passed:
                 self.notes += [Note("unscored_failure")] if announce else []
-                self._shown.append(attempt)
-                if not probe.run(given, limits).passed:
-                    self.counterexample = observation(attempt)
+                self._shown.append(judgement)
+                if not unscored.run(given, limits).passed:
+                    self.counterexample = judgement
                 return
             passed += 1
-            if probe.spent:
+            if unscored.spent:
                 break
         self.notes += [Note("unscored_passed", {"count": passed})] if announce and passed else []
 
@@ -124,13 +120,15 @@ class Feedback:
         if not failures or not self._has_answers:
             return
         if self._pool:
-            attempts = search_pool(self._probe(_SHRINK_SECONDS), self._pool, failures)
-        elif self.counterexample or can_shrink(self._examiner.hooks):
+            judgements = search_pool(self._unscored_runs(_SHRINK_SECONDS), self._pool, failures)
+        elif self.counterexample or self._runner.kind.can_shrink(self._runner.hooks):
             start = min(failures, key=lambda each: len(each.question.input.key))
-            attempts = shrink(self._probe(_SHRINK_SECONDS), start)
+            judgements = shrink(self._unscored_runs(_SHRINK_SECONDS), start)
         else:
             return
-        passes: list[Attempt] = [each for each in (*self._shown, *attempts) if each.passed]
-        self._steady = is_steady(self._probe(_CONFIRM_SECONDS), smallest(attempts), passes)
-        self.counterexample = observation(smallest(attempts)) if self._steady else None
+        passes: list[Judgement] = [each for each in (*self._shown, *judgements) if each.passed]
+        self._steady = is_steady(
+            self._unscored_runs(_CONFIRM_SECONDS), smallest(judgements), passes
+        )
+        self.counterexample = smallest(judgements) if self._steady else None
         self.notes += [] if self._steady else [Note("unsteady")]

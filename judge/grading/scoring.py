@@ -3,8 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.grading.examiner import Examiner, Paper, PaperCase
-from judge.grading.marking import Attempt
+from judge.grading.runner import DrawnCase, DrawnCases, Runner
+from judge.kinds.base import Judgement
 from judge.languages.program import Program
 from judge.sandbox.model import Limits
 
@@ -13,43 +13,43 @@ ENDLESS_LIMITS = 13
 _SHORT_TRY = 0.1
 
 
-class Sitting(Struct, frozen=True):
-    """A case and its attempts, which stop at the first that fails."""
+class CaseRun(Struct, frozen=True):
+    """A case and the judgement on each of its inputs, up to the first that fails."""
 
-    case: PaperCase
-    attempts: tuple[Attempt, ...]
+    case: DrawnCase
+    judgements: tuple[Judgement, ...]
 
     @property
     def passed(self) -> bool:
-        return self.attempts[-1].passed
+        return self.judgements[-1].passed
 
     @property
-    def shown(self) -> Attempt:
-        return self.attempts[0 if self.passed else -1]
+    def shown(self) -> Judgement:
+        return self.judgements[0 if self.passed else -1]
 
 
-def sit_case(
-    examiner: Examiner,
+def run_case(
+    runner: Runner,
     program: Program,
-    case: PaperCase,
+    case: DrawnCase,
     limits: Limits,
     seed: int,
     before_hidden: bool = False,
-) -> Sitting:
-    attempts = []
+) -> CaseRun:
+    judgements = []
     for index, question in enumerate(case.questions):
         nonce = int.from_bytes(f"{seed}/{case.name}/{index}".encode(), "big")
-        attempts.append(examiner.attempt(program, question, limits, nonce))
-        if not attempts[-1].passed:
+        judgements.append(runner.run(program, question, limits, nonce))
+        if not judgements[-1].passed:
             break
     # A process that has seen a hidden input must not run a case whose output is shown.
     if program.process_per_case or (case.hidden and not before_hidden):
         program.restart()
-    return Sitting(case, tuple(attempts))
+    return CaseRun(case, tuple(judgements))
 
 
-def sit_paper(examiner: Examiner, program: Program, paper: Paper) -> list[Sitting]:
-    """Every case under the lab's limits, but for a function that never ends on any input.
+def run_cases(runner: Runner, program: Program, drawn: DrawnCases) -> list[CaseRun]:
+    """Run every case under the lab's limits, but for a function that never ends on any input.
 
     Once that has used up its allowance, its other cases get a short try. If it ends on one of
     them, those that were cut short are run again in full, so only the endless lose by this.
@@ -58,17 +58,17 @@ def sit_paper(examiner: Examiner, program: Program, paper: Paper) -> list[Sittin
     short = _SHORT_TRY * full.cpu_seconds
     allowance = ENDLESS_LIMITS * full.cpu_seconds - program.wasted_seconds
     ended: set[str] = set()
-    sittings: list[Sitting] = []
+    runs: list[CaseRun] = []
     cut = []
-    for index, case in enumerate(paper.cases):
+    for index, case in enumerate(drawn.cases):
         function, limits = case.questions[0].input.function, full
         if index and function not in ended:
-            most = max(short, allowance - short * (len(paper.cases) - index - 1))
+            most = max(short, allowance - short * (len(drawn.cases) - index - 1))
             cpu, sleep = min(most, full.cpu_seconds), min(most, full.sleep_seconds)
             limits = replace(full, cpu_seconds=cpu, sleep_seconds=sleep)
-        before_hidden = any(each.hidden for each in paper.cases[index + 1 : index + 2])
-        sittings.append(sit_case(examiner, program, case, limits, paper.seed, before_hidden))
-        first, last = sittings[-1].attempts[0], sittings[-1].attempts[-1]
+        before_hidden = any(each.hidden for each in drawn.cases[index + 1 : index + 2])
+        runs.append(run_case(runner, program, case, limits, drawn.seed, before_hidden))
+        first, last = runs[-1].judgements[0], runs[-1].judgements[-1]
         if first.verdict == "time_limit":
             allowance -= first.seconds
         else:
@@ -77,5 +77,5 @@ def sit_paper(examiner: Examiner, program: Program, paper: Paper) -> list[Sittin
             cut.append((index, function))
     for index, function in cut:
         if function in ended:
-            sittings[index] = sit_case(examiner, program, paper.cases[index], full, paper.seed)
-    return sittings
+            runs[index] = run_case(runner, program, drawn.cases[index], full, drawn.seed)
+    return runs

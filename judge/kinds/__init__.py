@@ -1,3 +1,25 @@
-"""What a lab can ask for. Each kind is a folder here, named for the bank key that chooses it."""
+"""What a lab can ask for. Each kind is a folder here, named for the bank key that chooses it.
+
+Its `bank.py` reads its part of a bank, its `kind.py` judges and shows inputs, and its `template`
+is what `labjudge new` writes.
+"""
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # Reading a note imports this package, and needs none of these.
+    from judge.bank.model import Lab
+    from judge.kinds.base import Kind
 
 NAMES = ("functions", "program")
+
+
+@cache
+def kind_named(name: str) -> "Kind":
+    kind: Kind = import_module(f"judge.kinds.{name}.kind").KIND
+    return kind
+
+
+def kind_of(lab: "Lab") -> "Kind":
+    return kind_named(lab.kind)

@@ -7,13 +7,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.bank.model import Lab
-from judge.grading.grader import failed
+from judge.grading.recording import failed
+from judge.grading.recording import missing as missing
 from judge.ledger.adjusting import Terms, final_score, lacks_receipt
 from judge.ledger.model import Filing, Ledger, Person
 from judge.ledger.records import Records
+from judge.notes import Note
 from judge.reports.fitting import fitted, has_cases_of, stand_in
 from judge.reports.overview import Row, mark_of
-from judge.results import Note, Result, Ungraded, add_points
+from judge.results import Result, Ungraded, add_points
 
 
 class Edition(Struct, frozen=True):
@@ -62,10 +64,6 @@ class Edition(Struct, frozen=True):
                 notes.append((lab.id, Note("outdated")))
         marks = {lab: mark_of(result) for lab, result in results.items()}
         return Row(person.id, page, marks, _ungraded(person), person.name, adjusted, notes)
-
-
-def missing(lab: Lab) -> Result:
-    return Result(student="", lab=lab.id, status="missing", score=0, max_score=lab.max_score)
 
 
 def lost(lab: Lab) -> Result:

@@ -9,7 +9,7 @@ from judge.bank.model import Lab
 from judge.course.fingerprint import bank_fingerprint, reference_fingerprint
 from judge.course.folder import Course
 from judge.errors import UsageError
-from judge.grading.single import new_seed
+from judge.grading.service import new_seed
 from judge.i18n import _
 from judge.ledger.earlier import read_earlier
 from judge.ledger.edition import kept_labs

@@ -3,8 +3,8 @@
 A worker writes it as soon as the result is known, under a name that says what it depends on. So a
 run that is stopped has lost nothing, and the next finds the file and does not grade again.
 
-Its lines: the result as in results.json; the code; and, only if JSON would alter one of the
-result's values, the result as a Python literal.
+Its lines: the result as in results.json; the code; and, where release 0.2 wrote a value that
+JSON alters, the result as a Python literal.
 """
 
 import ast
@@ -22,7 +22,8 @@ from msgspec.structs import replace
 
 from judge.intake.submission import Submission
 from judge.languages.model import Code, Source, Unusable
-from judge.results import Note, Result, Verdict, encode
+from judge.notes import Note
+from judge.results import Result, Verdict, decode, encode
 
 _DECODER = msgspec.json.Decoder(Result)
 _NAMELESS = b'{"student":""'
@@ -71,8 +72,6 @@ class Records(Struct, frozen=True):
         encoded = encode(result)
         # Unlike msgspec, json can hold a lone surrogate, as a notebook can.
         lines = [encoded, json.dumps(msgspec.to_builtins(record.work)).encode()]
-        if _DECODER.decode(encoded) != result:
-            lines.append(ascii(msgspec.to_builtins(result)).encode())
         aside = self.folder / f"{name}.new"
         aside.write_bytes(b"\n".join([*lines, b""]))
         os.replace(aside, self.folder / name)
@@ -82,7 +81,7 @@ class Records(Struct, frozen=True):
         try:
             encoded, work, *exact = self._lines(name)
             return Record(
-                msgspec.convert(_literal(exact[0]), Result) if exact else _DECODER.decode(encoded),
+                msgspec.convert(_literal(exact[0]), Result) if exact else decode(encoded),
                 msgspec.convert(json.loads(work), Work | None),
             )
         except (OSError, ValueError, SyntaxError, msgspec.DecodeError):

@@ -11,14 +11,13 @@ import pytest
 from judge import results
 from judge.course.folder import find_course
 from judge.errors import UsageError
-from judge.grading.single import Handin, check, find_labs, hurried_sandbox, new_seed
+from judge.grading.own_file import Answer, check, find_labs, warm_sandbox
+from judge.grading.service import new_seed
 from judge.i18n import _, locale_language, pick, speaking
-from judge.lab import Picture
 from judge.reports import terminal
-from judge.reports.explanation import Explainer
-from judge.reports.pictures import illustrate, subject
-from judge.reports.wording import heading, one_line, verdict_name
+from judge.reports.wording import heading, left_out, verdict_name
 from judge.sandbox.support import obstacle
+from judge.text import one_line
 
 
 class Checker:
@@ -33,9 +32,11 @@ class Checker:
                 given_course = option.labjudge_course and Path(option.labjudge_course)
                 self.course = find_course(given_course, files[0])
                 chosen = option.labjudge_lab or ()
-                self.handins = {file: find_labs(file, self.course, chosen) for file in files}
+                found = {file: find_labs(file, self.course, chosen) for file in files}
             except UsageError as error:
                 raise pytest.UsageError(str(error)) from None
+        self.answers = {file: answers for file, (answers, _faults) in found.items()}
+        self._faults = found[files[0]][1]
         # An editor names the tests that it wants; otherwise only the files' cases are meant.
         given = config.args if config.args_source == pytest.Config.ArgsSource.ARGS else []
         named = {Path(arg.partition("::")[0]).resolve() for arg in given}
@@ -43,7 +44,7 @@ class Checker:
 
     def pytest_report_header(self) -> list[str]:
         with speaking(self.language):
-            lines = [heading(self.course.root, self.seed)]
+            lines = [heading(self.course.root, self.seed), *map(left_out, self._faults)]
             if reason := obstacle():
                 lines.append(_("Running without the sandbox: {reason}.").format(reason=reason))
         return [f"labjudge: {one_line(line)}" for line in lines]
@@ -51,7 +52,7 @@ class Checker:
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         """With no failing test to carry them, notes and unscored failures are shown here."""
         for checked in self.checked:
-            if "outcome" in vars(checked) and checked.outcome[0].full_marks:
+            if "result" in vars(checked) and checked.result.full_marks:
                 with speaking(self.language):
                     terminalreporter.write_line("\n".join(checked.advice()))
 
@@ -60,7 +61,7 @@ class Checker:
         self, file_path: Path, parent: pytest.Collector
     ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
         collectors = yield
-        if file_path.resolve() not in self.handins:
+        if file_path.resolve() not in self.answers:
             return collectors
         # In place of pytest's own, which would import the file outside the sandbox.
         return [CheckedFile.from_parent(parent, path=file_path, checker=self)]
@@ -69,27 +70,23 @@ class Checker:
 class _Checked:
     """One lab's result, made when its first test runs."""
 
-    def __init__(self, checker: Checker, handin: Handin) -> None:
+    def __init__(self, checker: Checker, answer: Answer) -> None:
         self.checker = checker
-        self.explainer = Explainer(handin.lab)
-        self._handin = handin
+        self._answer = answer
 
     @cached_property
-    def outcome(self) -> tuple[results.Result, list[Picture]]:
-        with hurried_sandbox(self.checker.course, not obstacle()) as sandbox:
-            return illustrate(self.explainer, check(self._handin, sandbox, self.checker.seed))
+    def result(self) -> results.Result:
+        with warm_sandbox(self.checker.course, not obstacle()) as sandbox:
+            return check(self._answer, sandbox, self.checker.seed)
 
     def advice(self) -> list[str]:
-        return [*terminal.advice(self.explainer, *self.outcome, terminal.Ink())]
+        return [*terminal.advice(self.result, terminal.Ink())]
 
     def complaint(self, index: int) -> str | None:
-        result, pictures = self.outcome
-        case = result.cases[index]
+        case = self.result.cases[index]
         if case.verdict == "accepted":
             return None
-        lines = terminal.case_lines(
-            self.explainer, case, pictures if case is subject(result) else ()
-        )
+        lines = terminal.case_lines(self.result, case)
         return "\n".join([verdict_name(case.verdict), *lines, *self.advice()])
 
 
@@ -99,14 +96,14 @@ class CheckedFile(pytest.File):
         self._checker = checker
 
     def collect(self) -> Iterator[pytest.Item]:
-        for handin in self._checker.handins[self.path.resolve()]:
-            checked = _Checked(self._checker, handin)
+        for answer in self._checker.answers[self.path.resolve()]:
+            checked = _Checked(self._checker, answer)
             self._checker.checked.append(checked)
             with speaking(self._checker.language):
-                titles = [pick(title) for title in handin.lab.case_titles().values()]
+                titles = [pick(title) for title in answer.lab.case_titles().values()]
             for index, title in enumerate(titles):
                 # pytest would split a node id at "::".
-                name = re.sub(":+", ":", one_line(f"{handin.lab.id}: {title}"))
+                name = re.sub(":+", ":", one_line(f"{answer.lab.id}: {title}"))
                 yield CaseTest.from_parent(self, name=name, checked=checked, index=index)
 
 

@@ -13,20 +13,17 @@ from markupsafe import Markup, escape
 from msgspec import Struct
 
 from judge import i18n
+from judge.audience import for_student
 from judge.bank.model import Lab
 from judge.course.lab_files import read_statement
-from judge.lab import Picture
 from judge.languages.model import Source
-from judge.reports import adjustments, wording
+from judge.reports import adjustments, explanation, wording
 from judge.reports.attention import topics
 from judge.reports.compiled import template_cache
-from judge.reports.explanation import Explainer
-from judge.reports.fitting import fitted
 from judge.reports.listing import listing
 from judge.reports.overview import ClassReport, Row, summarise
-from judge.reports.pictures import illustrate, subject
 from judge.reports.svg import svg
-from judge.results import CaseResult, ClassRun, Result, add_points, encode, for_student
+from judge.results import CaseResult, ClassRun, Result, add_points
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MOST_REMEMBERED = 500
@@ -35,9 +32,7 @@ _MOST_REMEMBERED = 500
 class Section(Struct, frozen=True):
     """One lab on a student's page."""
 
-    explainer: Explainer
     result: Result
-    pictures: Sequence[Picture]
     source: Source | None
 
 
@@ -46,10 +41,10 @@ class StudentPages:
         self._statements = {lab.id: statement_html(lab) for lab in labs}
         self._run, self._seeds = run, _seeds(labs, run)
         self._template = environment().get_template("student.html")
-        self._passes: dict[tuple[str, str, bytes], Markup] = {}
+        self._passes: dict[tuple[str, str, str], Markup] = {}
 
     def render(self, row: Row, sections: Sequence[Section]) -> str:
-        safe = [Section(s.explainer, for_student(s.result), s.pictures, s.source) for s in sections]
+        safe = [Section(for_student(s.result), s.source) for s in sections]
         return self._template.render(
             row=row,
             sections=safe,
@@ -61,9 +56,9 @@ class StudentPages:
         )
 
     def _case(self, section: Section, case: CaseResult, first: bool) -> Markup:
-        """A quiet pass reads the same for the whole class, so it is rendered once."""
+        """Render a case. A quiet pass reads the same for the whole class, so it is kept."""
         shared = case.verdict == "accepted" and not (case.printed or case.stderr)
-        key = (i18n.language(), section.result.lab, encode(case) if shared else b"")
+        key = (i18n.language(), section.result.lab, repr(case) if shared else "")
         if key in self._passes:
             return self._passes[key]
         html = _case_html(section, case, first)
@@ -72,16 +67,12 @@ class StudentPages:
         return html
 
 
-def result_html(
-    lab: Lab, result: Result, source: Source | None = None, staff: bool = False
-) -> Markup:
+def result_html(result: Result, source: Source | None = None) -> Markup:
     """Hint, smallest input, picture, cases and code, to put in another page with `result_css`.
 
-    Only `staff` see hidden inputs, and the notes that may quote the course's code.
+    All of `result` is shown, so a student's page takes `for_student` of it.
     """
-    explainer = Explainer(fitted(lab, result))
-    result, pictures = illustrate(explainer, result)
-    section = Section(explainer, result if staff else for_student(result), pictures, source)
+    section = Section(result, source)
     template = environment().get_template("result.html")
     return Markup(template.render(section=section, case_html=_case_html))
 
@@ -164,9 +155,11 @@ def environment() -> Environment:
         "_": i18n._,
         "ngettext": i18n.ngettext,
         "language": i18n.language,
-        "explain": partial(Explainer.explain, dress=_prose),
+        "explain": partial(explanation.explain, dress=_prose),
+        "lab_title": explanation.lab_title,
+        "case_title": explanation.case_title,
+        "case_verdict": explanation.case_verdict,
         "listing": listing,
-        "subject": subject,
     }
     made.filters |= {
         "pick": i18n.pick,

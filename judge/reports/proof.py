@@ -8,8 +8,8 @@ from judge.bank.model import Lab
 from judge.i18n import _
 from judge.proofs import Escape, Proof
 from judge.reports.terminal import Ink
-from judge.reports.wording import one_line, points, sentence, visible
-from judge.values import Raised
+from judge.reports.wording import points, sentence
+from judge.text import one_line, visible
 
 _FEW_MUTANTS = 5
 
@@ -28,7 +28,7 @@ def proof_lines(lab: Lab, proof: Proof, ink: Ink) -> Iterator[str]:
         missing = _("No hint in mistakes/hints.yaml for: {names}.")
         yield "  - " + missing.format(names=one_line(", ".join(proof.without_hint)))
     if proof.mutants:
-        yield from _mutant_lines(lab, proof, ink)
+        yield from _mutant_lines(proof, ink)
     elif proof.finished:
         yield "  - " + _("No mutants were tried: that takes a solution.py.")
     yield ink("green", _("Proven.")) if proof.proven else ink("red", _("Not proven."))
@@ -53,7 +53,7 @@ def _claims(lab: Lab, proof: Proof) -> Iterator[tuple[str, str]]:
         yield "mistake_escapes mistake_unusable", claim.format(count=proof.mistakes)
 
 
-def _mutant_lines(lab: Lab, proof: Proof, ink: Ink) -> Iterator[str]:
+def _mutant_lines(proof: Proof, ink: Ink) -> Iterator[str]:
     tally = _(
         "Mutants: {count}. Caught in every draw: {caught}. Never seen to be wrong: {equivalent}. "
         "Wrong, yet able to get full marks: {escaped}."
@@ -80,18 +80,12 @@ def _mutant_lines(lab: Lab, proof: Proof, ink: Ink) -> Iterator[str]:
         )
         if not escape.allowed:
             yield "    " + _("This case would catch it:")
-            yield textwrap.indent(_as_case(lab, escape, number), "  ")
+            yield textwrap.indent(_as_case(escape, number), "  ")
 
 
-def _as_case(lab: Lab, escape: Escape, number: int) -> str:
+def _as_case(escape: Escape, number: int) -> str:
     """An entry for the bank's `cases`. JSON is YAML too."""
-    fields: dict[str, object] = {"name": f"mutant {number} of line {escape.line}"}
-    if lab.whole_program:
-        fields |= {"stdin": escape.args[0], "stdout": escape.expected}
-    else:
-        raised = isinstance(escape.expected, Raised)
-        answer = {"raises": escape.expected.name} if raised else {"expected": escape.expected}
-        fields |= {"function": escape.function, "args": escape.args} | answer
+    fields = {"name": f"mutant {number} of line {escape.line}"} | escape.case
     lines = (
         visible(f"{key}: {json.dumps(value, ensure_ascii=False)}")
         for key, value in (fields | {"points": 1}).items()

@@ -2,15 +2,14 @@
 
 import os
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TextIO
 
 from judge.i18n import _, pick
-from judge.lab import Picture
-from judge.reports.explanation import Explainer, is_rule
-from judge.reports.pictures import subject
-from judge.reports.wording import one_line, points, sentence, visible
+from judge.reports.explanation import case_title, case_verdict, explain, lab_title
+from judge.reports.wording import points, sentence
 from judge.results import CaseResult, Observation, Result
+from judge.text import one_line, visible
 from judge.values import clip
 
 _COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
@@ -33,26 +32,24 @@ class Ink:
         return self("green", "✓") if good else self("red", "✗")
 
 
-def report(
-    explainer: Explainer, result: Result, pictures: Sequence[Picture], ink: Ink
-) -> Iterator[str]:
-    yield ink("bold", one_line(f"{pick(explainer.lab.title)} ({result.lab}): {result.file}"))
+def report(result: Result, ink: Ink) -> Iterator[str]:
+    yield ink("bold", one_line(f"{lab_title(result)} ({result.lab}): {result.file}"))
     for case in result.cases if result.status == "graded" else ():
         score = f"{points(case.points)}/{points(case.max_points)}" if case.max_points else ""
-        verdict = "" if case.verdict == "accepted" else f": {explainer.verdict(case, result)}"
-        title = one_line(explainer.title(case))
+        verdict = "" if case.verdict == "accepted" else f": {case_verdict(case)}"
+        title = one_line(case_title(case))
         yield f"  {ink.mark(not verdict)} {ink('dim', f'{score:>5}')}  {title}{verdict}"
     told = set()
     for case in result.cases:
         # One case for each kind of problem; the counterexample speaks for its own kind.
         kind = case.problem.code if case.problem else None
-        if case.problem and is_rule(case.problem):
+        if case.rule_broken:
             continue  # The result's notes tell each of these once.
         if kind and kind not in told and not _repeats(case, result.counterexample):
             told.add(kind)
-            yield from ("", ink("bold", one_line(explainer.title(case))))
-            yield from case_lines(explainer, case, pictures if case is subject(result) else ())
-    yield from advice(explainer, result, pictures, ink)
+            yield from ("", ink("bold", one_line(case_title(case))))
+            yield from case_lines(result, case)
+    yield from advice(result, ink)
     yield ""
     if result.score is None:
         yield ink("yellow", _("No score: the judge failed, which is not your fault."))
@@ -63,31 +60,27 @@ def report(
         yield ink("green" if result.full_marks else "bold", score)
 
 
-def advice(
-    explainer: Explainer, result: Result, pictures: Sequence[Picture], ink: Ink
-) -> Iterator[str]:
+def advice(result: Result, ink: Ink) -> Iterator[str]:
     """What is said of the program as a whole."""
     if result.counterexample:
         yield from ("", ink("bold", _("The smallest failing input that we found")))
-        yield from case_lines(explainer, result.counterexample, pictures)
+        yield from case_lines(result, result.counterexample)
     if result.diagnosis:
         yield from ("", ink("yellow", _("Hint")) + f": {one_line(pick(result.diagnosis.hint))}")
     for index, note in enumerate(result.notes):
         yield from () if index else ("",)
-        label = ink("red", _("Rule broken")) if is_rule(note) else ink("yellow", _("Note"))
+        label = ink("red", _("Rule broken")) if note.has("rule") else ink("yellow", _("Note"))
         yield f"{label}: {sentence(note)}"
-        if is_rule(note) and "source" in note.params:
+        if note.has("rule") and "source" in note.params:
             yield "    " + one_line(note.params["source"])
 
 
-def case_lines(
-    explainer: Explainer, seen: Observation, pictures: Sequence[Picture] = ()
-) -> Iterator[str]:
-    explanation = explainer.explain(seen)
+def case_lines(result: Result, seen: Observation) -> Iterator[str]:
+    explanation = explain(result, seen)
     blocks = [explanation.sentence, explanation.error, textwrap.indent(explanation.source, "    ")]
     blocks += [_labelled(label, text, _MOST_LINES) for label, text in explanation.facts]
     blocks += [_labelled(label, text, _MOST_OUTPUT_LINES) for label, text in explanation.output]
-    for picture in pictures:
+    for picture in explanation.pictures:
         blocks.append(visible(f"\n{picture.caption}\n{textwrap.indent(picture.text, '  ')}"))
     for block in filter(None, blocks):
         yield textwrap.indent(block, "  ")

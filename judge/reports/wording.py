@@ -1,13 +1,15 @@
-"""Word a note, and keep anybody's text from acting on the screen that shows it."""
+"""Put notes, verdicts and points into words."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from judge.errors import UsageError
 from judge.i18n import N_, _
 from judge.notes import Note, note_types
+from judge.text import one_line as one_line  # moved
+from judge.text import visible as visible  # moved
 
 VERDICTS = {
     "accepted": N_("Accepted"),
@@ -20,22 +22,10 @@ VERDICTS = {
     "judge_error": N_("Judge error"),
 }
 
-# Control codes, the marks that reorder or join text unseen, and bytes that were never text.
-_UNSEEN = re.compile(
-    "[\0-\x08\x0b-\x1f\x7f-\xa0\xad\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
-)
 _SPACES = str.maketrans({" ": "·", "\t": "→", "\n": "⏎"})
 
 Dress = Callable[[str], str]
 """Prepares our own words for where they are shown, before anybody's text is put into them."""
-
-
-def visible(text: str) -> str:
-    return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-def one_line(text: str) -> str:
-    return visible(text).replace("\n", "\\n")
 
 
 def with_spaces_shown(text: str) -> str:
@@ -44,6 +34,10 @@ def with_spaces_shown(text: str) -> str:
 
 def heading(course: Path, seed: int) -> str:
     return _("Course {course}, seed {seed}").format(course=one_line(str(course)), seed=seed)
+
+
+def left_out(fault: UsageError) -> str:
+    return visible(_("A lab is left out, as its bank has a fault. {fault}").format(fault=fault))
 
 
 def verdict_name(verdict: str) -> str:

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from judge.bank.model import Lab
 from judge.course.fingerprint import lab_fingerprint
 from judge.course.folder import Course, find_course
-from judge.course.lab_files import read_statement
+from judge.course.lab_files import files_below, read_statement
 from judge.errors import UsageError
 from judge.web.models import Opening
-from judge.web.versions import files_below, lab_of
+from judge.web.versions import lab_of
 
 _Stamp = list[tuple[str, int, int]]
 _read: dict[Path, tuple[_Stamp, dict[str, Lab]]] = {}

@@ -3,7 +3,7 @@
 from django.conf import settings
 
 from judge.errors import UsageError
-from judge.grading.examiner import Examiner
+from judge.grading.service import Grader
 from judge.reports.wording import sentence
 from judge.sandbox.base import open_sandbox
 from judge.sandbox.support import obstacle
@@ -21,6 +21,6 @@ def rehearse(lab: str, seed: int) -> None:
     found = course()
     (read,) = found.labs([lab])
     with open_sandbox(not obstacle(), (settings.SITE.data, *found.secrets)) as sandbox:
-        fault = Examiner(read, sandbox).set_paper(seed).fault
+        fault = Grader(read, sandbox, seed).drawn.fault
     if fault and fault.code in _THE_LABS_OWN:
         raise UsageError(sentence(fault))

@@ -4,7 +4,6 @@ import io
 import os
 import tempfile
 import zipfile
-from collections.abc import Iterator
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -24,11 +23,7 @@ MOST_MB = 200
 def keep(course: Course, lab: str) -> str:
     """Store the lab as it is now, and give the digest of that version."""
     (read,) = course.labs([lab])  # A fault is named in the instructor's file, not in our copy.
-    banks = course.banks()
-    others = {course.root / "reference" / name for name in banks if name != lab}
-    shared = files_below(course.root / "reference")
-    files = [banks[lab], *(file for file in shared if others.isdisjoint(file.parents))]
-    files += (file for file in _case_files(course, read) if file != banks[lab])
+    files = course.files_of(read)
     if sum(file.stat().st_size for file in files) > MOST_MB * MB:
         message = _("{folder}: a lab on the website may have {most} MB of files. Remove some.")
         raise UsageError(message.format(folder=course.root / "reference" / lab, most=MOST_MB))
@@ -43,13 +38,6 @@ def keep(course: Course, lab: str) -> str:
     # Every list of labs reads the copy, so one that cannot be read must not be opened.
     _unpacked(settings.SITE.data / "labs", digest, lab)
     return digest
-
-
-def _case_files(course: Course, lab: Lab) -> Iterator[Path]:
-    """The inputs and answers that a bank's `files` name. A case's place is one of its pair."""
-    places = {fixed.place.rpartition(":")[0] for entry in lab.entries for fixed in entry.fixed}
-    stems = {Path(place).with_suffix("") for place in places}
-    return (f for f in files_below(course.root / "testcases") if f.with_suffix("") in stems)
 
 
 def lab_of(opening: Opening) -> Lab:
@@ -71,17 +59,3 @@ def _unpacked(folder: Path, digest: str, lab: str) -> Lab:
                 if not root.is_dir():  # Else another process was quicker.
                     raise
     return Course(root).read_banks([lab])[0]
-
-
-def files_below(top: Path) -> Iterator[Path]:
-    """In one order, through links, and without what editors and Python leave behind."""
-    for folder, folders, names in os.walk(top, followlinks=True):
-        here = Path(os.path.realpath(folder))
-        folders[:] = [
-            name for name in _kept(folders) if not here.is_relative_to((here / name).resolve())
-        ]
-        yield from filter(Path.is_file, (Path(folder, name) for name in _kept(names)))
-
-
-def _kept(names: list[str]) -> list[str]:
-    return sorted(name for name in names if name[0] != "." and name != "__pycache__")

@@ -3,13 +3,11 @@
 import tempfile
 from pathlib import Path
 
-import msgspec
-from msgspec.structs import replace
-
-from judge.bank.model import Lab, case_name
+from judge.audience import for_student
+from judge.grading.recording import Recorder
 from judge.intake import submission as intake
 from judge.languages.model import Code, Source
-from judge.results import Result, for_student
+from judge.results import Result, decode
 from judge.web.models import Submission, User
 from judge.web.openings import is_over
 from judge.web.versions import lab_of
@@ -17,7 +15,10 @@ from judge.web.versions import lab_of
 
 def stored_result(submission: Submission) -> Result | None:
     """All of it, for staff. None until it has been graded."""
-    return msgspec.json.decode(submission.result, type=Result) if submission.result else None
+    if not submission.result:
+        return None
+    result = decode(submission.result)
+    return result if result.title else Recorder(lab_of(submission.opening)).upgraded(result)
 
 
 def result_for(viewer: User, submission: Submission) -> Result | None:
@@ -25,9 +26,7 @@ def result_for(viewer: User, submission: Submission) -> Result | None:
     result = stored_result(submission)
     if result is None or viewer.is_staff:
         return result
-    if is_over(submission.opening):
-        result = _unsealed(lab_of(submission.opening), result)
-    return for_student(result)
+    return for_student(result, unseal=is_over(submission.opening))
 
 
 def source_of(submission: Submission) -> Source | None:
@@ -42,9 +41,3 @@ def as_handed_in(submission: Submission) -> intake.Submission:
         file = Path(folder, submission.file_name)
         file.write_bytes(submission.content)
         return intake.read_alone(file)
-
-
-def _unsealed(lab: Lab, result: Result) -> Result:
-    shown = {case_name(name) for entry in lab.entries if not entry.hidden for name in entry.names}
-    cases = [replace(case, hidden=False) if case.name in shown else case for case in result.cases]
-    return replace(result, cases=cases)

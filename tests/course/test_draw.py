@@ -4,7 +4,7 @@ import pytest
 
 from judge.bank.hooks import Hooks
 from judge.bank.model import HookName
-from judge.course.draw import draw, practice_inputs
+from judge.course.draw import case_inputs, practice_inputs
 from judge.course.folder import Course
 from judge.errors import JudgeFault
 from tests.support import TWICE, write
@@ -23,11 +23,11 @@ def test_a_draw_depends_on_the_seed_and_not_on_other_entries(tmp_path):
     body = "while True: yield [rng.randrange(10**9)]"
     alone = hooks(tmp_path / "a", body)
     second = hooks(tmp_path / "b", body, DRAWN.replace("any", "new") + DRAWN)
-    assert [(case.name, len(case.inputs)) for case in draw(alone, 1)] == [
+    assert [(case.name, len(case.inputs)) for case in case_inputs(alone, 1)] == [
         ("any 1", 3),
         ("any 2", 3),
     ]
-    assert draw(alone, 1) == draw(second, 1)[2:] != draw(alone, 2)
+    assert case_inputs(alone, 1) == case_inputs(second, 1)[2:] != case_inputs(alone, 2)
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_draw_depends_on_the_seed_and_not_on_other_entries(tmp_path):
 )
 def test_a_broken_generator_is_the_judges_fault(tmp_path, body, detail):
     with pytest.raises(JudgeFault) as raised:
-        draw(hooks(tmp_path, body), 1)
+        case_inputs(hooks(tmp_path, body), 1)
     assert detail in raised.value.params["detail"]
 
 
@@ -62,7 +62,7 @@ def test_labs_do_not_share_modules_or_print(tmp_path, capsys):
             "testcases/twice.yaml": HEAD + DRAWN,
         }
         (lab,) = Course(write(tmp_path / str(number), TWICE | files)).labs()
-        assert draw(Hooks(lab), 1)[0].inputs[0].args == [number]
+        assert case_inputs(Hooks(lab), 1)[0].inputs[0].args == [number]
     assert capsys.readouterr().out == ""
     assert not [*tmp_path.rglob("__pycache__")]
 

@@ -6,7 +6,6 @@ from itertools import count
 
 from judge.i18n import speaking
 from judge.reports import terminal
-from judge.reports.explanation import Explainer
 from tests.support import Judge, write
 
 _SUFFIXES = {"python": "py", "java": "java", "cpp": "cpp"}
@@ -25,8 +24,7 @@ class Lab:
     def told(self, result, language="en"):
         """What the terminal shows."""
         with speaking(language):
-            explainer = Explainer(self.judge.labs["lab"])
-            return "\n".join(terminal.report(explainer, result, (), terminal.Ink()))
+            return "\n".join(terminal.report(result, terminal.Ink()))
 
 
 def write_lab(folder, bank, solution=None, files=None):

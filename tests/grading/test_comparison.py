@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.bank.model import Comparison
-from judge.grading.differences import compare_values
-from judge.grading.tokens import compare_output
-from judge.grading.unordered import unmatched
+from judge.kinds.functions.compare import compare_values
+from judge.kinds.program.compare import compare_output
+from judge.kinds.unordered import unmatched
 from judge.values import Tolerance, first_difference, parse_type
 from tests.grading.labs import open_lab, problems
 from tests.support import verdicts

@@ -3,7 +3,7 @@ import pytest
 from judge.bank.model import Comparison
 from judge.course.folder import Course
 from judge.errors import UsageError
-from judge.grading.tokens import compare_output
+from judge.kinds.program.compare import compare_output
 from judge.values import Tolerance
 from tests.grading.labs import open_lab
 from tests.languages.test_notebook import notebook

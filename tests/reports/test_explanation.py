@@ -5,7 +5,6 @@ import json
 import pytest
 
 from judge.reports import terminal
-from judge.reports.explanation import Explainer
 from tests.support import Judge, write
 
 COUNTING = "".join(f"{n}\n" for n in range(60))
@@ -21,9 +20,10 @@ def explained(folder, bank, code):
     files = {"testcases/lab.yaml": json.dumps({"format": 1} | bank, ensure_ascii=False)}
     write(folder, files | {"lab.py": code, "reference/lab/checker.py": ANY_DIFFERENCE})
     with Judge(folder) as judge:
-        (case,) = judge.grade(folder / "lab.py").cases
+        result = judge.grade(folder / "lab.py")
+    (case,) = result.cases
     assert case.verdict == "wrong_answer"
-    return "\n".join(terminal.case_lines(Explainer(judge.labs["lab"]), case))
+    return "\n".join(terminal.case_lines(result, case))
 
 
 def sides(text):

@@ -14,24 +14,23 @@ from msgspec.structs import replace
 
 from judge.bank.hooks import Hooks
 from judge.bank.model import Lab
-from judge.course.draw import draw
+from judge.course.draw import case_inputs
 from judge.course.folder import Course
 from judge.errors import JudgeFault
-from judge.grading.examiner import Examiner, Paper
-from judge.grading.marking import judge_answer
-from judge.grading.scoring import sit_case
+from judge.grading.runner import DrawnCases, Runner
+from judge.grading.scoring import run_case
 from judge.i18n import speaking
 from judge.languages.model import Outcome
 from judge.languages.program import Program
 from judge.languages.python.packages import check_installed
-from judge.results import Note
+from judge.notes import Note
 from judge.sandbox.base import open_sandbox
 from judge.sandbox.runtime import PACKAGE
 from judge.values import show
 
 
-class Bench(Struct, frozen=True):
-    """What a worker needs to set itself up."""
+class LabSetup(Struct, frozen=True):
+    """What a worker needs to run one lab."""
 
     course: Course
     lab: Lab
@@ -39,86 +38,86 @@ class Bench(Struct, frozen=True):
     language: str
 
     @contextmanager
-    def examiner(self) -> Iterator[Examiner]:
+    def runner(self) -> Iterator[Runner]:
         with speaking(self.language), open_sandbox(self.confined, self.course.secrets) as sandbox:
-            yield Examiner(self.lab, sandbox)
+            yield Runner(self.lab, sandbox)
 
     @contextmanager
     def open(self) -> Iterator[Callable[[int], "Checked"]]:
-        with self.examiner() as examiner:
-            yield _DrawChecker(examiner).check
+        with self.runner() as runner:
+            yield _DrawChecker(runner).check
 
 
 class Checked(Struct, frozen=True):
-    paper: Paper
+    drawn: DrawnCases
     holes: list[Note]
     slowest_seconds: float = 0
     constant_points: float = 0
 
 
 class _DrawChecker:
-    def __init__(self, examiner: Examiner) -> None:
-        self._examiner = examiner
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
 
     def check(self, seed: int) -> Checked:
-        examiner = self._examiner
-        paper = examiner.set_paper(seed)
-        if paper.fault:
-            return Checked(paper, [paper.fault])
+        runner = self._runner
+        drawn = runner.draw(seed)
+        if drawn.fault:
+            return Checked(drawn, [drawn.fault])
         try:
-            if "python" in examiner.lab.languages:
-                check_installed(examiner.lab.needed_packages)
-            holes = [*self._check_inputs(paper)]
-            slowest, failures = self._run_references(paper)
-            points, answers = self._best_constant(paper)
+            if "python" in runner.lab.languages:
+                check_installed(runner.lab.needed_packages)
+            holes = [*self._check_inputs(drawn)]
+            slowest, failures = self._run_references(drawn)
+            points, answers = self._best_constant(drawn)
         except JudgeFault as fault:
-            return Checked(paper, [Note.of(fault)])
-        if points > examiner.lab.max_score / 2:
+            return Checked(drawn, [Note.of(fault)])
+        if points > runner.lab.max_score / 2:
             holes.append(
                 Note("constant_scores", {"value": answers, "points": points, "seed": seed})
             )
-        return Checked(paper, holes + failures, slowest, points)
+        return Checked(drawn, holes + failures, slowest, points)
 
-    def _check_inputs(self, paper: Paper) -> Iterator[Note]:
-        hooks = self._examiner.hooks
-        for case, again in zip(paper.cases, draw(hooks, paper.seed), strict=True):
-            where = {"case": case.name, "seed": paper.seed}
+    def _check_inputs(self, drawn: DrawnCases) -> Iterator[Note]:
+        hooks = self._runner.hooks
+        for case, again in zip(drawn.cases, case_inputs(hooks, drawn.seed), strict=True):
+            where = {"case": case.name, "seed": drawn.seed}
             if tuple(question.input for question in case.questions) != again.inputs:
                 yield Note("not_repeatable", where)
             for question in case.questions:
                 if not hooks.is_valid(question.input):
                     yield Note("invalid_input", where | {"args": show(question.input.args)})
 
-    def _run_references(self, paper: Paper) -> tuple[float, list[Note]]:
-        """Within half of the time and memory, so that a slower right program passes too."""
-        examiner = self._examiner
+    def _run_references(self, drawn: DrawnCases) -> tuple[float, list[Note]]:
+        """Run each within half the time and memory, so that a slower right program passes too."""
+        runner = self._runner
         slowest, holes = 0.0, []
         for file, program in self._references.items():
             full = program.task.limits
             half = replace(full, cpu_seconds=full.cpu_seconds / 2, memory_mb=full.memory_mb // 2)
-            for case in paper.cases:
-                sitting = sit_case(examiner, program, case, half, paper.seed)
-                slowest = max(slowest, *(each.outcome.cpu_seconds for each in sitting.attempts))
-                if problem := sitting.shown.problem:
-                    where = {"file": file.name, "case": case.name, "seed": paper.seed}
+            for case in drawn.cases:
+                run = run_case(runner, program, case, half, drawn.seed)
+                slowest = max(slowest, *(each.outcome.cpu_seconds for each in run.judgements))
+                if problem := run.shown.problem:
+                    where = {"file": file.name, "case": case.name, "seed": drawn.seed}
                     holes.append(Note("reference_loses", where | problem.as_cause()))
                     break
         return slowest, holes
 
-    def _best_constant(self, paper: Paper) -> tuple[float, str]:
+    def _best_constant(self, drawn: DrawnCases) -> tuple[float, str]:
         """The most that a program scores if each of its functions has only one answer."""
-        hooks = self._examiner.hooks
+        hooks, check = self._runner.hooks, self._runner.kind.check
         total, answers = 0.0, []
         for function in hooks.lab.functions:
             cases = [
-                c for c in paper.cases if c.points and c.questions[0].input.function == function
+                c for c in drawn.cases if c.points and c.questions[0].input.function == function
             ]
             candidates = {repr(c.questions[0].expected): c.questions[0].expected for c in cases}
             scores = {
                 text: sum(
                     case.points
                     for case in cases
-                    if not any(judge_answer(hooks, q, answer, Outcome()) for q in case.questions)
+                    if not any(check(hooks, q, answer, Outcome()) for q in case.questions)
                 )
                 for text, answer in list(candidates.items())[:50]
             }
@@ -130,12 +129,12 @@ class _DrawChecker:
 
     @cached_property
     def _references(self) -> dict[Path, Program]:
-        examiner, lifetime = self._examiner, self._examiner.sandbox.resources
-        return {file: examiner.build_own(file, lifetime) for file in examiner.solutions}
+        runner, lifetime = self._runner, self._runner.sandbox.resources
+        return {file: runner.build_own(file, lifetime) for file in runner.solutions}
 
 
 def same_in_other_interpreters(course: Course, lab: Lab, seed: int) -> bool:
-    """A generator that goes by the order of a set repeats itself only within one interpreter."""
+    """Whether a seed gives one draw everywhere, which going by the order of a set spoils."""
     argv = [sys.executable, "-m", __name__, str(course.root), lab.id, str(seed)]
     digests = {_digest(lab, seed)}
     for hash_seed in "12":
@@ -148,7 +147,9 @@ def same_in_other_interpreters(course: Course, lab: Lab, seed: int) -> bool:
 
 
 def _digest(lab: Lab, seed: int) -> str:
-    return hashlib.sha256(repr(draw(Hooks(lab), seed)).encode()).hexdigest()
+    return hashlib.sha256(
+        repr([case.inputs for case in case_inputs(Hooks(lab), seed)]).encode()
+    ).hexdigest()
 
 
 if __name__ == "__main__":

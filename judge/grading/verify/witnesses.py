@@ -10,17 +10,17 @@ from typing import Any
 from judge.bank.hooks import NEEDED_SECONDS, VALID, Hooks
 from judge.bank.model import HookName, Input
 from judge.errors import JudgeFault
-from judge.grading.examiner import Examiner, Paper
-from judge.grading.marking import Question
-from judge.grading.shrink import simpler_inputs
+from judge.grading.runner import DrawnCases, Runner
+from judge.kinds import kind_of
+from judge.kinds.base import Question
 
 _EACH_SOURCE = 600
 
 
-def witnesses(examiner: Examiner, papers: Sequence[Paper]) -> list[Question]:
-    hooks, rng = examiner.hooks, random.Random(0)
-    known = [q.input for paper in papers[:5] for case in paper.cases for q in case.questions]
-    unscored = [q.input for case in papers[0].cases if not case.points for q in case.questions]
+def witnesses(runner: Runner, draws: Sequence[DrawnCases]) -> list[Question]:
+    hooks, rng = runner.hooks, random.Random(0)
+    known = [q.input for drawn in draws[:5] for case in drawn.cases for q in case.questions]
+    unscored = [q.input for case in draws[0].cases if not case.points for q in case.questions]
     sources = [iter(unscored), _descents(hooks, known, rng), _unused_generators(hooks, rng)]
     if hooks.find(VALID):  # Without it, an altered input might be one that the lab rules out.
         sources.append(_alterations(hooks, known, rng))
@@ -31,8 +31,8 @@ def witnesses(examiner: Examiner, papers: Sequence[Paper]) -> list[Question]:
     questions = []
     for key in sorted(inputs, key=len):
         with suppress(JudgeFault):
-            questions.append(examiner.question(inputs[key]))
-    examiner.rest()
+            questions.append(runner.question(inputs[key]))
+    runner.stop_reference()
     return questions
 
 
@@ -40,7 +40,7 @@ def _descents(hooks: Hooks, known: list[Input], rng: random.Random) -> Iterator[
     for _ in range(_EACH_SOURCE):
         given = rng.choice(known)
         for _ in range(20):
-            if not (choices := list(islice(simpler_inputs(hooks, given), 8))):
+            if not (choices := list(islice(kind_of(hooks.lab).simpler_inputs(hooks, given), 8))):
                 break
             yield (given := rng.choice(choices))
 
@@ -72,7 +72,7 @@ def _alterations(hooks: Hooks, known: list[Input], rng: random.Random) -> Iterat
 def _if_valid(hooks: Hooks, source: HookName, args: Any) -> Iterator[Input]:
     for function in hooks.lab.functions:
         with suppress(JudgeFault):
-            if hooks.is_valid(given := hooks.as_input(source, function, args)):
+            if hooks.is_valid(given := kind_of(hooks.lab).as_input(hooks, source, function, args)):
                 yield given
 
 

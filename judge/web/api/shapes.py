@@ -5,10 +5,6 @@ from typing import Any
 
 from judge.i18n import _
 from judge.reports import terminal
-from judge.reports.explanation import Explainer
-from judge.reports.fitting import fitted
-from judge.reports.pictures import illustrate
-from judge.results import for_student
 from judge.web.models import Kind, Opening, Submission, User
 from judge.web.openings import window
 from judge.web.standings import standing
@@ -53,10 +49,7 @@ def whole(viewer: User, submission: Submission) -> dict[str, Any]:
     result = result_for(viewer, submission)
     if result is None:
         return brief(submission) | {"result": None, "report": None}
-    explainer = Explainer(fitted(lab_of(submission.opening), result))
-    result, pictures = illustrate(explainer, result)
-    result = result if viewer.is_staff else for_student(result)
-    lines = list(terminal.report(explainer, result, pictures, terminal.Ink()))
+    lines = list(terminal.report(result, terminal.Ink()))
     if submission.kind == Kind.TRIAL and result.score is not None:
         lines[-1] = _("The examples give no score. Submit your code to get one.")
     return brief(submission) | {"result": result, "report": "\n".join(lines)}

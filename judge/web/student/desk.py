@@ -84,7 +84,7 @@ def outcome_of(user: User, submission: Submission, with_code: bool = False) -> O
     if result is None:
         return Outcome(submission, result_stamp(submission))
     source = source_of(submission) if with_code else None
-    html = result_html(lab_of(submission.opening), result, source)
+    html = result_html(result, source)
     seen = (result.counterexample, *result.cases)
     places = [each.problem.params for each in seen if each and each.problem]
     lines = {p["line"] for p in places if "line" in p and p.get("file") == submission.file_name}

@@ -16,7 +16,7 @@ from django.db import Error as DatabaseError
 from django.db import connections
 from django.utils import timezone
 
-from judge.grading.marking import Attempt
+from judge.kinds.base import Judgement
 from judge.web import queue
 from judge.web.models import Opening, State, Submission
 from judge.web.workers import claims
@@ -117,8 +117,8 @@ class Turns:
     def _first_of(self, pks: list[int]) -> Submission | None:
         return next(filter(None, (claims.claim(pk, self._name, self._lanes) for pk in pks)), None)
 
-    def _watch(self, attempt: Attempt) -> None:
-        seconds = attempt.seconds * (1 if attempt.verdict == "time_limit" else _ENDED_SHARE)
+    def _watch(self, judgement: Judgement) -> None:
+        seconds = judgement.seconds * (1 if judgement.verdict == "time_limit" else _ENDED_SHARE)
         before, self._spent = self._spent, self._spent + seconds
         if before // QUICK_SECONDS < self._spent // QUICK_SECONDS and _others_wait():
             raise _GaveWay

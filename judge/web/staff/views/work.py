@@ -42,7 +42,7 @@ def submission(request: Request, pk: int) -> HttpResponse:
         sent=sent,
         result=result,
         code=source and listing(source, result or _unmarked(sent)),
-        explained=result and result_html(lab_of(opening), result, staff=True),
+        explained=result and result_html(result),
         attempts=list(own.values_list("pk", flat=True)),
         standing=standing(sent.user, opening),
         late=sent.kind == Kind.SCORED and sent.received_at > window(sent.user, opening).end,

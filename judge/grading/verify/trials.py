@@ -10,22 +10,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.errors import JudgeFault
-from judge.grading.examiner import Examiner, Paper
-from judge.grading.marking import Attempt, Question
-from judge.grading.probe import OUT_OF_BOUNDS, PLAIN_FAILURES, Probe
+from judge.grading.runner import OUT_OF_BOUNDS, PLAIN_FAILURES, DrawnCases, Runner, UnscoredRuns
 from judge.grading.shrink import shrink, smallest
-from judge.grading.verify.draws import Bench
+from judge.grading.verify.draws import LabSetup
 from judge.grading.verify.mutants import Mutant
 from judge.grading.verify.witnesses import witnesses
+from judge.kinds.base import Judgement, Question
 from judge.languages.model import Code, Unusable
 from judge.languages.program import Program
-from judge.results import Note
+from judge.notes import Note
 
 _MOST_DRAWS = 2000
 _LEAST_SHORT_LIMIT = 0.015
 
 
-class Suspect(Struct, frozen=True):
+class WrongProgram(Struct, frozen=True):
     name: str
     code: Code | Unusable
     mutant: Mutant | None = None
@@ -40,80 +39,82 @@ class Escapes(Struct, frozen=True):
     unusable: Note | None = None
 
 
-class Lineup(Struct, frozen=True):
-    bench: Bench
-    papers: list[Paper]
+class TrialSetup(Struct, frozen=True):
+    lab: LabSetup
+    draws: list[DrawnCases]
     reference_seconds: float
 
     @contextmanager
-    def open(self) -> Iterator[Callable[[Suspect], Escapes]]:
-        with self.bench.examiner() as examiner:
-            yield _Court(examiner, self).hear
+    def open(self) -> Iterator[Callable[[WrongProgram], Escapes]]:
+        with self.lab.runner() as runner:
+            yield _Trials(runner, self).try_on_every_draw
 
 
 Scored = list[tuple[str, Question]]
 
 
-def _scored(paper: Paper) -> Scored:
-    return [(q.input.key, q) for case in paper.cases if case.points for q in case.questions]
+def _scored(drawn: DrawnCases) -> Scored:
+    return [(q.input.key, q) for case in drawn.cases if case.points for q in case.questions]
 
 
-class _Court:
-    def __init__(self, examiner: Examiner, lineup: Lineup) -> None:
-        self._examiner = examiner
-        self._lineup = lineup
-        self._draws = {paper.seed: _scored(paper) for paper in lineup.papers}
+class _Trials:
+    """One worker's trials of one wrong program after another."""
+
+    def __init__(self, runner: Runner, setup: TrialSetup) -> None:
+        self._runner = runner
+        self._setup = setup
+        self._draws = {drawn.seed: _scored(drawn) for drawn in setup.draws}
         self._first_seeds = list(self._draws)
 
-    def hear(self, suspect: Suspect) -> Escapes:
+    def try_on_every_draw(self, wrong: WrongProgram) -> Escapes:
         try:
-            with self._examiner.build(suspect.code) as program:
-                return self._try(program, suspect.mutant is not None)
+            with self._runner.build(wrong.code) as program:
+                return self._try(program, wrong.mutant is not None)
         except Unusable as unusable:
             return Escapes(len(self._first_seeds), [], unusable=unusable.problem)
 
     def _try(self, program: Program, is_mutant: bool) -> Escapes:
-        short = max(_LEAST_SHORT_LIMIT, 2 * self._lineup.reference_seconds) if is_mutant else None
-        hearing = _Hearing(self._examiner, program, short)
+        short = max(_LEAST_SHORT_LIMIT, 2 * self._setup.reference_seconds) if is_mutant else None
+        trial = _Trial(self._runner, program, short)
         seeds = self._first_seeds
-        escapes = [seed for seed in seeds if hearing.escapes(self._draws[seed])]
-        if escapes and not hearing.failure:
-            any(not hearing.passes(q.input.key, q) for q in self._witnesses)
-        if not escapes or not hearing.failure:
+        escapes = [seed for seed in seeds if trial.escapes(self._draws[seed])]
+        if escapes and not trial.failure:
+            any(not trial.passes(q.input.key, q) for q in self._witnesses)
+        if not escapes or not trial.failure:
             return Escapes(len(seeds), escapes)
-        if is_mutant and (allowed := self._examiner.lab.mutant_pass_rate):
+        if is_mutant and (allowed := self._runner.lab.mutant_pass_rate):
             # A rate near the allowed one is told from chance only by many more draws.
             end = seeds[0] + min(_MOST_DRAWS, math.ceil(10 / allowed))
             more = range(seeds[-1] + 1, end)
-            escapes += [seed for seed in more if hearing.escapes(self._draw(seed))]
+            escapes += [seed for seed in more if trial.escapes(self._draw(seed))]
             seeds = [*seeds, *more]
-        return Escapes(len(seeds), escapes, self._smallest(program, hearing.failure))
+        return Escapes(len(seeds), escapes, self._smallest(program, trial.failure))
 
     def _draw(self, seed: int) -> Scored:
         if seed not in self._draws:
-            paper = self._examiner.set_paper(seed)
-            if paper.fault:
-                raise JudgeFault(paper.fault.code, paper.fault.params)
-            self._draws[seed] = _scored(paper)
+            drawn = self._runner.draw(seed)
+            if drawn.fault:
+                raise JudgeFault(drawn.fault.code, drawn.fault.params)
+            self._draws[seed] = _scored(drawn)
         return self._draws[seed]
 
-    def _smallest(self, program: Program, failure: Attempt) -> Question:
+    def _smallest(self, program: Program, failure: Judgement) -> Question:
         with suppress(JudgeFault):
             if failure.verdict in PLAIN_FAILURES:
-                return smallest(shrink(Probe(self._examiner, program, 1), failure)).question
+                return smallest(shrink(UnscoredRuns(self._runner, program, 1), failure)).question
         return failure.question
 
     @cached_property
     def _witnesses(self) -> list[Question]:
-        return witnesses(self._examiner, self._lineup.papers)
+        return witnesses(self._runner, self._setup.draws)
 
 
-class _Hearing:
-    """One failed input loses a draw, so the inputs likeliest to fail go first."""
+class _Trial:
+    """Runs one wrong program on many draws, likeliest failures first."""
 
-    def __init__(self, examiner: Examiner, program: Program, short_limit: float | None) -> None:
-        self.failure: Attempt | None = None
-        self._examiner = examiner
+    def __init__(self, runner: Runner, program: Program, short_limit: float | None) -> None:
+        self.failure: Judgement | None = None
+        self._runner = runner
         self._program = program
         self._limits = program.task.limits
         self._short_limit = short_limit
@@ -131,12 +132,12 @@ class _Hearing:
 
     def passes(self, key: str, question: Question) -> bool:
         if key not in self._passed:
-            attempt = self._examiner.attempt(self._program, question, self._limits)
-            self._passed[key] = attempt.passed
-            if not attempt.passed:
-                self.failure = self.failure or attempt
+            judgement = self._runner.run(self._program, question, self._limits)
+            self._passed[key] = judgement.passed
+            if not judgement.passed:
+                self.failure = self.failure or judgement
             # A mutant that has once outrun the real limit is not waited for as long again.
-            if attempt.verdict in OUT_OF_BOUNDS and self._short_limit:
+            if judgement.verdict in OUT_OF_BOUNDS and self._short_limit:
                 seconds = min(self._short_limit, self._limits.cpu_seconds)
                 self._limits = replace(self._limits, cpu_seconds=seconds, sleep_seconds=seconds)
         return self._passed[key]

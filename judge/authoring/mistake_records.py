@@ -14,12 +14,11 @@ from judge.bank.model import Input
 from judge.course.draw import practice_inputs
 from judge.errors import JudgeFault
 from judge.grading.diagnosis import TELLING, Behaviour, behaviour
-from judge.grading.examiner import Examiner
-from judge.grading.marking import Attempt, Question
-from judge.grading.probe import OUT_OF_BOUNDS, PLAIN_FAILURES, Probe, quick
-from judge.grading.record import observation
+from judge.grading.recording import kept_fields
+from judge.grading.runner import OUT_OF_BOUNDS, PLAIN_FAILURES, Runner, UnscoredRuns, quick
 from judge.grading.shrink import shrink
-from judge.grading.verify.draws import Bench
+from judge.grading.verify.draws import LabSetup
+from judge.kinds.base import Judgement, Question
 from judge.languages.program import Program
 
 _KEPT_OF_A_DESCENT = 2
@@ -29,63 +28,67 @@ _MOST_OUT_OF_BOUNDS = 12
 _PICTURED_ANSWERS = 20
 
 
-class Rehearsal(Struct, frozen=True):
+class MistakeRecord(Struct, frozen=True):
     does: list[Behaviour | None]
     """For each question; None where it was not asked, having too often gone past a limit."""
     wrong_answers: list[tuple[int, Any]]
     """The first few, each with its question's number."""
 
 
-class Stage(Struct, frozen=True):
+class MistakeRecorder(Struct, frozen=True):
     """Each `open_` method sets a worker up to take one mistake's file after another."""
 
-    bench: Bench
+    setup: LabSetup
     questions: Sequence[Question]
 
     @contextmanager
     def open_shrinking(self) -> Iterator[Callable[[Path], list[Input]]]:
-        with self.bench.examiner() as examiner:
-            yield partial(self._small_failures, examiner)
+        with self.setup.runner() as runner:
+            yield partial(self._small_failures, runner)
 
     @contextmanager
-    def open_recording(self) -> Iterator[Callable[[Path], Rehearsal]]:
-        with self.bench.examiner() as examiner:
-            yield partial(self._record, examiner)
+    def open_recording(self) -> Iterator[Callable[[Path], MistakeRecord]]:
+        with self.setup.runner() as runner:
+            yield partial(self._record, runner)
 
-    def _small_failures(self, examiner: Examiner, file: Path) -> list[Input]:
+    def _small_failures(self, runner: Runner, file: Path) -> list[Input]:
         found: list[Input] = []
         with ExitStack() as running, suppress(JudgeFault):
-            running.callback(examiner.rest)
-            program = examiner.build_own(file, running)
-            attempts = chain(self._attempts(examiner, program), self._hunt(examiner, program))
-            failures = (each for each in attempts if each and each.verdict in PLAIN_FAILURES)
+            running.callback(runner.stop_reference)
+            program = runner.build_own(file, running)
+            judgements = chain(self._judgements(runner, program), self._hunt(runner, program))
+            failures = (each for each in judgements if each and each.verdict in PLAIN_FAILURES)
             for failure in islice(failures, TELLING):
-                descent = shrink(Probe(examiner, program, _SHRINK_SECONDS), failure)
+                descent = shrink(UnscoredRuns(runner, program, _SHRINK_SECONDS), failure)
                 failed = [each.question.input for each in descent if each.verdict in PLAIN_FAILURES]
                 found += [failed[0], *failed[-_KEPT_OF_A_DESCENT:]]
         return found
 
-    def _hunt(self, examiner: Examiner, program: Program) -> Iterator[Attempt]:
+    def _hunt(self, runner: Runner, program: Program) -> Iterator[Judgement]:
         """Further draws, for a mistake that shows too seldom in the pool to be recognised."""
-        probe = Probe(examiner, program, _HUNT_SECONDS)
+        unscored = UnscoredRuns(runner, program, _HUNT_SECONDS)
         asked = {question.input.key for question in self.questions}
-        for given in islice(practice_inputs(examiner.hooks, "handout, rare"), _MOST_HUNTED):
-            if probe.spent:
+        for given in islice(practice_inputs(runner.hooks, "handout, rare"), _MOST_HUNTED):
+            if unscored.spent:
                 return
             if given.key not in asked:
-                yield probe.run(given)
+                yield unscored.run(given)
 
-    def _record(self, examiner: Examiner, file: Path) -> Rehearsal:
+    def _record(self, runner: Runner, file: Path) -> MistakeRecord:
         does: list[Behaviour | None] = []
         wrong: list[tuple[int, Any]] = []
         with ExitStack() as running:
-            for attempt in self._attempts(examiner, examiner.build_own(file, running)):
-                if attempt and attempt.verdict == "wrong_answer" and len(wrong) < _PICTURED_ANSWERS:
-                    wrong.append((len(does), observation(attempt).actual))
-                does.append(behaviour(attempt) if attempt else None)
-        return Rehearsal(does, wrong)
+            for judgement in self._judgements(runner, runner.build_own(file, running)):
+                if (
+                    judgement
+                    and judgement.verdict == "wrong_answer"
+                    and len(wrong) < _PICTURED_ANSWERS
+                ):
+                    wrong.append((len(does), kept_fields(judgement)["actual"]))
+                does.append(behaviour(runner, judgement) if judgement else None)
+        return MistakeRecord(does, wrong)
 
-    def _attempts(self, examiner: Examiner, program: Program) -> Iterator[Attempt | None]:
+    def _judgements(self, runner: Runner, program: Program) -> Iterator[Judgement | None]:
         limits = quick(program.task.limits)
         slow: Counter[str] = Counter()
         for question in self.questions:
@@ -93,6 +96,6 @@ class Stage(Struct, frozen=True):
             if slow[function] == _MOST_OUT_OF_BOUNDS:
                 yield None
                 continue
-            attempt = examiner.attempt(program, question, limits)
-            slow[function] += attempt.verdict in OUT_OF_BOUNDS
-            yield attempt
+            judgement = runner.run(program, question, limits)
+            slow[function] += judgement.verdict in OUT_OF_BOUNDS
+            yield judgement

@@ -7,8 +7,8 @@ from itertools import zip_longest
 from msgspec.structs import asdict
 
 from judge.bank.model import Comparison
-from judge.grading.unordered import unmatched
-from judge.results import Note
+from judge.kinds.unordered import unmatched
+from judge.notes import Note
 from judge.values import Tolerance, clip, close_enough
 
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)

@@ -5,8 +5,8 @@ from typing import Any
 from msgspec.structs import asdict
 
 from judge.bank.model import Comparison
-from judge.grading.unordered import alike, unmatched
-from judge.results import Note
+from judge.kinds.unordered import alike, unmatched
+from judge.notes import Note
 from judge.values import Tolerance, Type, clip, close_enough, first_difference, shape_of, show
 
 DEFAULT_TOLERANCE = Tolerance(1e-9, 1e-9)

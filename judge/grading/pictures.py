@@ -1,0 +1,82 @@
+"""Have a lab draw the input that a program fails on, in every language."""
+
+from copy import deepcopy
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from judge.audience import unsealed
+from judge.bank.hooks import EXTRA_SECONDS, PICTURE, Hooks
+from judge.bank.model import Input
+from judge.course.lab_files import read_messages, word
+from judge.course.pool import pool_of
+from judge.errors import JudgeFault
+from judge.i18n import LANGUAGES, Text, speaking
+from judge.lab import Picture
+from judge.results import Observation, Result, lost_extra
+from judge.text import one_line
+
+_MOST_SHAPES = 20_000
+
+Pictures = dict[str, list[Picture]]
+"""By language."""
+
+
+def with_pictures(hooks: Hooks, result: Result) -> Result:
+    """The result with pictures of its main failure, or a note for staff if the hook failed.
+
+    The main failure may be another once the sealed cases are shown, so that is drawn too.
+    """
+    try:
+        if smallest := result.counterexample:
+            return replace(result, counterexample=replace(smallest, pictures=_of(hooks, smallest)))
+        main = {getattr(each.main_failure, "name", None) for each in (result, unsealed(result))}
+        cases = [replace(c, pictures=_of(hooks, c)) if c.name in main else c for c in result.cases]
+        return replace(result, cases=cases)
+    except JudgeFault as fault:
+        return replace(result, notes=[*result.notes, lost_extra(fault)])
+
+
+def draw_pictures(hooks: Hooks, given: Input, expected: Any, actual: Any) -> Pictures:
+    if not hooks.find(PICTURE):
+        return {}
+    messages = _messages(hooks)
+
+    def say(key: str, /, **values: object) -> str:
+        return one_line(word(messages, key, values))
+
+    pictures = {}
+    for code in LANGUAGES:
+        with speaking(code):
+            case = given.as_case(expected, actual=deepcopy(actual))
+            made = hooks.call(PICTURE, case, say, seconds=EXTRA_SECONDS)
+            with hooks.guard(PICTURE, EXTRA_SECONDS):
+                pictures[code] = [_checked(picture) for picture in made or ()]
+    return pictures
+
+
+@lru_cache(16)
+def _messages(hooks: Hooks) -> dict[str, Text]:
+    return read_messages(hooks.lab)
+
+
+def _of(hooks: Hooks, seen: Observation) -> Pictures:
+    given, pool = Input(seen.function, seen.args or []), pool_of(hooks.lab)
+    if not pool or hooks.find(PICTURE):
+        return draw_pictures(hooks, given, seen.expected, seen.actual)
+    stored = pool.pictures(given, seen.actual)
+    return {
+        code: [Picture(caption[code], 0, 0, (), text[code]) for caption, text in stored]
+        for code in (LANGUAGES if stored else ())
+    }
+
+
+def _checked(picture: Picture) -> Picture:
+    """The picture as it will be read back, so that a page can always draw it."""
+    if len(picture.shapes) > _MOST_SHAPES:
+        raise ValueError(f"len(shapes) > {_MOST_SHAPES}")
+    size = float(picture.width), float(picture.height)
+    plain = Picture(str(picture.caption), *size, [*picture.shapes], str(picture.text))
+    return msgspec.json.decode(msgspec.json.encode(plain, enc_hook=float), type=Picture)

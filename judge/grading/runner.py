@@ -1,0 +1,236 @@
+"""Run programs on a lab's inputs, and have the reference give the right answers."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from functools import cached_property
+from itertools import count, zip_longest
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.bank.hooks import Hooks
+from judge.bank.model import Fixed, Input, Lab
+from judge.course.draw import case_inputs, hidden_keys
+from judge.course.lab_files import solution_files
+from judge.course.pool import pool_of
+from judge.errors import JudgeFault, UsageError
+from judge.i18n import _
+from judge.intake.submission import read_course_program
+from judge.kinds import kind_of
+from judge.kinds.base import Judgement, NoAnswer, Question
+from judge.languages.data import Data
+from judge.languages.model import Code, Outcome, Signature, Task, Unusable
+from judge.languages.program import Program, built
+from judge.notes import Note
+from judge.sandbox.base import Sandbox
+from judge.sandbox.model import MB, Limits
+from judge.values import show
+
+PLAIN_FAILURES = ("wrong_answer", "runtime_error")
+"""Failures that do not depend on how fast or large the machine is."""
+OUT_OF_BOUNDS = ("time_limit", "memory_limit", "output_limit")
+_MOST_REMEMBERED_CHARACTERS = 4_000_000
+_QUICK_SHARE = 0.15
+_WALL_FACTOR = 30
+"""On a busy machine, or with no warm parent, most of the time is not the program's own."""
+
+Watcher = Callable[[Judgement], None]
+"""Is told of each input that a program has run."""
+
+
+class DrawnCase(Struct, frozen=True):
+    name: str
+    points: float
+    hidden: bool
+    questions: tuple[Question, ...]
+    generated: bool = False
+    """Its inputs depend on the seed."""
+
+
+class DrawnCases(Struct, frozen=True):
+    """The cases that everyone gets for one seed."""
+
+    seed: int
+    cases: tuple[DrawnCase, ...] = ()
+    fault: Note | None = None
+    """Why there are none: the lab's own code failed."""
+
+
+class Runner:
+    """Runs one lab's programs in one sandbox. In a handout, the pool gives the answers."""
+
+    def __init__(self, lab: Lab, sandbox: Sandbox) -> None:
+        self.lab = lab
+        self.kind = kind_of(lab)
+        self.hooks = Hooks(lab)
+        self.sandbox = sandbox
+        self.pool = pool_of(lab)
+        self.solutions = solution_files(lab)
+        self.watched: tuple[Program, Watcher] | None = None
+        self._tasks: dict[str, Task] = {}
+        self._written: dict[str, list[Fixed]] = {}
+        for fixed in (fixed for entry in lab.entries for fixed in entry.fixed):
+            if fixed.expected is not None:
+                self._written.setdefault(fixed.input.key, []).append(fixed)
+        self._questions: dict[str, Question] = {}
+        self._remembered = 0
+
+    def build(self, code: Code | Unusable) -> AbstractContextManager[Program]:
+        if isinstance(code, Unusable):
+            raise code
+        if code.language not in self._tasks:
+            self._tasks[code.language] = task_of(self.lab, code.language, self.sandbox.confined)
+        return built(code, self._tasks[code.language], self.sandbox)
+
+    def build_own(self, file: Path, lifetime: ExitStack) -> Program:
+        """Build a program of the course's own, whose faults are the judge's."""
+        code = read_course_program(file, self.lab.folder).code
+        try:
+            return lifetime.enter_context(self.build(code))
+        except Unusable as unusable:
+            raise self._fault(file, unusable.problem) from None
+
+    def run(
+        self, program: Program, question: Question, limits: Limits, nonce: int = 0
+    ) -> Judgement:
+        outcomes = program.run(self.kind.steps(question.input), limits, nonce)
+        judgement = self.kind.judge(self.hooks, question, outcomes)
+        if self.watched and self.watched[0] is program:
+            self.watched[1](judgement)
+        return judgement
+
+    def run_many(self, program: Program, inputs: Sequence[Input]) -> list[list[Outcome]]:
+        """The outcomes of as many of the first inputs as can be run in one quick batch."""
+        return program.run_many([*map(self.kind.steps, inputs)], program.task.limits)
+
+    def draw(self, seed: int) -> DrawnCases:
+        """Raises UsageError where the bank and the reference disagree."""
+        try:
+            cases = tuple(
+                DrawnCase(
+                    case.name,
+                    case.entry.points,
+                    case.entry.hidden,
+                    tuple(map(self.question, case.inputs)),
+                    generated=not case.entry.fixed,
+                )
+                for case in case_inputs(self.hooks, seed)
+            )
+            return DrawnCases(seed, cases)
+        except JudgeFault as fault:
+            return DrawnCases(seed, fault=Note.of(fault))
+        finally:
+            self.stop_reference()
+
+    def questions(self, inputs: Sequence[Input]) -> list[Question]:
+        """Have many inputs answered at once, and then stop the reference."""
+        known = self.pool or all(given.key in self._questions for given in inputs)
+        answered = [] if known else self.run_many(self._reference, inputs)
+        questions = [self.question(*pair) for pair in zip_longest(inputs, answered)]
+        self.stop_reference()
+        return questions
+
+    def question(self, given: Input, answered: Sequence[Outcome] | None = None) -> Question:
+        if self.pool:
+            return Question(given, self.pool.answer(given))
+        key = given.key
+        if key not in self._questions:
+            self._remembered += len(key) + 100
+            if self._remembered > _MOST_REMEMBERED_CHARACTERS:
+                self._questions, self._remembered = {}, 0
+            self._questions[key] = self._new_question(given, self._written.get(key, ()), answered)
+        return self._questions[key]
+
+    def stop_reference(self) -> None:
+        """End the reference's process, which frees its warm parent for others."""
+        if "_reference" in vars(self):
+            self._reference.restart()
+
+    @cached_property
+    def _reference(self) -> Program:
+        return self.build_own(self.solutions[0], self.sandbox.resources)
+
+    def _new_question(
+        self, given: Input, written: Sequence[Fixed], answered: Sequence[Outcome] | None
+    ) -> Question:
+        if self.solutions:
+            source, expected = self.solutions[0].name, self._reference_answer(given, answered)
+        else:
+            source, expected = written[0].place, written[0].expected
+        question = Question(given, expected)
+        for fixed in written:
+            if self.kind.check(self.hooks, question, fixed.expected, Outcome()):
+                message = _(
+                    "The bank expects {written}, but {file} gives {answer}. Correct one of them."
+                )
+                values = {"written": show(fixed.expected, 80), "answer": show(expected, 80)}
+                raise UsageError(f"{fixed.place}: {message.format(file=source, **values)}")
+        return question
+
+    def _reference_answer(self, given: Input, answered: Sequence[Outcome] | None) -> object:
+        # It is `verify` that holds the reference to the limits.
+        limits = self._reference.task.limits
+        limits = replace(limits, cpu_seconds=5 * limits.cpu_seconds)
+        outcomes = answered or self._reference.run(self.kind.steps(given), limits)
+        try:
+            return self.kind.reference_answer(self.hooks, given, outcomes)
+        except NoAnswer as failed:
+            raise self._fault(self.solutions[0], failed.problem, given) from None
+
+    def _fault(self, file: Path, problem: Note, given: Input | None = None) -> JudgeFault:
+        name = file.relative_to(self.lab.folder.parents[1]).as_posix()
+        # `check` shows this note.
+        args = show(given.args, 300) if given and given.key not in hidden_keys(self.lab) else "-"
+        return JudgeFault("reference_failed", {"file": name, "args": args} | problem.as_cause())
+
+
+class UnscoredRuns:
+    """Runs of a program for feedback, within a budget.
+
+    The budget counts the program's own time, so a busy machine seldom changes the feedback.
+    """
+
+    def __init__(self, runner: Runner, program: Program, seconds: float) -> None:
+        self.runner = runner
+        self.program = program
+        self._limits = quick(program.task.limits)
+        self._seconds = seconds
+        self._deadline = time.monotonic() + _WALL_FACTOR * seconds
+        self._nonces = count(1)
+
+    @property
+    def spent(self) -> bool:
+        return self._seconds <= 0 or time.monotonic() > self._deadline
+
+    def run(self, given: Input, limits: Limits | None = None) -> Judgement:
+        question, limits = self.runner.question(given), limits or self._limits
+        judgement = self.runner.run(self.program, question, limits, next(self._nonces))
+        self._seconds -= judgement.seconds
+        return judgement
+
+
+def quick(limits: Limits) -> Limits:
+    seconds = max(0.05, _QUICK_SHARE * limits.cpu_seconds)
+    return replace(limits, cpu_seconds=seconds, sleep_seconds=seconds)
+
+
+def task_of(lab: Lab, language: str, confined: bool) -> Task:
+    """What a language needs to know of a lab, which is never an answer."""
+    signatures = tuple(
+        Signature(f.name, f.params, f.returns, bool(f.reader), f.rules.forbid, f.rules.require)
+        for f in lab.functions.values()
+    )
+    names = tuple(file.relative_to(lab.folder).as_posix() for file in lab.data_files)
+    megabytes = math.ceil(sum(file.stat().st_size for file in lab.data_files) / MB)
+    return Task(
+        signatures,
+        lab.limits_in(language),
+        kind_of(lab).runs_main,
+        lab.common_names,
+        packages=tuple(dict.fromkeys((*lab.needed_packages, *(lab.packages or ())))),
+        allowed=None if lab.packages is None else lab.needed_packages,
+        data=Data(lab.folder, names, megabytes, linked=confined) if names else None,
+    )

@@ -1,0 +1,176 @@
+"""The grading service: given a lab, a seed and an audience, turn a submission into a result.
+
+Every command, the website and the Gradescope autograder grade through `Grader`.
+"""
+
+import errno
+import os
+import random
+import shutil
+from collections.abc import Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from judge.audience import Audience, without_hidden
+from judge.bank.model import Input, Lab
+from judge.errors import JudgeFault
+from judge.grading.diagnosis import Diagnoser
+from judge.grading.feedback import Feedback
+from judge.grading.pictures import with_pictures
+from judge.grading.recording import Recorder, failed, missing
+from judge.grading.runner import DrawnCases, Runner, Watcher
+from judge.grading.scoring import CaseRun, run_cases
+from judge.intake.submission import Submission
+from judge.languages.model import Unusable
+from judge.notes import Note
+from judge.results import Result, add_points
+from judge.sandbox.base import Sandbox
+from judge.sandbox.model import MB
+from judge.suffixes import LANGUAGE_NAMES
+
+
+def new_seed() -> int:
+    return random.SystemRandom().randrange(1, 1_000_000)
+
+
+class Grader:
+    """Grades any number of submissions to one lab, on one seed.
+
+    `drawn` is the `drawn` of another Grader, which saves each worker from drawing again.
+    """
+
+    def __init__(
+        self, lab: Lab, sandbox: Sandbox, seed: int, drawn: DrawnCases | None = None
+    ) -> None:
+        self.lab = lab
+        self._seed = seed
+        self._runner = Runner(lab, sandbox)
+        self._recorder = Recorder(lab)
+        self._prepared: dict[Audience, tuple[DrawnCases, Diagnoser]] = {}
+        if drawn:
+            self.drawn = drawn
+
+    @cached_property
+    def drawn(self) -> DrawnCases:
+        """The scoring cases. Raises UsageError where the bank and the reference disagree."""
+        return self._runner.draw(self._seed)
+
+    def scoring_inputs(self) -> list[list[Input]]:
+        """Those of each case. Raises JudgeFault if the lab's own code fails to give them."""
+        if self.drawn.fault:
+            raise self.drawn.fault.as_fault()
+        return [[question.input for question in case.questions] for case in self.drawn.cases]
+
+    def use_inputs(self, inputs: Sequence[Sequence[Input]]) -> None:
+        """Score on the `scoring_inputs` of another process.
+
+        A seed alone fixes no draw if a generator iterates over a set, say.
+        """
+        cases = zip(self.drawn.cases, inputs, strict=True)
+        try:
+            own = [replace(c, questions=tuple(map(self._runner.question, i))) for c, i in cases]
+        finally:
+            self._runner.stop_reference()
+        self.drawn, self._prepared = replace(self.drawn, cases=tuple(own)), {}
+
+    def grade(
+        self,
+        submission: Submission | None,
+        audience: Audience,
+        student: str = "",
+        watcher: Watcher | None = None,
+    ) -> Result:
+        """The result, whole but for OWN_CHECK. A student is shown `for_student` of it."""
+        result = missing(self.lab, student)
+        if submission is None:
+            return result
+        result = replace(
+            result, file=submission.file, language=submission.language, notes=[*submission.notes]
+        )
+        result = self._scored(result, submission, audience, watcher)
+        if audience is Audience.EXAMPLES:
+            return replace(result, max_score=add_points(c.max_points for c in result.cases))
+        if audience is not Audience.OWN_CHECK:
+            return result
+        pool = self._runner.pool
+        if pool and pool.withheld_points is not None:
+            result.notes.append(Note("cases_withheld", {"points": pool.withheld_points}))
+        return without_hidden(result)
+
+    def prepare(self, audience: Audience) -> tuple[DrawnCases, Diagnoser]:
+        """Draw the audience's cases, which the first submission would otherwise wait for."""
+        if audience not in self._prepared:
+            drawn = self._examples() if audience is Audience.EXAMPLES else self.drawn
+            if audience is Audience.RESUBMITTING:
+                cases = (replace(c, hidden=c.hidden or c.generated) for c in drawn.cases)
+                drawn = replace(drawn, cases=tuple(cases))
+            self._prepared[audience] = drawn, Diagnoser(self._runner, drawn)
+        return self._prepared[audience]
+
+    def _examples(self) -> DrawnCases:
+        """The visible fixed cases or, in a lab with none, the first case of an unscored draw."""
+        drawn = self._runner.draw(self._seed ^ 1)
+        shown = [case for case in drawn.cases if not case.hidden]
+        return replace(drawn, cases=tuple([c for c in shown if not c.generated] or shown[:1]))
+
+    def _scored(
+        self, result: Result, submission: Submission, audience: Audience, watcher: Watcher | None
+    ) -> Result:
+        drawn, _diagnoser = self.prepare(audience)
+        if drawn.fault:
+            return failed(self.lab, result, drawn.fault)
+        try:
+            try:
+                result, runs = self._run(result, submission, audience, watcher)
+            except Unusable as unusable:
+                result, runs = self._not_run(result, drawn, unusable)
+            if any(run.shown.verdict in ("runtime_error", "compile_error") for run in runs):
+                self._rule_out_full_disk()
+            return with_pictures(self._runner.hooks, self._recorder.graded(result, runs))
+        except JudgeFault as fault:
+            return failed(self.lab, result, Note.of(fault))
+        except Exception as error:  # Whatever it is, it must not end the class's run.
+            detail = f"{type(error).__name__}: {error}"
+            return failed(self.lab, result, Note("system", {"detail": detail}))
+        finally:
+            self._runner.watched = None
+
+    def _run(
+        self, result: Result, submission: Submission, audience: Audience, watcher: Watcher | None
+    ) -> tuple[Result, list[CaseRun]]:
+        runner, (drawn, diagnoser) = self._runner, self.prepare(audience)
+        if submission.language not in self.lab.languages:
+            names = ", ".join(LANGUAGE_NAMES[each] for each in self.lab.languages)
+            raise Unusable(Note("wrong_language", {"languages": names}))
+        with runner.build(submission.code) as program:
+            runner.watched = (program, watcher) if watcher else None
+            runs = run_cases(runner, program, drawn)
+            feedback = Feedback(runner, program, runs)
+            practises = audience in (Audience.OWN_CHECK, Audience.RESUBMITTING)
+            feedback.gather(diagnoser, drawn.seed if practises else None)
+        smallest = feedback.counterexample
+        return replace(
+            result,
+            notes=[*result.notes, *program.notes, *feedback.notes],
+            counterexample=self._recorder.observation(smallest) if smallest else None,
+            diagnosis=feedback.diagnosis,
+        ), runs
+
+    def _not_run(
+        self, result: Result, drawn: DrawnCases, unusable: Unusable
+    ) -> tuple[Result, list[CaseRun]]:
+        if all(case.hidden for case in drawn.cases):  # No case would say why.
+            why = Note("unusable", unusable.problem.as_cause())
+            result = replace(result, notes=[*result.notes, why])
+        kind, hooks = self._runner.kind, self._runner.hooks
+        return result, [
+            CaseRun(case, (kind.judge(hooks, case.questions[0], [unusable.outcome]),))
+            for case in drawn.cases
+        ]
+
+    def _rule_out_full_disk(self) -> None:
+        """A program or compiler that could not write its files is not the student's fault."""
+        folder = self._runner.sandbox.folder
+        if shutil.disk_usage(folder).free < self.lab.limits.scratch_mb * MB:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder.parent))

@@ -1,0 +1,188 @@
+"""What every kind of lab does: run an input, judge the answer, shrink the input and show it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import Any
+
+from msgspec import Struct
+
+from judge.bank.hooks import EXTRA_SECONDS, SMALLER, Hooks
+from judge.bank.model import Comparison, Function, HookName, Input, Lab
+from judge.bank.recipes import small_inputs
+from judge.kinds.unordered import in_one_order
+from judge.lab import Fault
+from judge.languages.model import Outcome, Step
+from judge.notes import Note
+from judge.results import Observation, Signature, Verdict
+from judge.values import Mismatch, Raised, clip, conform
+
+_DONE = object()
+
+
+class Question(Struct, frozen=True):
+    """An input with its right answer."""
+
+    input: Input
+    expected: Any
+
+
+class Judgement(Struct, frozen=True):
+    """The verdict on what a program did with one question."""
+
+    question: Question
+    outcome: Outcome
+    """Of the last step that ran."""
+    verdict: Verdict
+    actual: Any = None
+    problem: Note | None = None
+    raises: str | None = None
+    """The exception that is the right answer, by its name in the program's language."""
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "accepted"
+
+    @property
+    def seconds(self) -> float:
+        return self.outcome.cpu_seconds + self.outcome.slept_seconds
+
+
+class NoAnswer(Exception):
+    """A run gave nothing that could be compared. `found` is what it gave instead."""
+
+    def __init__(self, problem: Note, found: Any = None) -> None:
+        super().__init__(problem)
+        self.problem, self.found = problem, found
+
+
+class Shown(Struct, frozen=True):
+    """An observation as text for a student."""
+
+    input: str
+    expected: str
+    actual: str
+    printed: str
+    """The output, where it is not the answer itself."""
+
+
+class Kind(ABC):
+    runs_main = False
+    """The student's code is run as a whole program, and not called."""
+
+    @abstractmethod
+    def required_names(self, lab: Lab) -> frozenset[str]:
+        """The names that a file must define, by which it is matched to the lab."""
+
+    @abstractmethod
+    def steps(self, given: Input) -> list[Step]:
+        """What enters the sandbox for this input."""
+
+    @abstractmethod
+    def answer(self, hooks: Hooks, given: Input, outcomes: Sequence[Outcome]) -> Any:
+        """What a run that did not fail has answered, in the declared type; or NoAnswer."""
+
+    @abstractmethod
+    def compare(self, lab: Lab, question: Question, actual: Any) -> Note | None:
+        """How an answer differs from the right one, in a lab without a checker."""
+
+    @abstractmethod
+    def show(self, signatures: dict[str, Signature], seen: Observation) -> Shown: ...
+
+    @abstractmethod
+    def bank_case(self, question: Question) -> dict[str, Any]:
+        """The keys of a case in a bank that asks this question."""
+
+    def judge(self, hooks: Hooks, question: Question, outcomes: Sequence[Outcome]) -> Judgement:
+        last = outcomes[-1]
+        if last.failure:
+            return Judgement(question, last, last.failure, problem=last.problem)
+        try:
+            actual = self.answer(hooks, question.input, outcomes)
+            problem = self.check(hooks, question, actual, last)
+        except NoAnswer as wrong:
+            actual, problem = wrong.found, wrong.problem
+        if not problem:
+            return Judgement(question, last, "accepted", actual)
+        if last.problem:  # The error that it went on after is the likely cause.
+            return Judgement(question, last, "runtime_error", problem=last.problem)
+        return Judgement(question, last, "wrong_answer", actual, problem)
+
+    def reference_answer(self, hooks: Hooks, given: Input, outcomes: Sequence[Outcome]) -> Any:
+        """The right answer, from a run of the reference; or NoAnswer."""
+        if problem := outcomes[-1].problem:
+            raise NoAnswer(problem)
+        return self.answer(hooks, given, outcomes)
+
+    def check(self, hooks: Hooks, question: Question, actual: Any, outcome: Outcome) -> Note | None:
+        """What is wrong with an answer of the right type, if anything."""
+        if isinstance(question.expected, Raised) or isinstance(actual, Raised):
+            return None if question.expected == actual else Note("differs")
+        function = hooks.lab.functions[question.input.function]
+        if not function.checker:
+            return self.compare(hooks.lab, question, actual)
+        case = question.input.as_case(
+            question.expected,
+            actual=conform(actual, function.returns),
+            returned=outcome.value,
+            printed=printed_text(outcome),
+        )
+        fault = hooks.call(function.checker, case)
+        if fault is None:
+            return None
+        if not isinstance(fault, Fault):
+            raise hooks.invalid(function.checker, fault)
+        values = {k: v if type(v) is int else clip(str(v), 300) for k, v in fault.params.items()}
+        return Note("checker", {"code": fault.code, "values": values})
+
+    def canonical(self, lab: Lab, wrong: Judgement) -> Any:
+        """A wrong answer in a form that is the same for all that the lab does not tell apart.
+
+        Handouts store digests of it.
+        """
+        order = comparison_of(lab, lab.functions[wrong.question.input.function]).order
+        if order == "fixed" or wrong.raises:
+            return wrong.actual
+        deep = order == "any_deep"
+        if not isinstance(wrong.actual, str):
+            return in_one_order(wrong.actual, deep)
+        lines = in_one_order([line.split() for line in wrong.actual.split("\n")], deep)
+        return "\n".join(map(" ".join, lines))
+
+    def as_input(self, hooks: Hooks, source: HookName, function: str, made: Any) -> Input:
+        """What a generator or `smaller` made, if it has the declared types."""
+        try:
+            pairs = zip(made, hooks.lab.functions[function].params, strict=True)
+            return Input(function, [conform(value, wanted) for value, (_name, wanted) in pairs])
+        except (Mismatch, ValueError, TypeError):
+            raise hooks.invalid(source, made) from None
+
+    def can_shrink(self, hooks: Hooks) -> bool:
+        return any(entry.recipe for entry in hooks.lab.entries) or bool(hooks.find(SMALLER))
+
+    def simpler_inputs(self, hooks: Hooks, given: Input) -> Iterator[Input]:
+        """What the lab's `smaller` yields, or else the shorter of the bank's random inputs."""
+        if not hooks.find(SMALLER):
+            size = len(given.key)
+            yield from takewhile(lambda i: len(i.key) < size, small_inputs(hooks, given.function))
+            return
+        made = hooks.call(SMALLER, given.as_case(), seconds=EXTRA_SECONDS)
+        with hooks.guard(SMALLER, EXTRA_SECONDS):
+            steps = iter(made or ())
+        while True:
+            with hooks.guard(SMALLER, EXTRA_SECONDS):
+                args = next(steps, _DONE)
+            if args is _DONE:
+                return
+            simpler = self.as_input(hooks, SMALLER, given.function, args)
+            if not hooks.is_valid(simpler):
+                raise hooks.invalid(SMALLER, args)
+            yield simpler
+
+
+def comparison_of(lab: Lab, function: Function) -> Comparison:
+    return function.comparison or lab.comparison
+
+
+def printed_text(outcome: Outcome) -> str:
+    return outcome.printed.decode(errors="replace").replace("\r\n", "\n")

@@ -1,0 +1,156 @@
+"""A function's input is its arguments, and its answer what it returns or raises."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from judge.bank.exceptions import bare, usual_names
+from judge.bank.hooks import Hooks
+from judge.bank.model import Function, Input, Lab
+from judge.kinds.base import (
+    Judgement,
+    Kind,
+    NoAnswer,
+    Question,
+    Shown,
+    comparison_of,
+    printed_text,
+)
+from judge.kinds.functions.compare import compare_values, sets_as_lists
+from judge.languages.model import Call, Outcome, Step
+from judge.notes import Note
+from judge.results import Observation, Signature
+from judge.values import Mismatch, Raised, clip, conform, show, type_name
+
+_MOST_ROWS = 40
+
+
+class FunctionsKind(Kind):
+    def required_names(self, lab: Lab) -> frozenset[str]:
+        return frozenset(lab.functions)
+
+    def steps(self, given: Input) -> list[Step]:
+        return [Call(given.function, given.args)]
+
+    def answer(self, hooks: Hooks, given: Input, outcomes: Sequence[Outcome]) -> Any:
+        function, outcome = hooks.lab.functions[given.function], outcomes[-1]
+        answer = outcome.value
+        if function.reader:
+            case = given.as_case(returned=answer, printed=printed_text(outcome))
+            answer = hooks.call(function.reader, case)
+        if (order := comparison_of(hooks.lab, function).order) != "fixed":
+            answer = sets_as_lists(answer, order == "any_deep")
+        try:
+            return conform(answer, function.returns)
+        except Mismatch as mismatch:
+            raise NoAnswer(_wrong_type(function, mismatch, outcome), answer) from None
+
+    def compare(self, lab: Lab, question: Question, actual: Any) -> Note | None:
+        function = lab.functions[question.input.function]
+        how = comparison_of(lab, function)
+        return compare_values(question.expected, actual, function.returns, how)
+
+    def judge(self, hooks: Hooks, question: Question, outcomes: Sequence[Outcome]) -> Judgement:
+        function, outcome = hooks.lab.functions[question.input.function], outcomes[-1]
+        if isinstance(question.expected, Raised):
+            return _judge_exception(function, question, outcome)
+        if outcome.failure and (raised := _declared_exception(hooks.lab, function, outcome)):
+            problem = _because("exception_unexpected", outcome)
+            return Judgement(question, outcome, outcome.failure, raised, problem)
+        return super().judge(hooks, question, outcomes)
+
+    def reference_answer(self, hooks: Hooks, given: Input, outcomes: Sequence[Outcome]) -> Any:
+        outcome = outcomes[-1]
+        if outcome.raised and outcome.problem:
+            function, params = hooks.lab.functions[given.function], outcome.problem.params
+            if raised := _declared_exception(hooks.lab, function, outcome):
+                return raised
+            if params.get("source", "").startswith(("raise ", "throw ")):
+                raise NoAnswer(Note("exception_undeclared", params))
+        return super().reference_answer(hooks, given, outcomes)
+
+    def show(self, signatures: dict[str, Signature], seen: Observation) -> Shown:
+        args, signature = seen.args or [], signatures.get(seen.function)
+        if not signature or len(signature.params) != len(args):  # Its bank is gone or changed.
+            signature = Signature({f"#{number + 1}": "" for number in range(len(args))}, "")
+        lines = [
+            _spelt(value, declared, f"{name} = ")
+            for (name, declared), value in zip(signature.params.items(), args, strict=True)
+        ]
+        if len(signatures) > 1:
+            lines.insert(0, f"{seen.function}({', '.join(signature.params)})")
+        expected, actual = (
+            _spelt(value, signature.returns) if _is_array(signature.returns) else repr(value)
+            for value in (seen.expected, seen.actual)
+        )
+        return Shown("\n".join(lines), expected, seen.actual_text or actual, seen.printed)
+
+    def bank_case(self, question: Question) -> dict[str, Any]:
+        given, right = question.input, question.expected
+        answer = {"raises": right.name} if isinstance(right, Raised) else {"expected": right}
+        return {"function": given.function, "args": given.args} | answer
+
+
+def _wrong_type(function: Function, mismatch: Mismatch, outcome: Outcome) -> Note:
+    wanted = {"function": function.name, "wanted": str(mismatch.wanted)}
+    if mismatch.found is None and not mismatch.path:
+        return Note("printed_not_returned" if outcome.printed.strip() else "no_return", wanted)
+    found = {"found": clip(type_name(mismatch.found), 80), "value": show(mismatch.found, 80)}
+    if mismatch.wanted.array and isinstance(mismatch.found, list):
+        return Note("not_an_array", wanted | found)
+    if mismatch.path:
+        return Note("wrong_part", wanted | found | {"path": clip(mismatch.path, 80)})
+    return Note("wrong_type", wanted | found)
+
+
+def _judge_exception(function: Function, question: Question, outcome: Outcome) -> Judgement:
+    name = _name_in(outcome.language, function, question.expected.name)
+    if bare(name) in outcome.raised:
+        answered = replace(outcome, failure=None, problem=None)
+        return Judgement(question, answered, "accepted", question.expected, raises=name)
+    if outcome.failure:
+        problem = _because("exception_wrong", outcome, name) if outcome.raised else outcome.problem
+        return Judgement(question, outcome, outcome.failure, problem=problem, raises=name)
+    problem = Note("exception_missing", {"function": function.name, "wanted": name})
+    return Judgement(question, outcome, "wrong_answer", outcome.value, problem, raises=name)
+
+
+def _declared_exception(lab: Lab, function: Function, outcome: Outcome) -> Raised | None:
+    """What a call raised, if the bank names it as an answer of that function."""
+    if not outcome.raised:
+        return None
+    written = (
+        fixed.expected.name
+        for entry in lab.entries
+        for fixed in (entry.fixed if entry.function == function.name else ())
+        if isinstance(fixed.expected, Raised)
+    )
+    names: dict[str, str] = {}
+    for name in (*function.raises, *written):
+        names.setdefault(bare(_name_in(outcome.language, function, name)), name)
+    return next((Raised(names[own]) for own in outcome.raised if own in names), None)
+
+
+def _name_in(language: str, function: Function, name: str) -> str:
+    return (function.raises.get(name) or usual_names(name))[language]
+
+
+def _because(code: str, outcome: Outcome, wanted: str = "") -> Note:
+    """A note about an exception, which keeps the error's own words and its place."""
+    return Note(code, (outcome.problem.params if outcome.problem else {}) | {"wanted": wanted})
+
+
+def _is_array(declared: str) -> bool:
+    return declared.startswith("array")
+
+
+def _spelt(value: Any, declared: str, start: str = "") -> str:
+    """A value as Python shows it, after `start`. A grid gets a line for each row."""
+    start, end = (f"{start}array(", ")") if _is_array(declared) else (start, "")
+    if isinstance(value, list) and 1 < len(value) <= _MOST_ROWS and isinstance(value[0], list):
+        return f"{start}[" + f",\n{' ' * (len(start) + 1)}".join(map(repr, value)) + f"]{end}"
+    return f"{start}{value!r}{end}"
+
+
+KIND = FunctionsKind()
