@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -28,6 +28,8 @@ _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class Node:
+    """A part of a YAML file. Each way of reading it refuses, with the line, what does not fit."""
+
     def __init__(self, file: Path, node: yaml.Node) -> None:
         self._file = file
         self.tree = node
@@ -62,14 +64,21 @@ class Node:
                 key.fail(_("`{key}` is given twice. Remove one.").format(key=key.string()))
         return merged | found
 
-    def fields(self, required: Collection[str], optional: Collection[str] = ()) -> "Fields":
+    def fields(
+        self,
+        required: Collection[str],
+        optional: Collection[str] = (),
+        homes: Callable[[], Mapping[str, str]] = dict,
+    ) -> "Fields":
+        """A mapping with fixed keys. `homes` says under which of them a stray key belongs."""
         entries = self.entries()
         for name, (key, _value) in entries.items():
             if name not in required and name not in optional:
                 key.check_colon()
                 key.check_quotes()
                 message = _("Unknown key `{key}`.").format(key=clip(name, 60))
-                key.fail(f"{message} {_right_key(name, [*required, *optional])}")
+                known = dict.fromkeys([*required, *optional])
+                key.fail(f"{message} {_right_key(name, known, homes())}")
         for name in required:
             if name not in entries:
                 self.fail(_("`{key}` is missing. Add it here.").format(key=name))
@@ -96,12 +105,12 @@ class Node:
         return word
 
     def check_colon(self) -> None:
-        """For text that is wrong where it stands, as it may be an entry typed as `key:value`."""
+        """Refuse an entry typed as `key:value`. Call it on text that is wrong where it stands."""
         if self.is_scalar and re.match(r"\w+:\S", self.string()):
             self.fail(_("Put a space after the colon in `{found}`.").format(found=self._found()))
 
     def check_quotes(self) -> None:
-        """The same, for what a word processor or a web page has done to it."""
+        """Refuse the quotes and spaces of a word processor or a web page, likewise."""
         from judge.bank.yaml_errors import foreign_marks
 
         if self.is_scalar and (slip := foreign_marks(self.string())):
@@ -139,6 +148,7 @@ class Node:
             )
 
     def value(self, wanted: Type) -> Any:
+        """Plain data of a declared type, which alone decides what a scalar means."""
         scalars: dict[str, Callable[[], Any]] = {
             "bool": self.flag,
             "int": self.whole,
@@ -172,7 +182,7 @@ Fields = dict[str, Node]
 
 
 def choose_from(wrong: str, choices: Collection[str], listed: Collection[str] | None = None) -> str:
-    """`listed` are those to offer where none is near, if there are too many to name."""
+    """Suggest the nearest choice, or else list them: only `listed`, if there are too many."""
     from difflib import get_close_matches
 
     if close := get_close_matches(wrong.lower(), choices, 1):
@@ -180,12 +190,9 @@ def choose_from(wrong: str, choices: Collection[str], listed: Collection[str] | 
     return _("Use one of: {names}.").format(names=", ".join(listed or choices) or "-")
 
 
-def _right_key(wrong: str, choices: Collection[str]) -> str:
-    from judge.bank.yaml_errors import HOMES
-
-    if wrong in HOMES and "cases" in choices:
-        message = _("It belongs under `{key}`. Indent it there.")
-        return message.format(key=HOMES[wrong])
+def _right_key(wrong: str, choices: Collection[str], homes: Mapping[str, str]) -> str:
+    if wrong in homes:
+        return _("It belongs under `{key}`. Indent it there.").format(key=homes[wrong])
     return choose_from(wrong, choices)
 
 

@@ -4,7 +4,7 @@ A key is declared once, beside the code that uses it. The reader, the JSON Schem
 the reference page all follow from that declaration.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -61,7 +61,9 @@ class Section(Form):
         self.keys = {key.name: key for key in keys}
         self.required = [key.name for key in keys if key.required]
         link = section_link(title)
-        super().__init__(link.words, link.schema, self.values, [key.form for key in keys])
+        super().__init__(
+            link.words, link.schema, self.values, [key.form for key in self.keys.values()]
+        )
 
     def sections(self) -> Iterator["Section"]:
         yield self
@@ -72,11 +74,9 @@ class Section(Form):
     ) -> "Values":
         """Refuse unknown and missing keys. `only` and `required` narrow what this place takes."""
         allowed = self.keys if only is None else only
-        required = [*self.required, *required]
-        optional = [name for name in allowed if name not in required]
-        return Values(self, node.fields(required, optional) if node else {})
+        return Values(self, node.fields([*self.required, *required], allowed) if node else {})
 
-    def homes(self) -> Mapping[str, str]:
+    def homes(self) -> dict[str, str]:
         """For each key of the next level down, the key here under which it belongs."""
         return {
             inner.name: key.name

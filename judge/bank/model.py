@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from judge.bank.shapes import Recipe
+from judge.bank.recipe.model import Recipe
 from judge.i18n import Text
 from judge.lab import Case
 from judge.results import add_points
@@ -16,6 +16,8 @@ from judge.values import Raised, Tolerance, Type
 
 
 class Input(Struct, frozen=True):
+    """What one call is given."""
+
     function: str
     args: list[Any]
 
@@ -24,7 +26,7 @@ class Input(Struct, frozen=True):
         return f"{self.function}{self.args!r}"
 
     def as_case(self, expected: Any = None, **outcome: Any) -> Case:
-        """For a hook, which gets copies: what it changes must not reach the next student."""
+        """A copy for a hook, as what it changes must not reach the next student."""
         expected = None if isinstance(expected, Raised) else expected
         if isinstance(outcome.get("actual"), Raised):
             del outcome["actual"]
@@ -32,6 +34,8 @@ class Input(Struct, frozen=True):
 
 
 class HookName(Struct, frozen=True):
+    """A function in one of the lab's own modules, such as `checker.py`."""
+
     module: str
     function: str
     place: str = ""
@@ -39,6 +43,8 @@ class HookName(Struct, frozen=True):
 
 
 class Comparison(Struct, frozen=True):
+    """When an answer equals the expected one."""
+
     tolerance: Tolerance | None = None
     ignore_case: bool = False
     space: str = "tokens"
@@ -53,6 +59,8 @@ class Rules(Struct, frozen=True):
 
 
 class Function(Struct, frozen=True):
+    """A function that students write."""
+
     name: str
     params: tuple[tuple[str, Type], ...]
     returns: Type
@@ -69,8 +77,14 @@ class Function(Struct, frozen=True):
         kinds = (self.returns, *(kind for _name, kind in self.params))
         return any(part.array for kind in kinds for part in kind.parts())
 
+    @property
+    def needed_packages(self) -> tuple[str, ...]:
+        return ("numpy",) if self.has_arrays else ()
+
 
 class Fixed(Struct, frozen=True):
+    """An input that the bank spells out."""
+
     input: Input
     place: str
     expected: Any = None
@@ -88,10 +102,11 @@ class Entry(Struct, frozen=True):
     generator: HookName | None = None
     inputs_each: int = 1
     recipe: Recipe | None = None
-    """Random inputs that the bank describes itself, in place of a generator."""
 
 
 class Lab(Struct, frozen=True):
+    """All that a bank says about its lab."""
+
     id: str
     folder: Path
     """`reference/<id>`, which need not exist."""
@@ -126,9 +141,9 @@ class Lab(Struct, frozen=True):
 
     @property
     def needed_packages(self) -> tuple[str, ...]:
-        arrays = ("numpy",) if any(each.has_arrays for each in self.functions.values()) else ()
+        implied = (name for each in self.functions.values() for name in each.needed_packages)
         tops = (name.partition(".")[0] for name in self.packages or ())
-        return tuple(dict.fromkeys((*tops, *arrays)))
+        return tuple(dict.fromkeys((*tops, *implied)))
 
     def limits_in(self, language: str) -> Limits:
         return self.language_limits.get(language, self.limits)

@@ -6,19 +6,6 @@ import yaml
 
 from judge.i18n import _
 
-HOMES = {
-    key: home
-    for home, keys in {
-        "compare": "tolerance order ignore_case space",
-        "limits": "cpu_seconds sleep_seconds memory_mb output_mb scratch_mb",
-        "rules": "recursive forbid require",
-        "functions": "params returns raises checker reader",
-        "cases": "args expected stdin stdout inputs generator random count points visible",
-        "verify": "mutant_pass_rate",
-    }.items()
-    for key in keys.split()
-}
-"""Keys that end up at the top of a bank when their indentation is lost."""
 _BARE_TYPE = re.compile(r"""\{.*:\s*((?:list|array|dict|tuple)\[[\w\[\], ]*\])""", re.IGNORECASE)
 _NO_SPACE = re.compile(r"\s*(?:- )?(\w+:[^\s:]+)")
 _SIGN = re.compile(r"[\[,-]\s*(\*\*?|%)\s*(?:[,\]]|$)")

@@ -1,77 +1,171 @@
 """Read a bank, refusing any fault with its file, line and cure."""
 
+from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace  # moved: only for SCHEMA
 
-from judge.bank.data import path_inside, read_data_files
-from judge.bank.document import Fields, Node, read_document
-from judge.bank.entries import read_entries
-from judge.bank.functions import check_order, read_comparison, read_functions, read_program
-from judge.bank.limits import read_limits
-from judge.bank.model import Function, Lab, Rules
-from judge.bank.rules import read_packages, read_rules
+import msgspec
+
+from judge import kinds
+from judge.bank.cases import KindReader, case_section
+from judge.bank.document import Node, read_document
+from judge.bank.files import MAX_BYTES, MAX_FILES, path_inside, read_data_files
+from judge.bank.keys import (
+    FLAG,
+    TEXT,
+    TRANSLATED,
+    WORDS,
+    Form,
+    Key,
+    Section,
+    Values,
+    exactly_one,
+    json_schema,
+    list_of,
+    listed,
+    number,
+    whole,
+)
+from judge.bank.model import Comparison, Function, Lab, Rules
+from judge.bank.rules import read_packages
+from judge.bank.settings import COMPARE, LIMITS, RULES, read_comparison, read_limits, read_rules
 from judge.i18n import _
 from judge.suffixes import SUFFIXES
 
 FORMAT = 1
-SCHEMA = Path(__file__).with_name("bank.schema.json")
-"""The same format, for editors and for the reference page."""
-_OPTIONAL = (
-    *("title", "file", "functions", "program", "common_names", "limits", "compare", "verify"),
-    *("languages", "packages", "rules", "data", "share", "minutes"),
+SCHEMA_FILE = "bank.schema.json"
+_READERS: dict[str, KindReader] = {
+    name: import_module(f"judge.kinds.{name}.bank").READER for name in kinds.NAMES
+}
+_KIND_KEYS = [reader.key for reader in _READERS.values()]
+_VERIFY = Section(
+    "Verification",
+    "The value of `verify`.",
+    Key(
+        "mutant_pass_rate",
+        number(0, 1),
+        "A wrong mutant may get full marks in a smaller share of the draws than this.",
+        0,
+    ),
 )
-_MOST_MINUTES = 366 * 24 * 60
+BANK = Section(
+    "The bank",
+    "The top of `testcases/<lab>.yaml`. "
+    f"It needs either {listed((key.name for key in _KIND_KEYS), ' or ')}.",
+    Key(
+        "format",
+        Form(f"`{FORMAT}`", {"const": FORMAT}),
+        "The version of this format.",
+        required=True,
+    ),
+    Key("title", TRANSLATED, "The lab's name for people. Without it, the lab's id."),
+    Key(
+        "file",
+        TEXT,
+        "The file name that students were asked for, which decides between several files. "
+        "Without it, the lab's id.",
+    ),
+    *_KIND_KEYS,
+    Key(
+        "cases",
+        list_of(case_section([*_READERS.values()])),
+        "What is tried, and for how many points.",
+        required=True,
+    ),
+    Key("common_names", FLAG, "Supply the imports and includes that LeetCode does.", False),
+    Key("limits", LIMITS, "Time, memory and output."),
+    Key("compare", COMPARE, "When an answer equals the expected one."),
+    Key("verify", _VERIFY, "What `labjudge verify` lets pass."),
+    Key(
+        "languages",
+        WORDS,
+        f"Those in which the lab may be answered: {listed(SUFFIXES)}. Without it, all; with "
+        "`rules`, only Python.",
+    ),
+    Key(
+        "packages",
+        WORDS.read_by(read_packages),
+        "The third-party packages that Python code may use, by the names that it imports. `[]` "
+        "allows none. Without it, all that are installed.",
+    ),
+    Key("rules", RULES, "What every function's Python code must use, or do without."),
+    Key(
+        "data",
+        WORDS,
+        "Files, folders or patterns in `reference/<lab>/` that programs may read: "
+        f"{MAX_FILES} files and {MAX_BYTES >> 20} MB at most.",
+    ),
+    Key(
+        "share",
+        WORDS.read_by(lambda node: tuple(map(path_inside, node.one_or_more()))),
+        "The hooks in `reference/<lab>/`, and the modules that they import, which a handout may "
+        "give to students.",
+    ),
+    Key(
+        "minutes",
+        whole(1, 366 * 24 * 60),
+        "The length that the website offers when the lab is opened.",
+    ),
+    oneOf=exactly_one(key.name for key in _KIND_KEYS),
+)
+"""The whole format. The reader, the schema and the reference page all follow from it."""
+
+
+def schema_json() -> bytes:
+    """The format as JSON Schema, for editors."""
+    return msgspec.json.format(msgspec.json.encode(json_schema(BANK))) + b"\n"
+
+
+SCHEMA = SimpleNamespace(name=SCHEMA_FILE, read_bytes=schema_json)  # moved: use those
 
 
 def read_bank(file: Path, folder: Path) -> Lab:
+    """Read the lab that `file` describes, whose other files are in `folder`."""
     root = read_document(file)
     # A later format may have other keys, so its number is looked at before them.
     if (version := root.entries().get("format")) and version[1].whole() != FORMAT:
         version[1].fail(_("This labjudge reads format 1. Write `format: 1`, or upgrade labjudge."))
-    fields = root.fields(("format", "cases"), _OPTIONAL)
-    whole_program = "program" in fields
-    if whole_program == ("functions" in fields):
+    bank = Values(BANK, root.fields(BANK.required, BANK.keys, BANK.homes))
+    chosen = [name for name, reader in _READERS.items() if reader.is_chosen(bank)]
+    if len(chosen) != 1:
         root.fail(_("Give either `functions`, or `program: {}` for a lab that reads stdin."))
-    packages = read_packages(fields["packages"]) if "packages" in fields else None
-    comparison = read_comparison(fields.get("compare"))
-    rules = read_rules(fields["rules"], packages or (), Rules()) if "rules" in fields else Rules()
-    if whole_program:
-        functions = read_program(fields["program"], rules)
-    else:
-        functions = read_functions(fields["functions"], comparison, rules, packages or ())
-        if "compare" in fields:
-            check_order(fields["compare"], [*functions.values()])
-    limits, language_limits = read_limits(fields.get("limits"))
-    verify = fields["verify"].fields((), ("mutant_pass_rate",)) if "verify" in fields else {}
+    reader = _READERS[chosen[0]]
+    packages = bank["packages"]
+    comparison = read_comparison(bank["compare"], Comparison())
+    rules = read_rules(bank, packages or (), Rules())
+    functions = reader.functions(bank, comparison, rules, packages or ())
+    limits, language_limits = read_limits(bank["limits"])
+    verify = bank["verify"]
     return Lab(
         id=file.stem,
         folder=folder,
-        title=fields["title"].text() if "title" in fields else {"en": file.stem},
-        file=Path(fields["file"].string()).stem if "file" in fields else file.stem,
+        title=bank["title"] or {"en": file.stem},
+        file=Path(bank["file"]).stem if "file" in bank else file.stem,
         functions=functions,
-        kind="program" if whole_program else "functions",
-        common_names="common_names" in fields and fields["common_names"].flag(),
+        kind=chosen[0],
+        common_names=bank["common_names"],
         limits=limits,
         comparison=comparison,
-        mutant_pass_rate=verify["mutant_pass_rate"].number(0, 1) if verify else 0,
-        entries=read_entries(fields["cases"], functions, whole_program, file.parent),
-        languages=_languages(fields, functions),
-        data_files=read_data_files(fields["data"], folder) if "data" in fields else (),
-        shared=tuple(map(path_inside, fields["share"].one_or_more())) if "share" in fields else (),
-        minutes=fields["minutes"].whole(1, _MOST_MINUTES) if "minutes" in fields else None,
+        mutant_pass_rate=verify["mutant_pass_rate"],
+        entries=tuple(reader.entries(bank, functions, file.parent)),
+        languages=_languages(bank["languages"], functions),
+        data_files=read_data_files(bank["data"], folder) if "data" in bank else (),
+        shared=bank["share"] or (),
+        minutes=bank["minutes"],
         language_limits=language_limits,
         packages=packages,
     )
 
 
-def _languages(fields: Fields, functions: dict[str, Function]) -> tuple[str, ...]:
+def _languages(node: Node | None, functions: dict[str, Function]) -> tuple[str, ...]:
     has_rules = any(function.rules != Rules() for function in functions.values())
-    if "languages" not in fields:
+    if node is None:
         return ("python",) if has_rules else tuple(SUFFIXES)
-    chosen = {*map(_language, fields["languages"].one_or_more())}
+    chosen = {*map(_language, node.one_or_more())}
     if not chosen:
-        fields["languages"].fail(_("Add at least one value."))
+        node.fail(_("Add at least one value."))
     if has_rules and chosen != {"python"}:
-        fields["languages"].fail(
+        node.fail(
             _("`rules` can be checked only in Python. Write `languages: [python]`, or remove them.")
         )
     return tuple(language for language in SUFFIXES if language in chosen)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.bank.hooks import Hooks
-from judge.bank.recipes import small_inputs
+from judge.bank.recipe.draw import small_inputs
 from judge.course.bank import read_bank
 from judge.course.draw import draw
 from judge.errors import UsageError

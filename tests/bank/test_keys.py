@@ -11,15 +11,13 @@ from jsonschema import Draft202012Validator
 from judge.bank.document import Node
 from judge.bank.exceptions import COUNTERPARTS
 from judge.bank.rules import CONSTRUCTS
-from judge.course.bank import SCHEMA, read_bank
+from judge.course.bank import read_bank, schema_json
 from judge.errors import UsageError
 from scripts.bank_reference import PAGE, page
 from tests.support import ROOT, labjudge, write
 
-ROOT_SCHEMA = json.loads(SCHEMA.read_text(encoding="utf-8"))
-SECTIONS = {"bank": ROOT_SCHEMA} | {
-    name: schema for name, schema in ROOT_SCHEMA["$defs"].items() if "properties" in schema
-}
+ROOT_SCHEMA = json.loads(schema_json())
+SECTIONS = {"bank": ROOT_SCHEMA} | ROOT_SCHEMA["$defs"]
 VALIDATOR = Draft202012Validator(ROOT_SCHEMA)
 MANUAL = (ROOT / "docs/banks.md").read_text(encoding="utf-8")
 
@@ -42,19 +40,19 @@ cases:
 PROGRAM = "format: 1\nprogram: {}\ncases: [{random: {n: 1}}, {inputs: [{stdin: x}]}]\n"
 PLACES = {
     "bank": [""],
-    "function": ["functions f"],
-    "program": ["program"],
-    "case": ["cases 0"],
-    "input": ["cases 1 inputs 0"],
-    "random": [f"cases 0 random {name}" for name in "abcde"],
-    "compare": ["compare"],
-    "function_compare": ["functions f compare"],
+    "a-function": ["functions f"],
+    "a-whole-program": ["program"],
+    "a-case": ["cases 0"],
+    "an-input": ["cases 1 inputs 0"],
+    "a-random-value": [f"cases 0 random {name}" for name in "abcde"],
+    "comparison": ["compare"],
+    "a-functions-comparison": ["functions f compare"],
     "tolerance": ["functions f compare tolerance"],
-    "exception": ["functions f raises ValueError"],
+    "an-exception": ["functions f raises ValueError"],
     "limits": ["limits"],
-    "language_limits": ["limits java"],
+    "a-languages-limits": ["limits java"],
     "rules": ["functions f rules"],
-    "verify": ["verify"],
+    "verification": ["verify"],
 }
 
 
@@ -91,17 +89,17 @@ def test_it_has_exactly_the_keys_that_the_reader_takes(section, tmp_path, monkey
     asked = defaultdict(set)
     fields = Node.fields
 
-    def noting(node, required, optional=()):
+    def noting(node, required, optional=(), *rest):
         if "probe" in node.entries():
             asked["required"].update(required)
             asked["all"].update(required, optional)
-        return fields(node, required, optional)
+        return fields(node, required, optional, *rest)
 
     monkeypatch.setattr(Node, "fields", noting)
     for bank in changed(section, "probe", 1):
         assert not read(tmp_path, bank) and not VALIDATOR.is_valid(bank)
     assert asked["all"] == SECTIONS[section]["properties"].keys()
-    if section != "input":  # Which key it needs depends on the kind of lab.
+    if section != "an-input":  # Which key it needs depends on the kind of lab.
         assert asked["required"] == {*SECTIONS[section].get("required", ())}
 
 

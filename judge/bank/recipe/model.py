@@ -1,4 +1,4 @@
-"""What a bank's `random` says about each value of an input."""
+"""A recipe, and the shape of each value in it."""
 
 from typing import Any
 
@@ -53,14 +53,21 @@ class Mapping(Struct, frozen=True):
 
 
 Shape = Numbers | Choice | Letters | Items | Pair | Mapping
+"""The part of a recipe that describes one value."""
 
 
 class Recipe(Struct, frozen=True):
+    """What a case's `random` says: how to draw an input without a generator."""
+
     shapes: tuple[tuple[str, Shape], ...]
-    """In the order in which they are drawn."""
+    """Each value's name and shape, in the order in which they are drawn."""
     params: tuple[str, ...]
     layout: str | None
-    """For a whole program, the template of its stdin."""
+    """The template of an input that is one text."""
     least: int
     """The number of values in its smallest input."""
     place: str
+
+    def args(self, values: dict[str, Any]) -> list[Any]:
+        """Turn drawn values into an input's arguments. A kind of lab may do so in its own way."""
+        return [values[name] for name in self.params]
