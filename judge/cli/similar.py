@@ -18,7 +18,7 @@ from judge.intake.entry import Entry
 from judge.intake.students import Student
 from judge.parallel import in_parallel, usable_cores
 from judge.reports.wording import one_line
-from judge.sandbox.janitor import temporary_folder
+from judge.sandbox.cleanup import temporary_folder
 
 
 def run(options: Namespace) -> int:

@@ -1,15 +1,16 @@
-"""The interface of both runners: a sandbox lends boxes, and a box starts processes."""
+"""The interface of every sandbox: it lends boxes, and a box starts processes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from judge.sandbox import scratch
-from judge.sandbox.janitor import temporary_folder
+from judge.sandbox.choice import open_sandbox as open_sandbox  # moved
+from judge.sandbox.cleanup import temporary_folder
 from judge.sandbox.model import Access, Command, Limits, Script
 from judge.sandbox.process import Process
-from judge.sandbox.windows import plainly_named
+from judge.sandbox.windows import ascii_path
 
 
 class Box(ABC):
@@ -26,6 +27,7 @@ class Box(ABC):
         self.scratch.mkdir()
 
     def write(self, name: str, data: bytes) -> Path:
+        """Put a file among `files`."""
         path = self.files / name
         if "/" in name:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -34,16 +36,19 @@ class Box(ABC):
 
     @abstractmethod
     def start(self, command: Command, limits: Limits, stdin: bytes | None = None) -> Process:
-        """With `stdin`, the process reads that from a file and takes no requests."""
+        """Start a process. With `stdin`, it reads that from a file and takes no requests."""
 
 
 class Sandbox(ABC):
+    """A source of boxes. Closing it ends its processes and removes its folders."""
+
     confined: bool
+    """Whether its processes are kept from the machine's files, network and other processes."""
 
     def __init__(self) -> None:
         self.resources = ExitStack()
         """Closed with the sandbox. A language may keep a warm compiler here."""
-        self.folder = plainly_named(self.resources.enter_context(temporary_folder()))
+        self.folder = ascii_path(self.resources.enter_context(temporary_folder()))
         self._idle: dict[Access, list[Box]] = {}
         self._boxes = 0
 
@@ -61,8 +66,11 @@ class Sandbox(ABC):
             scratch.empty(box.files)
             idle.append(box)
 
-    def hurry(self, script: Script, side_by_side: int = 1) -> None:  # noqa: B027 - only a warm parent can get ahead
-        """Someone is waiting: get ready for `script` now, and later for that many at once."""
+    def prestart(self, script: Script, side_by_side: int = 1) -> None:  # noqa: B027 - optional
+        """Get ready for `script` now, and later for that many at once, as someone is waiting."""
+
+    def hurry(self, script: Script, side_by_side: int = 1) -> None:  # moved: use prestart
+        self.prestart(script, side_by_side)
 
     def close(self) -> None:
         self.resources.close()
@@ -75,14 +83,3 @@ class Sandbox(ABC):
 
     @abstractmethod
     def _new_box(self, folder: Path, access: Access) -> Box: ...
-
-
-def open_sandbox(confined: bool, secrets: Iterable[Path] = ()) -> Sandbox:
-    """`secrets` stay unreadable even where they lie inside a folder that a runtime needs."""
-    if confined:
-        from judge.sandbox.confined import ConfinedSandbox
-
-        return ConfinedSandbox(secrets)
-    from judge.sandbox.portable import PortableSandbox
-
-    return PortableSandbox()

@@ -11,6 +11,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def call(number: int, *arguments: int | bytes | None) -> int:
+    """Make a system call by its number. Raises OSError."""
     words = (ctypes.c_long(value) if isinstance(value, int) else value for value in arguments)
     result: int = _libc.syscall(ctypes.c_long(number), *words)
     if result < 0:

@@ -50,12 +50,12 @@ def ruleset(grants: Collection[tuple[str, int]], secrets: frozenset[Path]) -> in
 @lru_cache(128)
 def _targets(name: str, secrets: frozenset[Path]) -> list[tuple[str, int]]:
     """The paths that a grant comes to, each with the rights that its kind of file can have."""
-    paths = _around(Path(name).resolve(), secrets)
+    paths = _without_secrets(Path(name).resolve(), secrets)
     return [(str(path), ~0 if path.is_dir() else _OF_FILES) for path in paths]
 
 
-def _around(path: Path, secrets: Collection[Path]) -> Iterator[Path]:
-    """Landlock can only allow, so a folder with a secret inside is granted entry by entry."""
+def _without_secrets(path: Path, secrets: Collection[Path]) -> Iterator[Path]:
+    """`path`, or its entries if a secret is inside, since Landlock can only allow."""
     if path in secrets or not os.path.exists(path):
         return
     inside = [secret for secret in secrets if str(secret).startswith(os.path.join(path, ""))]
@@ -64,4 +64,4 @@ def _around(path: Path, secrets: Collection[Path]) -> Iterator[Path]:
         return
     for entry in path.iterdir():
         if not entry.is_symlink():
-            yield from _around(entry, inside)
+            yield from _without_secrets(entry, inside)

@@ -1,4 +1,4 @@
-"""The start of a Script without a warm parent. Each case pays for what is imported here."""
+"""Run a Script in the portable sandbox. Each case pays for what is imported here."""
 
 import os
 import sys

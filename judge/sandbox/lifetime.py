@@ -1,13 +1,1 @@
-"""Tie a process's life to its parent's."""
-
-import ctypes
-import signal
-import sys
-
-_PR_SET_PDEATHSIG = 1
-
-
-def die_with_parent() -> None:
-    """On Linux, have the kernel kill this process when its parent dies, even by SIGKILL."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+from judge.sandbox.cleanup import die_with_parent as die_with_parent  # moved

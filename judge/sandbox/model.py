@@ -10,7 +10,7 @@ REPLIES_VARIABLE = "LABJUDGE_REPLIES"
 
 
 class Limits(Struct, frozen=True):
-    """Time and output count for each turn; the others for as long as the process lives."""
+    """What a process may use: time and output for each request, the others over its life."""
 
     cpu_seconds: float = 1
     sleep_seconds: float = 3
@@ -41,6 +41,8 @@ class Script(Struct, frozen=True):
 
 
 class Executable(Struct, frozen=True):
+    """A program to execute, such as a compiler or what it built."""
+
     argv: tuple[str, ...]
     environment: dict[str, str] = {}
     reserves_memory: bool = False
@@ -49,9 +51,10 @@ class Executable(Struct, frozen=True):
 
 Command = Script | Executable
 Breach = Literal["cpu", "sleep", "memory", "output", "reply", "scratch", "threads"]
+"""The limit that a process passed."""
 
 
-class Turn(Struct, frozen=True):
+class ProcessResult(Struct, frozen=True):
     """What a process did between a request and its next reply, or its end."""
 
     reply: bytes | None
@@ -66,8 +69,13 @@ class Turn(Struct, frozen=True):
 
 
 class Usage(Struct, frozen=True):
+    """One sample of what a process holds, and whether it sleeps."""
+
     peak_bytes: int
     threads: int = 0
     asleep: bool = False
     unlinked_bytes: int = 0
     """The size of files that it holds open after deleting them."""
+
+
+Turn = ProcessResult  # moved

@@ -1,4 +1,4 @@
-"""The runner for any system: a plain subprocess, held to the same limits but not confined."""
+"""The sandbox for any system: a plain subprocess, held to the same limits but not confined."""
 
 import os
 import subprocess
@@ -14,19 +14,18 @@ from msgspec.structs import replace
 from judge.errors import JudgeFault
 from judge.sandbox import launcher, windows
 from judge.sandbox.base import Box, Sandbox
-from judge.sandbox.family import Family
-from judge.sandbox.keeper import Keeper
 from judge.sandbox.model import (
     REPLIES_VARIABLE,
     Access,
     Breach,
     Command,
     Limits,
+    ProcessResult,
     Script,
-    Turn,
     Usage,
 )
 from judge.sandbox.process import MAX_REPLY_BYTES, Process
+from judge.sandbox.process_tree import ProcessTree, TreeKiller
 from judge.sandbox.runtime import clean_environment, python_argv
 
 _PAUSE, _STARTING_PAUSE = 0.0003, 0.002
@@ -34,23 +33,25 @@ _MOST_STARTING_SECONDS = 120
 
 
 class PortableSandbox(Sandbox):
+    """Starts each process afresh, with the user's own rights."""
+
     confined = False
 
     def __init__(self) -> None:
         super().__init__()
-        self._keeper = Keeper()
-        self.resources.callback(self._keeper.close)
+        self._killer = TreeKiller()
+        self.resources.callback(self._killer.close)
 
     def _new_box(self, folder: Path, access: Access) -> Box:
-        box = _PortableBox(folder, self._keeper)
+        box = _PortableBox(folder, self._killer)
         self.resources.callback(box.close)
         return box
 
 
 class _PortableBox(Box):
-    def __init__(self, folder: Path, keeper: Keeper) -> None:
+    def __init__(self, folder: Path, killer: TreeKiller) -> None:
         super().__init__(folder)
-        self._keeper = keeper
+        self._killer = killer
         self._latest: Process | None = None
 
     def start(self, command: Command, limits: Limits, stdin: bytes | None = None) -> Process:
@@ -66,7 +67,7 @@ class _PortableBox(Box):
             environment |= {"PATH": path} | command.environment
         if sys.platform == "win32":  # There it also finds libraries, such as those of conda.
             environment["PATH"] = path
-        process = self._latest = _PortableProcess(self, self._keeper, argv, environment, stdin)
+        process = self._latest = _PortableProcess(self, self._killer, argv, environment, stdin)
         if isinstance(command, Script):
             process.await_start()
         return process
@@ -77,21 +78,21 @@ class _PortableBox(Box):
 
 
 class _PortableProcess(Process):
-    """Its output and replies go to files, since Windows cannot wait on pipes or pass more on."""
+    """A subprocess that writes to files, since Windows cannot wait on pipes or pass more on."""
 
     if sys.platform != "linux":
-        _longest_gap = 0.5  # There a look is slow, and tells of the whole time since the last.
+        _longest_gap = 0.5  # There a sample is slow, and tells of the whole time since the last.
 
     def __init__(
         self,
         box: Box,
-        keeper: Keeper,
+        killer: TreeKiller,
         argv: list[str],
         environment: dict[str, str],
         stdin: bytes | None,
     ) -> None:
         super().__init__(box.scratch)
-        self._keeper, self._files = keeper, ExitStack()
+        self._killer, self._files = killer, ExitStack()
         paths = [box.folder / name for name in ("stdin", "stdout", "stderr", "replies")]
         for path, content in zip(paths, (stdin or b"", b"", b"", b""), strict=True):
             path.write_bytes(content)
@@ -106,8 +107,8 @@ class _PortableProcess(Process):
                 start_new_session=True,
                 creationflags=windows.creation_flags(),
             )
-        keeper.keep(self._child.pid)
-        self._family = Family(self._child.pid)
+        killer.add(self._child.pid)
+        self._tree = ProcessTree(self._child.pid)
         self._cpu_seen: float | None = None
         # Replies are read first, so that all that was printed before one comes with it.
         self._streams = [
@@ -120,7 +121,10 @@ class _PortableProcess(Process):
         threading.Thread(target=self._feed, daemon=True).start()
 
     def await_start(self) -> None:
-        """On a laptop, starting Python and NumPy can take seconds, and none is the student's."""
+        """Wait until the launcher is ready, and leave its time out of the student's.
+
+        On a laptop, starting Python and NumPy can take seconds.
+        """
         replies, deadline = self._streams[0][0], time.monotonic() + _MOST_STARTING_SECONDS
         while True:
             ended = self._child.poll() is not None
@@ -142,7 +146,7 @@ class _PortableProcess(Process):
                     pipe.flush()
 
     def _send(self, request: bytes) -> None:
-        self._family.rouse(self._cpu_before)
+        self._tree.mark_awake(self._cpu_before)
         self._outbox.put(request)
 
     def _collect(self, timeout: float) -> None:
@@ -161,25 +165,27 @@ class _PortableProcess(Process):
             time.sleep(_PAUSE)
 
     def _cpu(self) -> float:
-        """Asked for several times in one look, and read once."""
+        """CPU seconds so far, read once for each `_collect` however often it is asked for."""
         if self._cpu_seen is None:
-            self._cpu_seen = self._family.cpu()
+            self._cpu_seen = self._tree.cpu()
         return max(self._cpu_seen, self._cpu_before)
 
     def _usage(self) -> Usage:
-        return self._family.usage(self._cpu())
+        return self._tree.usage(self._cpu())
 
-    def _end_turn(self, breach: Breach | None, slept: float) -> Turn:
-        turn = super()._end_turn(breach, slept)
+    def _take_result(self, breach: Breach | None, slept: float) -> ProcessResult:
+        result = super()._take_result(breach, slept)
         if sys.platform == "win32":  # A checker must see the lines that it would in grading.
-            stdout, stderr = (each.replace(b"\r\n", b"\n") for each in (turn.stdout, turn.stderr))
-            return replace(turn, stdout=stdout, stderr=stderr)
-        return turn
+            stdout, stderr = (
+                each.replace(b"\r\n", b"\n") for each in (result.stdout, result.stderr)
+            )
+            return replace(result, stdout=stdout, stderr=stderr)
+        return result
 
     def _stop(self) -> None:
         if self.status is None:
-            self._keeper.end(self._child.pid)
-            self._family.kill()
+            self._killer.kill(self._child.pid)
+            self._tree.kill()
             self.status = windows.as_posix_status(self._child.wait())
 
     def _release(self) -> None:

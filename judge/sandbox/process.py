@@ -1,23 +1,23 @@
-"""Hold a running process to its limits. Both runners share this, and so their verdicts."""
+"""Hold a running process to its limits. Every sandbox shares this, and so their verdicts."""
 
 import time
 from abc import ABC, abstractmethod
 from pathlib import Path
 
 from judge.sandbox import scratch
-from judge.sandbox.model import MB, Breach, Limits, Turn, Usage
+from judge.sandbox.model import MB, Breach, Limits, ProcessResult, Usage
 
 MAX_REPLY_BYTES = 16 * MB
 _TICK = 0.01
-# A process cannot gain much memory or many threads in less, so quick turns need no look.
-_CPU_BETWEEN_LOOKS = 0.003
+# A process cannot gain much memory or many threads in less, so quick requests need no sample.
+_CPU_BETWEEN_SAMPLES = 0.003
 
 
 class Process(ABC):
     """A process that takes requests on stdin and answers each with one line of its own channel."""
 
     _longest_gap = 3 * _TICK
-    """A longer gap between looks means that the judge was held up, not that the process slept."""
+    """A longer gap between samples means that the judge was held up, not that the process slept."""
 
     def __init__(self, scratch_folder: Path) -> None:
         self.status: int | None = None
@@ -26,37 +26,42 @@ class Process(ABC):
         self._stderr = bytearray()
         self._replies = bytearray()
         self._cpu_before = 0.0
-        self._cpu_at_look = 0.0
+        self._cpu_at_sample = 0.0
 
-    def ask(self, request: bytes, limits: Limits) -> Turn:
+    def ask(self, request: bytes, limits: Limits) -> ProcessResult:
         """Send `request`, which may be empty, and wait for a reply, a breach or the end."""
         self._send(request)
         return self._watch(limits, until_reply=True)
 
-    def finish(self, limits: Limits) -> Turn:
-        """Wait for a breach or the end. The turn holds the first reply, if there was one."""
+    def finish(self, limits: Limits) -> ProcessResult:
+        """Wait for a breach or the end. The result holds the first reply, if there was one."""
         return self._watch(limits, until_reply=False)
 
-    def _watch(self, limits: Limits, until_reply: bool) -> Turn:
+    def _watch(self, limits: Limits, until_reply: bool) -> ProcessResult:
         breach: Breach | None = None
         slept = 0.0
-        looked = time.monotonic()
+        sampled = time.monotonic()
         while breach is None and self.status is None:
             if until_reply and b"\n" in self._replies:
                 break
             self._collect(_TICK)
-            breach = self._overflow(limits)
-            if breach is None and (now := time.monotonic()) - looked >= _TICK:
+            breach = self._output_breach(limits)
+            if breach is None and (now := time.monotonic()) - sampled >= _TICK:
                 usage = self._usage()
-                slept += min(now - looked, self._longest_gap) if usage.asleep else 0
-                looked = now
-                breach = "sleep" if slept > limits.sleep_seconds else self._excess(limits, usage)
-        breach = breach or self._overflow(limits) or self._excess(limits, self._last_usage())
+                slept += min(now - sampled, self._longest_gap) if usage.asleep else 0
+                sampled = now
+                breach = (
+                    "sleep" if slept > limits.sleep_seconds else self._usage_breach(limits, usage)
+                )
+        breach = (
+            breach or self._output_breach(limits) or self._usage_breach(limits, self._last_usage())
+        )
         if breach:
             self._stop()
-        return self._end_turn(breach, slept)
+        return self._take_result(breach, slept)
 
     def close(self) -> None:
+        """Kill it, if it lives, and empty its scratch folder."""
         try:
             self._stop()
         finally:
@@ -69,19 +74,19 @@ class Process(ABC):
     def __exit__(self, *_error: object) -> None:
         self.close()
 
-    def _overflow(self, limits: Limits) -> Breach | None:
+    def _output_breach(self, limits: Limits) -> Breach | None:
         if len(self._stdout) + len(self._stderr) > limits.output_mb * MB:
             return "output"
         return "reply" if len(self._replies) > MAX_REPLY_BYTES else None
 
     def _last_usage(self) -> Usage:
         cpu = self._cpu()
-        if self.status is None and cpu - self._cpu_at_look < _CPU_BETWEEN_LOOKS:
+        if self.status is None and cpu - self._cpu_at_sample < _CPU_BETWEEN_SAMPLES:
             return Usage(0)
-        self._cpu_at_look = cpu
+        self._cpu_at_sample = cpu
         return self._usage()
 
-    def _excess(self, limits: Limits, usage: Usage) -> Breach | None:
+    def _usage_breach(self, limits: Limits, usage: Usage) -> Breach | None:
         if usage.peak_bytes > limits.memory_mb * MB:
             return "memory"
         if usage.threads > limits.threads:
@@ -90,10 +95,10 @@ class Process(ABC):
             return "scratch"
         return "cpu" if self._cpu() - self._cpu_before > limits.cpu_seconds else None
 
-    def _end_turn(self, breach: Breach | None, slept: float) -> Turn:
+    def _take_result(self, breach: Breach | None, slept: float) -> ProcessResult:
         length = self._replies.find(b"\n")
         cpu = self._cpu()
-        turn = Turn(
+        result = ProcessResult(
             reply=bytes(self._replies[:length]) if length >= 0 else None,
             stdout=bytes(self._stdout),
             stderr=bytes(self._stderr),
@@ -106,11 +111,11 @@ class Process(ABC):
         del self._replies[: length + 1]
         self._stdout.clear()
         self._stderr.clear()
-        return turn
+        return result
 
     @abstractmethod
     def _send(self, request: bytes) -> None:
-        """Never blocks."""
+        """Queue a request, without ever blocking."""
 
     @abstractmethod
     def _collect(self, timeout: float) -> None:
@@ -120,14 +125,17 @@ class Process(ABC):
         """
 
     @abstractmethod
-    def _cpu(self) -> float: ...
+    def _cpu(self) -> float:
+        """The CPU seconds that it has used since it started."""
 
     @abstractmethod
-    def _usage(self) -> Usage: ...
+    def _usage(self) -> Usage:
+        """Sample its memory, threads and state."""
 
     @abstractmethod
     def _stop(self) -> None:
         """Kill it, if it lives, and set `status`."""
 
     @abstractmethod
-    def _release(self) -> None: ...
+    def _release(self) -> None:
+        """Close what the judge holds open for it."""

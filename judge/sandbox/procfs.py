@@ -1,4 +1,4 @@
-"""Measure a live process from outside it."""
+"""Measure a live Linux process through /proc."""
 
 import os
 import re
@@ -33,20 +33,22 @@ def cpu_clock(pid: int) -> int:
     return (~pid << 3) | 2
 
 
-def family(pid: int) -> list[int]:
+def tree(pid: int) -> list[int]:
+    """A process and its live descendants."""
     members = [pid]
     for member in members:
         members += map(int, _read(f"/proc/{member}/task/{member}/children").split())
     return members
 
 
-def family_cpu(pid: int) -> float:
+def tree_cpu(pid: int) -> float:
     """CPU seconds of a process, its live descendants and those that they have waited for."""
-    stats = (_stat_fields(f"/proc/{member}/stat") for member in family(pid))
+    stats = (_stat_fields(f"/proc/{member}/stat") for member in tree(pid))
     return sum(int(ticks) for fields in stats for ticks in fields[11:15]) / _TICKS
 
 
 def usage(pids: list[int]) -> Usage:
+    """What these processes hold together."""
     peak = threads = unlinked = 0
     awake = False
     for pid in pids:

@@ -9,11 +9,12 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
 CORES = os.sched_getaffinity(0) if sys.platform == "linux" else set()
-"""Those that the judge was started with, before any worker kept to one."""
+"""The cores that the judge was started with, before any worker kept to one."""
 
 
 @cache
 def site_folders() -> tuple[str, ...]:
+    """Where this Python's packages are installed."""
     folders = site.getsitepackages()
     if site.ENABLE_USER_SITE:
         folders.append(site.getusersitepackages())
@@ -22,18 +23,20 @@ def site_folders() -> tuple[str, ...]:
 
 @cache
 def python_folders() -> tuple[str, ...]:
+    """What a sandboxed Python must be able to read."""
     # The folder above the standard library holds the shared libraries of a conda or pyenv build.
     return (os.path.dirname(sysconfig.get_path("stdlib")), *site_folders())
 
 
 def python_argv(module: str, *arguments: str) -> list[str]:
-    """Call `module.main()` with no site hooks, and with our own folder off the import path."""
+    """A command that calls `module.main()` with no site hooks. It must drop `sys.path[0]`."""
     interpreter = getattr(sys, "_base_executable", sys.executable)
     start = f"import sys; sys.path[0] = sys.argv[1]; import {module} as m; m.main()"
     return [interpreter, "-S", "-B", "-c", start, str(PACKAGE.parent), *arguments]
 
 
 def clean_environment() -> dict[str, str]:
+    """A process's variables: the same on every run, and none of the user's secrets."""
     inherited = ("SYSTEMROOT", "LD_LIBRARY_PATH")  # Some Pythons do not start without them.
     return {
         **{name: os.environ[name] for name in inherited if name in os.environ},

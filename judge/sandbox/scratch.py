@@ -32,7 +32,7 @@ def exceeds(folder: Path, limit: int) -> bool:
 
 
 def empty(folder: Path) -> None:
-    """Unlike rmtree, cope with folders that have no permissions or are deeper than any path."""
+    """Remove all in `folder`, even what rmtree cannot: locked, or deeper than any path."""
     if sys.platform == "win32":
         _empty_on_windows(folder)
         return
@@ -51,7 +51,7 @@ def empty(folder: Path) -> None:
 
 
 def _empty_on_windows(folder: Path) -> None:
-    """A file that the program or a virus scanner holds open cannot go yet, so it stays for now."""
+    """Remove what can go. A file that the program or a virus scanner holds open stays for now."""
     for path in folder.iterdir():
         with suppress(OSError):
             if path.is_dir() and not path.is_symlink():

@@ -14,6 +14,7 @@ from judge.sandbox import kernel, policy
 
 
 def available() -> bool:
+    """Whether libseccomp is installed."""
     try:
         import pyseccomp  # noqa: F401
     except RuntimeError:
@@ -23,6 +24,7 @@ def available() -> bool:
 
 @cache
 def for_parent() -> bytes:
+    """The allowlist: every call that the warm parent or any child may make."""
     import pyseccomp as lib
 
     rules = lib.SyscallFilter(lib.ERRNO(errno.EPERM))
@@ -41,6 +43,7 @@ def for_parent() -> bytes:
 
 
 def for_child(pid: int, execute: bool, children: bool) -> bytes:
+    """The denylist: the calls of the allowlist that this child may not make."""
     placeholder = policy.OWN_PID.to_bytes(4, sys.byteorder)
     return _for_any_child(execute, children).replace(placeholder, pid.to_bytes(4, sys.byteorder))
 

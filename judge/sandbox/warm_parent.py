@@ -49,7 +49,7 @@ _child = 0
 def main() -> None:
     global _child
     script, *preload = sys.argv[2:]
-    _signal.signal(_signal.SIGTERM, _follow_the_judge)
+    _signal.signal(_signal.SIGTERM, _kill_child_and_exit)
     _signal.signal(_signal.SIGINT, _signal.default_int_handler)
     _check(_prctl(_PR_SET_PDEATHSIG, _signal.SIGTERM), "prctl")
     os.dup2(0, _CONTROL, inheritable=False)
@@ -123,7 +123,7 @@ def _give_up_privileges() -> None:
     _check(_libc.capset(header, bytes(24)), "capset")
 
 
-def _follow_the_judge(*_: object) -> None:
+def _kill_child_and_exit(*_: object) -> None:
     if _child > 0:
         for target in (-_child, _child):  # A compiler has a group of its own.
             _libc.kill(target, _signal.SIGKILL)

@@ -1,4 +1,4 @@
-"""What the portable runner needs of Windows. It can be imported anywhere."""
+"""What the portable sandbox needs of Windows. It can be imported anywhere."""
 
 import sys
 from functools import cache
@@ -38,14 +38,14 @@ if sys.platform == "win32":
             ("memory", ctypes.c_size_t * 4),
         )
 
-    class Keeper:
-        """Keeps each process in a job, whose members Windows ends when its handle is closed."""
+    class TreeKiller:
+        """Kills process trees through jobs, which Windows also ends if the judge dies first."""
 
         def __init__(self) -> None:
             self._jobs: dict[int, HANDLE] = {}
 
-        def keep(self, pid: int) -> None:
-            """Where a job is refused, the runner still kills the processes that it has seen."""
+        def add(self, pid: int) -> None:
+            """Put a process in a job. If that is refused, `ProcessTree` kills those it has seen."""
             job = self._jobs[pid] = HANDLE(_kernel.CreateJobObjectW(None, None))
             limits = _JobLimits(flags=_KILL_ON_CLOSE | _NO_CRASH_DIALOG)
             _kernel.SetInformationJobObject(
@@ -55,18 +55,18 @@ if sys.platform == "win32":
             _kernel.AssignProcessToJobObject(job, process)
             _kernel.CloseHandle(process)
 
-        def end(self, pid: int) -> None:
+        def kill(self, pid: int) -> None:
             if job := self._jobs.pop(pid, None):
                 _kernel.TerminateJobObject(job, 1)
                 _kernel.CloseHandle(job)
 
         def close(self) -> None:
             for pid in list(self._jobs):
-                self.end(pid)
+                self.kill(pid)
 
 
 def creation_flags() -> int:
-    """Ctrl-C is for the judge alone, and an editor without a console opens no window per case."""
+    """Flags that keep Ctrl-C for the judge, and open no window per case under an editor."""
     if sys.platform == "win32":
         hidden = 0 if _kernel.GetConsoleCP() else subprocess.CREATE_NO_WINDOW
         return subprocess.CREATE_NEW_PROCESS_GROUP | hidden
@@ -74,14 +74,17 @@ def creation_flags() -> int:
 
 
 def as_posix_status(status: int) -> int:
-    """A crash becomes minus the signal that the same fault raises elsewhere."""
+    """Turn a crash's status into minus the signal that the same fault raises elsewhere."""
     if sys.platform == "win32" and status in _CRASHES:
         return -_CRASHES[status]
     return status
 
 
-def plainly_named(folder: Path) -> Path:
-    """Java and g++ lose letters that the code page lacks, as in a user's Thai name."""
+def ascii_path(folder: Path) -> Path:
+    """On Windows, the folder's short name if its path is not ASCII.
+
+    Java and g++ lose letters that the code page lacks, as in a user's Thai name.
+    """
     if sys.platform == "win32" and not str(folder).isascii():
         short = ctypes.create_unicode_buffer(32_768)
         if _kernel.GetShortPathNameW(str(folder), short, len(short)):
@@ -92,3 +95,6 @@ def plainly_named(folder: Path) -> Path:
 @cache
 def under_wine() -> bool:
     return sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
+
+
+plainly_named = ascii_path  # moved

@@ -12,6 +12,6 @@ def _ordinary():
         yield ordinary_user(Path(folder))
 
 
-@pytest.fixture(params=["root", "ordinary"])
+@pytest.fixture(scope="module", params=["root", "ordinary"])
 def user(request):
     return root_user() if request.param == "root" else request.getfixturevalue("_ordinary")

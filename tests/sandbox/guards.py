@@ -10,6 +10,7 @@ xattr    sets the attribute user.mark         spawn    runs /bin/echo `target`, 
 tcp, udp sends a byte to that local port      signal   sends SIGTERM to that process id
 """
 
+import json
 import os
 import select
 import socket
@@ -22,7 +23,7 @@ from pathlib import Path
 from judge.intake.submission import read_alone
 from judge.languages.model import Signature, Task
 from judge.languages.program import built
-from judge.sandbox.base import open_sandbox
+from judge.sandbox.choice import open_sandbox
 from judge.sandbox.model import Limits
 from judge.values import Type
 
@@ -65,16 +66,22 @@ def make_target(guard, folder, stack):
     }[guard]
 
 
-def gets_through(program_file, confined):
+def gets_through(program_file, sandbox):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         target, reached = make_target(program_file.stem.partition("__")[0], folder, stack)
-        sandbox = stack.enter_context(open_sandbox(confined))
         program = stack.enter_context(built(read_alone(program_file).code, TASK, sandbox))
         outcome = program.call("attempt", [str(target)], TASK.limits)
-        assert outcome.failure in (None, "runtime_error"), outcome
+        if outcome.failure not in (None, "runtime_error"):
+            return repr(outcome)  # Neither answer, since the attempt itself went wrong.
         return reached(str(outcome.value))
 
 
 if __name__ == "__main__":
-    print(gets_through(Path(sys.argv[1]), True), gets_through(Path(sys.argv[1]), False))
+    # A folder at a time, since each sandbox starts a compiler of its own.
+    with open_sandbox(confined=True) as confined, open_sandbox(confined=False) as portable:
+        results = {
+            file.name: [gets_through(file, confined), gets_through(file, portable)]
+            for file in sorted(Path(sys.argv[1]).glob("*.*"))
+        }
+    print(json.dumps(results))

@@ -11,6 +11,12 @@ from tests.support import FIXTURES, Judge, verdicts
 FAULTS = sorted((FIXTURES / "faults").glob("*/*__*"))
 
 
+@pytest.fixture(scope="module")
+def portable(twice):
+    with Judge(twice.course, confined=False) as judge:
+        yield judge
+
+
 def name_of(path):
     return f"{path.parent.name}/{path.name}"
 
@@ -28,6 +34,5 @@ def test_in_the_sandbox(twice, path):
 
 
 @pytest.mark.parametrize("path", [p for p in FAULTS if "_confined" not in p.name], ids=name_of)
-def test_the_portable_runner_gives_the_same_verdict(twice, path):
-    with Judge(twice.course, confined=False) as judge:
-        assert_loses_one_case(judge.grade(path), path)
+def test_the_portable_sandbox_gives_the_same_verdict(portable, path):
+    assert_loses_one_case(portable.grade(path), path)

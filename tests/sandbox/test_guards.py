@@ -1,5 +1,8 @@
 """Each guard stops a program that gets through without it, for root and for an ordinary user."""
 
+import json
+from functools import cache
+
 import pytest
 
 from tests.support import FIXTURES, ROOT
@@ -7,10 +10,16 @@ from tests.support import FIXTURES, ROOT
 GUARDS = sorted((FIXTURES / "guards").glob("*/*.*"))
 
 
+@cache
+def attempts(user, folder):
+    return user.run("-m", "tests.sandbox.guards", folder.relative_to(ROOT))
+
+
 @pytest.mark.parametrize("path", GUARDS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_guard(path, user):
-    run = user.run("-m", "tests.sandbox.guards", path.relative_to(ROOT))
-    assert run.stdout.split() == ["False", "True"], run.stderr
+    run = attempts(user, path.parent)
+    assert run.returncode == 0, run.stderr
+    assert json.loads(run.stdout)[path.name] == [False, True]
 
 
 def test_every_limit_holds(user):

@@ -12,7 +12,7 @@ import pytest
 from judge.languages.model import Code, Source
 from judge.languages.program import built
 from judge.sandbox import runtime
-from judge.sandbox.base import open_sandbox
+from judge.sandbox.choice import open_sandbox
 from tests.sandbox.guards import TASK
 from tests.support import TWICE, Judge, verdicts, write
 

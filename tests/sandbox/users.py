@@ -12,7 +12,10 @@ import pytest
 from tests.support import ROOT, environment
 
 NOBODY = 65534
-NEEDED = ("msgspec", "psutil", "charset_normalizer", "yaml", "pyseccomp.py", "*mypyc*.so")
+NEEDED = (
+    *("msgspec", "psutil", "charset_normalizer", "yaml"),
+    *("tree_sitter*", "pyseccomp.py", "*mypyc*.so"),
+)
 
 
 class User:
@@ -26,7 +29,7 @@ class User:
             env=environment(**self.variables),
             capture_output=True,
             text=True,
-            timeout=120,
+            timeout=300,
         )
 
 

@@ -1,4 +1,4 @@
-"""The judge's end of a warm parent."""
+"""Start a warm parent and talk to it. warm_parent.py is the other end."""
 
 import marshal
 import os
@@ -15,20 +15,22 @@ from judge.sandbox.model import REPLIES_VARIABLE, Script
 from judge.sandbox.runtime import clean_environment, python_argv
 
 REPLIES = {REPLIES_VARIABLE: "/dev/fd/3"}
-_END = struct.Struct("i4x5l")
+_EXIT = struct.Struct("i4x5l")
 """The wait status, then the start of a `struct rusage`."""
 
 
-class End(NamedTuple):
+class Exit(NamedTuple):
+    """How a child ended, and what it used."""
+
     status: int
     cpu_seconds: float
     peak_bytes: int
 
 
-class ParentLink:
+class WarmParent:
     """A warm parent keeps one child forked and waiting, and has one at work at a time.
 
-    The kernel ends it when the thread that made this link ends.
+    The kernel ends it when the thread that started it ends.
     """
 
     def __init__(self, script: Script) -> None:
@@ -48,6 +50,7 @@ class ParentLink:
         self.control.send(seccomp.for_parent())
 
     def take_child(self) -> int:
+        """The id of the waiting child, which is the caller's until `await_exit`."""
         # It stays busy for good if it fails, so the next process gets a new parent.
         self.busy = True
         return int.from_bytes(self._receive(4), sys.byteorder)
@@ -58,11 +61,11 @@ class ParentLink:
     def send_command(self, argv: tuple[str, ...], environment: dict[str, str]) -> None:
         self.control.send(marshal.dumps((argv, environment)))
 
-    def await_end(self) -> End:
-        status, *times, peak_kb = _END.unpack_from(self._receive(256))
+    def await_exit(self) -> Exit:
+        status, *times, peak_kb = _EXIT.unpack_from(self._receive(256))
         cpu = times[0] + times[2] + (times[1] + times[3]) / 1e6
         self.busy = False
-        return End(os.waitstatus_to_exitcode(status), cpu, peak_kb * 1024)
+        return Exit(os.waitstatus_to_exitcode(status), cpu, peak_kb * 1024)
 
     def close(self) -> None:
         self.control.close()
