@@ -1,1 +1,4 @@
-"""Find submissions that look alike. Nothing here runs code or touches a score."""
+"""Find submissions that look alike. Nothing here runs code or touches a score.
+
+The steps are `reading`, `normalising`, `index`, `ranking` and `report`.
+"""

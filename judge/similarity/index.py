@@ -1,7 +1,7 @@
 """The fingerprints of one lab in one language, and who else has each.
 
-A fingerprint stands for a run of RUN characters of an outline. Students whose outlines are the
-same are one entry, so a class of like answers costs no more than a class of unlike ones.
+A fingerprint is the hash of a run of RUN characters of normalised code. Students whose normal forms
+are the same are one entry, so a class of like answers costs no more than a class of unlike ones.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from copydetect.utils import hashed_kgrams
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from judge.similarity.outline import Numbers
+from judge.similarity.normalising import Numbers
 
 Mask = NDArray[np.bool_]
 
@@ -23,8 +23,10 @@ _MOST_HOLDERS_READ = 10_000
 """For each entry, which is what keeps the time in step with the size of the class."""
 
 
-class Entry(Struct, frozen=True):
-    prints: Numbers
+class IndexEntry(Struct, frozen=True):
+    """The fingerprints of one normal form."""
+
+    fingerprints: Numbers
     """The fingerprint that starts at each character."""
     left_out: Mask
     """For each character, whether it is starter code or what most of the class has."""
@@ -33,34 +35,36 @@ class Entry(Struct, frozen=True):
 
 
 class Index:
-    def __init__(self, outlines: Sequence[str], students: Sequence[int], given: Sequence[str]):
-        """`students` says how many wrote each of `outlines`. `given` is the starter code."""
-        hashes = [hashed_kgrams(text, RUN).astype(np.int64) for text in (*outlines, *given)]
+    """Finds the entries that share rare fingerprints, without comparing every pair."""
+
+    def __init__(self, texts: Sequence[str], students: Sequence[int], starters: Sequence[str]):
+        """`students` says how many wrote each of `texts`. `starters` are left out."""
+        hashes = [hashed_kgrams(text, RUN).astype(np.int64) for text in (*texts, *starters)]
         known, numbers = np.unique(np.concatenate(hashes), return_inverse=True)
-        prints = np.split(numbers, np.cumsum([len(each) for each in hashes])[:-1])
+        fingerprints = np.split(numbers, np.cumsum([len(each) for each in hashes])[:-1])
         holders = np.zeros(len(known), np.int64)
-        for each, count in zip(prints, students, strict=False):
+        for each, count in zip(fingerprints, students, strict=False):
             holders[each] += count  # Once for each fingerprint, however often it comes.
         size = sum(students)
-        usual = (holders > size / 2) & (holders >= _FEWEST_FOR_COMMON)
-        for each in prints[len(outlines) :]:
-            usual[each] = True
+        common = (holders > size / 2) & (holders >= _FEWEST_FOR_COMMON)
+        for each in fingerprints[len(texts) :]:
+            common[each] = True
         self.entries = [
-            _entry(len(text), each, usual) for text, each in zip(outlines, prints, strict=False)
+            _entry(len(text), each, common) for text, each in zip(texts, fingerprints, strict=False)
         ]
         self.rarity = 1 - np.log(np.maximum(holders - 1, 1)) / np.log(size + 1)
         """1 for a fingerprint that only two students have, and less the more have it."""
         own = np.concatenate([entry.own for entry in self.entries])
-        owners = np.repeat(np.arange(len(outlines)), [len(entry.own) for entry in self.entries])
+        owners = np.repeat(np.arange(len(texts)), [len(entry.own) for entry in self.entries])
         self._owners = owners[np.argsort(own, kind="stable")]
         self._counts = np.bincount(own, minlength=len(known))
         self._starts = np.cumsum(self._counts) - self._counts
 
     def neighbours(self, number: int, most: int) -> list[int]:
         """The entries that have most of this one's rarest fingerprints."""
-        prints = self.entries[number].prints
+        fingerprints = self.entries[number].fingerprints
         # In the order of the code and not of the hashes, which differ from run to run.
-        own, first = np.unique(prints, return_index=True)
+        own, first = np.unique(fingerprints, return_index=True)
         keep = np.isin(own, self.entries[number].own) & (self._counts[own] > 1)
         own = own[keep][np.lexsort((first[keep], self._counts[own[keep]]))]
         counts = self._counts[own]
@@ -80,10 +84,10 @@ def covered(starts: Mask, length: int) -> Mask:
     return np.convolve(starts, np.ones(RUN)) > 0
 
 
-def _entry(length: int, prints: Numbers, usual: Mask) -> Entry:
-    left_out = covered(usual[prints], length)
-    if not len(prints):
-        return Entry(prints, left_out, prints)
+def _entry(length: int, fingerprints: Numbers, common: Mask) -> IndexEntry:
+    left_out = covered(common[fingerprints], length)
+    if not len(fingerprints):
+        return IndexEntry(fingerprints, left_out, fingerprints)
     # A run that only pokes out of the starter code is the same for all who began there.
     mostly_own = np.convolve(~left_out, np.ones(RUN), "valid") > RUN / 2
-    return Entry(prints, left_out, np.unique(prints[mostly_own]))
+    return IndexEntry(fingerprints, left_out, np.unique(fingerprints[mostly_own]))

@@ -8,8 +8,9 @@ import numpy as np
 from copydetect.defaults import DISPLAY_THRESHOLD
 from msgspec import Struct
 
-from judge.similarity.index import RUN, Entry, Index, Mask, covered
-from judge.similarity.work import Work
+from judge.bank.model import Lab
+from judge.similarity.index import RUN, Index, IndexEntry, Mask, covered
+from judge.similarity.reading import Skipped, StudentCode
 
 _CANDIDATES, _PARTNERS = 8, 3
 """For each answer: how many others are compared with it in full, and how many are listed."""
@@ -20,46 +21,59 @@ _LEAST_STRENGTH = 0.15
 
 
 class Side(Struct, frozen=True):
-    work: Work
+    """One student's half of a pair."""
+
+    code: StudentCode
     share: float
     """How much of the code that is not left out is also in the other's."""
     matched: Mask
     left_out: Mask
-    """Both for each character of the outline."""
+    """Both for each character of the normal form."""
 
 
 class Pair(Struct, frozen=True):
+    """Two students whose code looks alike."""
+
     first: Side
     second: Side
     strength: float
-    twins: tuple[Work, ...] = ()
-    """Where the two have the same outline, all others who have it too."""
+    identical: tuple[StudentCode, ...] = ()
+    """Where the two have the same normal form, all other students who have it too."""
 
 
 class Ranking(Struct, frozen=True):
+    """What was found in one lab."""
+
+    lab: Lab
     compared: int
     without_own_code: int
     pairs: list[Pair]
+    skipped: list[Skipped]
 
 
-def rank(works: Sequence[Work], given: Mapping[str, Sequence[str]]) -> Ranking:
-    """`given` has the outlines of the starter code, by language."""
-    languages: dict[str, dict[str, list[Work]]] = defaultdict(lambda: defaultdict(list))
-    for work in works:
-        languages[work.language][work.outline.text].append(work)
+def rank(
+    lab: Lab, read: Sequence[StudentCode | Skipped], starters: Mapping[str, Sequence[str]]
+) -> Ranking:
+    """Compare what was read for `lab`, leaving out `starters`: its starter code by language."""
+    codes = [each for each in read if each.lab == lab.id and isinstance(each, StudentCode)]
+    skipped = [each for each in read if each.lab == lab.id and isinstance(each, Skipped)]
+    languages: dict[str, dict[str, list[StudentCode]]] = defaultdict(lambda: defaultdict(list))
+    for code in codes:
+        languages[code.language][code.normal.text].append(code)
     pairs: list[Pair] = []
-    plain = 0
+    without_own_code = 0
     for language, alike in languages.items():
         groups = list(alike.values())
-        index = Index(list(alike), [len(group) for group in groups], given.get(language, ()))
+        index = Index(list(alike), [len(group) for group in groups], starters.get(language, ()))
         for group, entry in zip(groups, index.entries, strict=True):
-            plain += len(group) if len(entry.own) < _FEWEST_SHARED else 0
+            without_own_code += len(group) if len(entry.own) < _FEWEST_SHARED else 0
         pairs += _pairs(index, groups)
-    pairs.sort(key=lambda p: (-p.strength, p.first.work.student.id, p.second.work.student.id))
-    return Ranking(len(works), plain, pairs)
+    pairs.sort(key=lambda p: (-p.strength, p.first.code.student.id, p.second.code.student.id))
+    return Ranking(lab, len(codes), without_own_code, pairs, skipped)
 
 
-def _pairs(index: Index, groups: Sequence[Sequence[Work]]) -> Iterator[Pair]:
+def _pairs(index: Index, groups: Sequence[Sequence[StudentCode]]) -> Iterator[Pair]:
+    """The pairs worth listing. Each group has the students of one entry of the index."""
     chosen: dict[tuple[int, int], float] = {}
     for one, group in enumerate(groups):
         if len(group) > 1:
@@ -78,7 +92,7 @@ def _pairs(index: Index, groups: Sequence[Sequence[Work]]) -> Iterator[Pair]:
 
 
 def _strength(index: Index, one: int, other: int) -> float:
-    """More for a match that is rare in the class, a large part of both answers, and long."""
+    """Score a match: higher if it is rare in the class, a large part of both, and long."""
     a, b = index.entries[one].own, index.entries[other].own
     shared = np.intersect1d(a, b, assume_unique=True)
     if len(shared) < _FEWEST_SHARED:
@@ -87,7 +101,7 @@ def _strength(index: Index, one: int, other: int) -> float:
     return round(float(index.rarity[shared].sum()) / (sqrt(len(a) * len(b)) + RUN), 9)
 
 
-def _side(work: Work, entry: Entry, other: Entry) -> Side:
+def _side(code: StudentCode, entry: IndexEntry, other: IndexEntry) -> Side:
     shared = np.intersect1d(entry.own, other.own, assume_unique=True)
-    matched = covered(np.isin(entry.prints, shared), len(entry.left_out)) & ~entry.left_out
-    return Side(work, float(matched.sum() / (~entry.left_out).sum()), matched, entry.left_out)
+    matched = covered(np.isin(entry.fingerprints, shared), len(entry.left_out)) & ~entry.left_out
+    return Side(code, float(matched.sum() / (~entry.left_out).sum()), matched, entry.left_out)

@@ -1,5 +1,6 @@
-"""The pairs as a page, as a table and as lines for the terminal."""
+"""Show the pairs: as a page, as a table and as lines for the terminal."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -7,14 +8,15 @@ import numpy as np
 from jinja2 import ChoiceLoader, FileSystemLoader
 from msgspec import Struct
 
-from judge.bank.model import Lab
+from judge.errors import UsageError
 from judge.i18n import N_, _, ngettext, pick
 from judge.intake.students import Student
 from judge.reports.pages import environment
 from judge.reports.scores import Cell, cells_csv
 from judge.reports.wording import one_line, visible
+from judge.sandbox.cleanup import temporary_folder
 from judge.similarity.ranking import Pair, Ranking, Side
-from judge.similarity.work import Skipped
+from judge.similarity.reading import Skipped
 from judge.values import clip
 
 PAGE, TABLE = "similar.html", "similar.csv"
@@ -30,12 +32,6 @@ _MOST_IN_TERMINAL = 10
 _MOST_LINES, _MOST_COLUMNS = 2000, 400
 
 
-class Finding(Struct, frozen=True):
-    lab: Lab
-    ranking: Ranking
-    skipped: Sequence[Skipped]
-
-
 class _Line(Struct, frozen=True):
     kind: str
     """A class of the page's styles."""
@@ -43,42 +39,63 @@ class _Line(Struct, frozen=True):
     text: str
 
 
-def page(findings: Sequence[Finding], top: int) -> bytes:
+def write(out: Path, rankings: Sequence[Ranking], top: int) -> None:
+    """Write the table of all pairs and the page of each lab's first `top`, each file whole."""
+    files = {TABLE: _table(rankings), PAGE: _page(rankings, top)}
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        with temporary_folder(out) as staging:
+            for name, content in files.items():
+                (staging / name).write_bytes(content)
+                os.replace(staging / name, out / name)
+    except (PermissionError, FileExistsError, NotADirectoryError, IsADirectoryError) as error:
+        message = _("{folder}: {reason}. Give --out a folder that you can write in.")
+        raise UsageError(message.format(folder=out, reason=error.strerror)) from error
+
+
+def _page(rankings: Sequence[Ranking], top: int) -> bytes:
     shared = environment()
     assert shared.loader
     loader = ChoiceLoader([FileSystemLoader(Path(__file__).with_name("templates")), shared.loader])
     template = shared.overlay(loader=loader).get_template("similar.html")
-    helpers = {"lines": _lines, "who": _who, "percent": _percent, "twins": _twins, "why": _why}
-    html = template.render(findings=findings, top=top, caution=_(CAUTION), table=TABLE, **helpers)
+    helpers = {
+        "lines": _lines,
+        "who": _who,
+        "percent": _percent,
+        "identical": _identical,
+        "why": _why,
+    }
+    html = template.render(rankings=rankings, top=top, caution=_(CAUTION), table=TABLE, **helpers)
     return html.encode(errors="replace")
 
 
-def table(findings: Sequence[Finding]) -> bytes:
+def _table(rankings: Sequence[Ranking]) -> bytes:
     rows: list[Sequence[Cell]] = [
         ("lab", "rank", "student_a", "name_a", "student_b", "name_b", "percent_a", "percent_b")
     ]
-    for finding in findings:
-        for rank, pair in enumerate(finding.ranking.pairs, 1):
-            a, shares = pair.first.work.student, (_percent(pair.first), _percent(pair.second))
-            for b in (work.student for work in (pair.second.work, *pair.twins)):
-                rows.append((finding.lab.id, rank, a.id, a.name, b.id, b.name, *shares))
+    for ranking in rankings:
+        for rank, pair in enumerate(ranking.pairs, 1):
+            a, shares = pair.first.code.student, (_percent(pair.first), _percent(pair.second))
+            for b in (code.student for code in (pair.second.code, *pair.identical)):
+                rows.append((ranking.lab.id, rank, a.id, a.name, b.id, b.name, *shares))
     return cells_csv(rows)
 
 
-def summary(findings: Sequence[Finding]) -> Iterator[str]:
-    for finding in findings:
-        lab, ranking = finding.lab, finding.ranking
+def summary(rankings: Sequence[Ranking]) -> Iterator[str]:
+    """The lines for the terminal."""
+    for ranking in rankings:
+        lab = ranking.lab
         counts = _("compared: {compared}, pairs that look alike: {pairs}")
         counts = counts.format(compared=ranking.compared, pairs=len(ranking.pairs))
         yield from ("", one_line(f"{pick(lab.title)} ({lab.id}): {counts}"))
         for pair in ranking.pairs[:_MOST_IN_TERMINAL]:
             shares = f"{_percent(pair.first):3}% {_percent(pair.second):3}%"
-            names = (_who(side.work.student) for side in (pair.first, pair.second))
-            yield f"  {shares}  {' ~ '.join(names)}  {_twins(pair)}".rstrip()
+            names = (_who(side.code.student) for side in (pair.first, pair.second))
+            yield f"  {shares}  {' ~ '.join(names)}  {_identical(pair)}".rstrip()
         if len(ranking.pairs) > _MOST_IN_TERMINAL:
             yield "  …"
-        if finding.skipped:
-            yield "  " + _("Not compared: {count}").format(count=len(finding.skipped))
+        if ranking.skipped:
+            yield "  " + _("Not compared: {count}").format(count=len(ranking.skipped))
     yield from ("", _(CAUTION))
 
 
@@ -90,8 +107,8 @@ def _percent(side: Side) -> int:
     return int(100 * side.share)
 
 
-def _twins(pair: Pair) -> str:
-    count = len(pair.twins)
+def _identical(pair: Pair) -> str:
+    count = len(pair.identical)
     message = ngettext(
         "and {count} more student with the same code",
         "and {count} more students with the same code",
@@ -105,9 +122,9 @@ def _why(skipped: Skipped) -> str:
 
 
 def _lines(side: Side) -> Iterator[_Line]:
-    """A line takes the kind of most of its characters."""
-    of = side.work.outline.lines
-    total = sum(source.text.count("\n") + 1 for source in side.work.sources)
+    """A student's lines for the page, each marked as most of its characters are."""
+    of = side.code.normal.lines
+    total = sum(source.text.count("\n") + 1 for source in side.code.sources)
     code, matched, left_out = (
         np.bincount(lines, minlength=total) for lines in (of, of[side.matched], of[side.left_out])
     )
@@ -115,7 +132,7 @@ def _lines(side: Side) -> Iterator[_Line]:
         2 * left_out > code, "usual", np.where(2 * matched > code - left_out, "same", "")
     )
     first = 0
-    for source in side.work.sources:
+    for source in side.code.sources:
         yield _Line("file", "", one_line(source.name))
         cells, start = {line: cell for cell, line in source.cells}, 1
         for number, text in enumerate(source.text.rstrip("\n").split("\n"), 1):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from judge.similarity import ranking, work
+from judge.similarity import ranking, reading
 from tests.similarity.classes import DISGUISED, HONEST, LECTURE, ORIGINAL, pairs, similar
 from tests.support import TWICE
 
@@ -102,7 +102,7 @@ def test_each_answer_is_compared_with_a_few_others_only(tmp_path, monkeypatch):
 
 
 def test_what_is_not_compared_is_listed(tmp_path, monkeypatch):
-    monkeypatch.setattr(work, "MAX_SECONDS", 0.001)
+    monkeypatch.setattr(reading, "MAX_SECONDS", 0.001)
     students = {
         "binary": {"twice.py": b"\0\1\2\0"},
         "long": "x = 1\n" * 40_000,

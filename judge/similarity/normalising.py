@@ -1,4 +1,4 @@
-"""Code without its names, comments and layout, which a copier changes first."""
+"""Normalise code: take away its names, comments and layout, which a copier changes first."""
 
 import builtins
 import re
@@ -25,16 +25,19 @@ _PYTHON = re.compile(
 _THAI = re.compile("[\u0e00-\u0e7f]")
 
 
-class Outline(Struct, frozen=True):
+class NormalForm(Struct, frozen=True):
+    """The normalised text of a student's files."""
+
     text: str
     lines: NDArray[np.int32]
     """For each character, the line that it came from, counted from 0 through all the files."""
 
 
-def outline(language: str, sources: Sequence[Source]) -> Outline:
+def normalise(language: str, sources: Sequence[Source]) -> NormalForm:
+    """Join the files and normalise them, remembering the line of each character."""
     texts, lines, first = [], [], 0
     for source in sources:
-        code = _levelled(language, source.text)
+        code = _prepare(language, source.text)
         # The lexer drops the line ends at the start, and then the offsets would be wrong.
         start = len(code) - len(code.lstrip("\n"))
         text, offsets = filter_code(code[start:], source.name, language)
@@ -43,11 +46,14 @@ def outline(language: str, sources: Sequence[Source]) -> Outline:
         texts.append(text)
         lines.append(first + np.searchsorted(ends, places))
         first += len(ends) + 1
-    return Outline("".join(texts), np.concatenate(lines).astype(np.int32))
+    return NormalForm("".join(texts), np.concatenate(lines).astype(np.int32))
 
 
 def _places(length: int, offsets: Numbers) -> Numbers:
-    """Each row of `offsets` has a place in the outline, and how much was dropped before it."""
+    """The offset in the code of each character of the normal form.
+
+    Each row of `offsets` has a place in the normal form, and how much was dropped before it.
+    """
     kept = np.arange(length)
     if len(offsets) < 2:
         return kept
@@ -57,7 +63,7 @@ def _places(length: int, offsets: Numbers) -> Numbers:
     return places
 
 
-def _levelled(language: str, code: str) -> str:
+def _prepare(language: str, code: str) -> str:
     """Undo the changes that copydetect would still see. Every line keeps its number."""
     code = _THAI.sub("x", code)  # Not every lexer takes a vowel mark for part of a name.
     return _PYTHON.sub(_level, code) if language == "python" else code
