@@ -1,19 +1,6 @@
-"""Which language a file is in."""
+from judge.languages.registry import LANGUAGES
+from judge.languages.registry import language_of as language_of  # moved
 
-from pathlib import PurePath
-
-SUFFIXES = {
-    "python": (".py", ".ipynb"),
-    "java": (".java",),
-    "cpp": (".cpp", ".cc", ".cxx", ".c++"),
-}
-"""Each language is the `LANGUAGE` of `judge.languages.<name>.language`."""
-
-HEADER_SUFFIXES = (".h", ".hpp", ".hh")
-"""Files that are only ever helpers."""
-LANGUAGE_NAMES = {"python": "Python", "java": "Java", "cpp": "C++"}
-
-
-def language_of(file_name: str) -> str | None:
-    suffix = PurePath(file_name).suffix.lower()
-    return next((name for name, suffixes in SUFFIXES.items() if suffix in suffixes), None)
+SUFFIXES = {name: each.suffixes for name, each in LANGUAGES.items()}  # moved: use LANGUAGES
+HEADER_SUFFIXES = LANGUAGES["cpp"].header_suffixes  # moved: use is_header
+LANGUAGE_NAMES = {name: each.title for name, each in LANGUAGES.items()}  # moved: use LANGUAGES

@@ -5,29 +5,19 @@ import re
 
 from judge.bank.document import Node
 from judge.i18n import _
-from judge.suffixes import SUFFIXES
+from judge.languages.registry import LANGUAGES
 
-COUNTERPARTS = {
-    "ValueError": ("IllegalArgumentException", "std::invalid_argument"),
-    "TypeError": ("IllegalArgumentException", "std::invalid_argument"),
-    "IndexError": ("IndexOutOfBoundsException", "std::out_of_range"),
-    "KeyError": ("NoSuchElementException", "std::out_of_range"),
-    "ZeroDivisionError": ("ArithmeticException", "std::domain_error"),
-    "OverflowError": ("ArithmeticException", "std::overflow_error"),
-    "ArithmeticError": ("ArithmeticException", "std::domain_error"),
-    "RuntimeError": ("IllegalStateException", "std::runtime_error"),
-    "FileNotFoundError": ("IOException", "std::runtime_error"),
-    "AssertionError": ("AssertionError", "std::logic_error"),
-    "Exception": ("Exception", "std::exception"),
+COUNTERPARTS = {  # moved: use LANGUAGES[language].exceptions
+    name: tuple(LANGUAGES[each].exceptions.get(name, name) for each in ("java", "cpp"))
+    for name in LANGUAGES["cpp"].exceptions
 }
-"""In Java and in C++. Any other exception has the same name in every language."""
 _NAME = r"(?a)[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*"
 _BUILT_IN = {name.lower(): name for name in vars(builtins) if name.endswith(("Error", "Exception"))}
 
 
 def usual_names(name: str) -> dict[str, str]:
-    java, cpp = COUNTERPARTS.get(name, (name, name))
-    return {"python": name, "java": java, "cpp": cpp}
+    """What each language calls the exception that a bank calls `name`."""
+    return {language: each.exceptions.get(name, name) for language, each in LANGUAGES.items()}
 
 
 def bare(name: str) -> str:
@@ -55,6 +45,6 @@ def read_raises(node: Node) -> dict[str, dict[str, str]]:
         return {name: usual_names(name) for name in map(read_name, node.one_or_more())}
     return {
         read_name(key): usual_names(read_name(key))
-        | {language: read_name(own) for language, own in value.fields((), SUFFIXES).items()}
+        | {language: read_name(own) for language, own in value.fields((), LANGUAGES).items()}
         for key, value in node.entries().values()
     }

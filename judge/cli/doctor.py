@@ -5,11 +5,11 @@ from argparse import Namespace
 
 from judge.grading.selftest import try_language, try_protections
 from judge.i18n import _
+from judge.languages.registry import LANGUAGES
 from judge.reports.terminal import Ink
 from judge.reports.wording import error_line, sentence
 from judge.sandbox.base import open_sandbox
 from judge.sandbox.support import obstacle
-from judge.suffixes import SUFFIXES
 
 
 def run(options: Namespace) -> int:
@@ -29,7 +29,7 @@ def run(options: Namespace) -> int:
             healthy = healthy and held
             print(f"  {ink.mark(held)} {_(name)}", flush=True)
         print(_("Languages:"))
-        for name in SUFFIXES:
+        for name in LANGUAGES:
             problem = try_language(sandbox, name)
             healthy = healthy and (problem is None or problem.code == "tool_missing")
             why = f": {sentence(problem)} {error_line(problem)}".rstrip() if problem else ""

@@ -5,8 +5,8 @@ import re
 import signal
 from typing import Any
 
-from judge.languages.model import Code
-from judge.languages.replies import Error
+from judge.languages.model import NOT_WRITTEN, Code
+from judge.languages.protocol import Error
 from judge.notes import Note
 from judge.results import Verdict
 from judge.sandbox.model import Breach, Limits
@@ -20,8 +20,6 @@ _ERROR_VERDICTS: dict[str, Verdict] = {
     "missing_function": "compile_error",
     "syntax": "compile_error",
 }
-NOT_WRITTEN = "not written yet"
-"""The message of what a starter file raises."""
 _SIGNALS = {int(number): number.name for number in signal.Signals}
 
 

@@ -1,20 +1,18 @@
-"""What a language is given, and what it gives back."""
+"""What a language is given to build and run, and what it gives back."""
 
-from abc import ABC, abstractmethod
-from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
-from judge.languages.data import Data
+from judge.languages.registry import DEFAULT_LANGUAGE
 from judge.notes import Note
 from judge.results import Verdict
-from judge.sandbox.base import Sandbox
 from judge.sandbox.model import Limits
 from judge.values import Type
 
-if TYPE_CHECKING:
-    from judge.languages.program import Program
+NOT_WRITTEN = "not written yet"
+"""The message of what a starter file raises."""
 
 
 class Source(Struct, frozen=True):
@@ -41,7 +39,20 @@ class Signature(Struct, frozen=True):
     require: tuple[str, ...] = ()
 
 
+class Data(Struct, frozen=True):
+    """A lab's data files, which a program finds beside its code and where it runs."""
+
+    folder: Path
+    names: tuple[str, ...]
+    """Paths from `folder`, with forward slashes."""
+    megabytes: int
+    linked: bool
+    """A link is enough where the sandbox keeps its target from being changed."""
+
+
 class Task(Struct, frozen=True):
+    """What a submission is built for."""
+
     functions: tuple[Signature, ...]
     limits: Limits
     runs_main: bool = False
@@ -49,7 +60,7 @@ class Task(Struct, frozen=True):
     common_names: bool = False
     """Supply the imports and includes that LeetCode does."""
     packages: tuple[str, ...] = ()
-    """Third-party packages that Python code is promised."""
+    """Third-party packages that the code is promised."""
     allowed: tuple[str, ...] | None = None
     """The only ones that it may use, if there is such a list."""
     data: Data | None = None
@@ -88,9 +99,18 @@ class Outcome(Struct, frozen=True):
     stderr: bytes = b""
     cpu_seconds: float = 0
     slept_seconds: float = 0
-    language: str = "python"
+    language: str = DEFAULT_LANGUAGE
     raised: tuple[str, ...] = ()
     """The class of the exception that the code itself let out, and then its base classes."""
+
+
+class Mutant(Struct, frozen=True):
+    """A solution's `text` with one small wrong edit, of `line` from `before` to `after`."""
+
+    line: int
+    before: str
+    after: str
+    text: str
 
 
 class Unusable(Exception):
@@ -100,24 +120,3 @@ class Unusable(Exception):
         super().__init__(problem)
         self.problem = problem
         self.outcome = Outcome(failure=verdict, problem=problem)
-
-
-class Language(ABC):
-    @abstractmethod
-    def definitions(self, text: str) -> set[str]:
-        """The functions that `text` defines, by a search that works on broken code too."""
-
-    @abstractmethod
-    def mentions(self, text: str) -> set[str]:
-        """Names by which `text` may be using a neighbouring file (its stem) or folder."""
-
-    @abstractmethod
-    def build(self, code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> "Program":
-        """Compile once, confined. `resources` is closed when the program is no longer needed.
-
-        Raises Unusable for the student's fault and JudgeFault for ours, such as a missing tool.
-        """
-
-    @abstractmethod
-    def sample(self) -> Source:
-        """A file that defines `twice(n)`, with which `doctor` tries this language."""

@@ -1,18 +1,22 @@
 """A built submission, which runs lists of steps through its language's harness."""
 
+import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from itertools import accumulate, pairwise
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from judge.languages import failures
+from judge.languages.base import language
 from judge.languages.failures import Failure
-from judge.languages.model import Call, Code, Outcome, RunMain, Step, Task
-from judge.languages.registry import language
-from judge.languages.replies import Error, Reply, read_reply
+from judge.languages.model import NOT_WRITTEN, Call, Code, Data, Outcome, RunMain, Step, Task
+from judge.languages.protocol import Error, Reply, read_reply
+from judge.languages.registry import LANGUAGES
 from judge.notes import Note
 from judge.sandbox import scratch
 from judge.sandbox.base import Box, Sandbox
@@ -22,7 +26,6 @@ from judge.values import MAIN, clip
 
 _NOT_RAISED = ("recursion", "signature", "exit", "syntax")
 """Failures that only happen to be exceptions in one language."""
-_FILE_NOT_FOUND = ("FileNotFoundError", "FileNotFoundException", "NoSuchFileException")
 
 
 class Program(ABC):
@@ -47,7 +50,7 @@ class Program(ABC):
         self._functions = {function.name: function for function in task.functions}
         self._process: Process | None = None
         if task.data:
-            task.data.install(box)
+            _copy(task.data, box.files)  # These replace any that the student handed in.
 
     @abstractmethod
     def start(self, stdin: bytes | None, nonce: int) -> Process:
@@ -151,9 +154,13 @@ class Program(ABC):
             scratch.empty(self.box.scratch)
         if not (data := self.task.data):
             return limits
-        data.furnish(self.box)
-        room = 0 if data.linked else data.megabytes
-        return replace(limits, scratch_mb=limits.scratch_mb + room)
+        if not data.linked:
+            _copy(data, self.box.scratch)
+            return replace(limits, scratch_mb=limits.scratch_mb + data.megabytes)
+        for top in {name.partition("/")[0] for name in data.names}:
+            with suppress(FileExistsError):
+                (self.box.scratch / top).symlink_to(self.box.files / top)
+        return limits
 
     def _ask(self, request: bytes, limits: Limits) -> Turn:
         if self._process is None:
@@ -186,7 +193,8 @@ class Program(ABC):
         )
 
     def _explain_error(self, function: str, error: Error) -> Failure:
-        if self.task.data and error.type in _FILE_NOT_FOUND and error.kind == "other":
+        missing_file = error.type in LANGUAGES[self.code.language].missing_file_errors
+        if self.task.data and missing_file and error.kind == "other":
             verdict, note = failures.of_error(error, self.code)
             names = clip(", ".join(self.task.data.names), 200)
             return verdict, Note("data_not_found", note.params | {"names": names})
@@ -196,14 +204,25 @@ class Program(ABC):
         return failures.missing_function(function, defined - self._functions.keys())
 
 
+def _copy(data: Data, target: Path) -> None:
+    for name in data.names:
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(data.folder / name, target / name)
+
+
 def _is_raised(error: Error) -> bool:
     """Whether it can be an answer, which a starter file's own exception never is."""
-    return error.kind not in _NOT_RAISED and error.message != failures.NOT_WRITTEN
+    return error.kind not in _NOT_RAISED and error.message != NOT_WRITTEN
 
 
 @contextmanager
 def built(code: Code, task: Task, sandbox: Sandbox) -> Iterator[Program]:
+    """Compile once, confined, with the `build` of the language's `program.py`.
+
+    Raises Unusable for the student's fault and JudgeFault for ours, such as a missing tool.
+    """
+    build = import_module(f"judge.languages.{code.language}.program").build
     with ExitStack() as resources:
-        program = language(code.language).build(code, task, sandbox, resources)
+        program: Program = build(code, task, sandbox, resources)
         resources.callback(program.restart)
         yield program

@@ -1,12 +1,39 @@
-"""The languages of `judge.suffixes`, each imported only when a file needs it."""
+"""The languages that there are, and which of them a file is in. Every command imports this."""
 
-from functools import cache
 from importlib import import_module
+from pathlib import PurePath
+from typing import Any
 
-from judge.languages.model import Language
+from judge.languages.description import Description
+
+_FOLDERS = ("python", "java", "cpp")
+
+LANGUAGES: dict[str, Description] = {
+    name: import_module(f"judge.languages.{name}.description").DESCRIPTION for name in _FOLDERS
+}
+DEFAULT_LANGUAGE = _FOLDERS[0]
+"""The likeliest one, in which a lab's reference solution is looked for first."""
+RULE_LANGUAGES = tuple(name for name, each in LANGUAGES.items() if each.rule_constructs)
+"""Those in which a lab's `rules` and `packages` can be checked."""
+
+_BY_SUFFIX = {suffix: name for name, each in LANGUAGES.items() for suffix in each.suffixes}
+_BY_HEADER = {suffix: name for name, each in LANGUAGES.items() for suffix in each.header_suffixes}
+_NOTEBOOKS = tuple(suffix for each in LANGUAGES.values() for suffix in each.notebook_suffixes)
 
 
-@cache
-def language(name: str) -> Language:
-    found: Language = import_module(f"judge.languages.{name}.language").LANGUAGE
-    return found
+def language_of(file_name: str, headers: bool = False) -> str | None:
+    """The language of a file that can be an answer or, with `headers`, of a header too."""
+    suffix = PurePath(file_name).suffix.lower()
+    return _BY_SUFFIX.get(suffix) or (_BY_HEADER.get(suffix) if headers else None)
+
+
+def is_header(file_name: str) -> bool:
+    return PurePath(file_name).suffix.lower() in _BY_HEADER
+
+
+def is_notebook(file_name: str) -> bool:
+    return file_name.lower().endswith(_NOTEBOOKS)
+
+
+def language(name: str) -> Any:  # moved: import it from judge.languages.base, and drop Any
+    return import_module("judge.languages.base").language(name)

@@ -9,24 +9,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from judge.errors import JudgeFault
+from judge.languages.description import Tool
 from judge.sandbox.base import Sandbox
 from judge.sandbox.janitor import temporary_folder
 from judge.sandbox.windows import plainly_named
 
-_PACKAGES_ELSEWHERE = {
-    ("win32", "javac"): "OpenJDK",
-    ("win32", "g++"): "MinGW-w64",
-    ("darwin", "javac"): "OpenJDK",
-    ("darwin", "g++"): "Xcode Command Line Tools",
-}
 
-
-def find(tool: str, package: str) -> Path:
-    """`package` is Debian's name for what holds the tool."""
-    found = shutil.which(tool)
+def find(tool: Tool) -> Path:
+    found = shutil.which(tool.command)
     if not found:
-        package = _PACKAGES_ELSEWHERE.get((sys.platform, tool), package)
-        raise JudgeFault("tool_missing", {"tool": tool, "package": package})
+        package = tool.installers.get(sys.platform, tool.installers["linux"])
+        raise JudgeFault("tool_missing", {"tool": tool.command, "package": package})
     return Path(found)
 
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from judge.languages.base import read_source
 from judge.languages.model import Unusable
-from judge.languages.source import read_source
 from tests.support import ROOT, codes, write
 
 RIGHT = "def twice(n):\n    return 2 * n"

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from judge.errors import JudgeFault
 from judge.languages import toolchain
+from judge.languages.cpp.description import GXX
 from judge.sandbox.base import Box, Sandbox
 from judge.sandbox.model import Access, Executable, Limits, Turn
 from judge.sandbox.process import Process
@@ -44,7 +45,7 @@ _ENVIRONMENT = {"LC_ALL": "C", "CCACHE_DISABLE": "1"}
 class Compiler:
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
-        self._tool = toolchain.find("g++", "g++")
+        self._tool = toolchain.find(GXX)
         self._prefix = self._tool.resolve().parents[1]
         self.libraries = (str(self._prefix / "lib"), str(self._prefix / "lib64"))
         self.harness = self._cached("harness", self._build_harness)

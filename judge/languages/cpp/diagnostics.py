@@ -9,7 +9,7 @@ from judge.languages import failures
 from judge.languages.cpp import glue
 from judge.languages.cpp.preprocessor import included
 from judge.languages.model import Code
-from judge.languages.replies import Error
+from judge.languages.protocol import Error
 from judge.notes import Note
 
 _ERROR = re.compile(r"(?:^|: )(?:fatal )?error: (.*)|: ((?:undefined|multiple) [rd]e.*)", re.I)

@@ -1,26 +1,25 @@
-"""C++, through g++ or a clang that answers to that name."""
+"""C++ source: its names and starter files."""
 
-import os
 import re
-from contextlib import ExitStack
-from pathlib import Path, PurePosixPath
+from collections.abc import Sequence
+from pathlib import PurePosixPath
 
-from msgspec.structs import replace
-
-from judge.errors import JudgeFault
-from judge.languages.cpp import builder
-from judge.languages.cpp.compiler import EXECUTABLE, Compiler, broken
+from judge.languages.base import Language, Stub
+from judge.languages.cpp.compiler import Compiler
 from judge.languages.cpp.outline import outline
-from judge.languages.cpp.program import CppProgram
-from judge.languages.model import Code, Language, Source, Task
-from judge.languages.program import Program
+from judge.languages.model import NOT_WRITTEN, Source
 from judge.sandbox.base import Sandbox
-from judge.sandbox.model import Access
+from judge.values import Type
 
-_SOUND = Code("cpp", Source("sound.cpp", "#include <climits>\n#include <new>\nint main() {}\n"))
+_TYPES = {"bool": "bool", "int": "int", "float": "double", "str": "string"}
+_TYPES |= {"list": "vector", "tuple": "pair", "dict": "map"}
+_HEADERS = ("iostream", "map", "stdexcept", "string", "utility", "vector")
+_STARTER_TOP = "".join(f"#include <{name}>\n" for name in _HEADERS) + "using namespace std;\n"
 
 
 class Cpp(Language):
+    sample = Source("sample.cpp", "long long twice(long long n) { return 2 * n; }\n")
+
     def definitions(self, text: str) -> set[str]:
         return {found.name for found in outline(text).definitions}
 
@@ -28,32 +27,24 @@ class Cpp(Language):
         paths = (re.split(r"[/\\]", name) for name in outline(text).includes)
         return {PurePosixPath(parts[-1]).stem for parts in paths}
 
-    def build(self, code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Program:
-        tools = Compiler(sandbox)
-        # A compiler that is not the system's keeps its libraries beside itself.
-        access = Access(read=tools.libraries, execute=(str(tools.harness),))
-        box = resources.enter_context(sandbox.box(access))
-        binary = box.files / f"labjudge-program{EXECUTABLE}"
-        try:
-            built = builder.build(tools, code, task, binary)
-        except builder.Rejected:
-            _prove_compiler(tools, task, binary)
-            raise
-        for file in (binary, tools.harness / f"host{EXECUTABLE}"):
-            if not os.access(file, os.X_OK):
-                raise JudgeFault("system", {"detail": f"{file.parent}: noexec"})
-        return CppProgram(code, task, box, tools, binary, built)
+    def functions_starter(self, stem: str, stubs: Sequence[Stub]) -> str:
+        return _STARTER_TOP + "".join(
+            f"\n{stub.typed_heading(_spell, 'long long')} {{\n"
+            f"{stub.commented('    // ')}"
+            f'    throw logic_error("{NOT_WRITTEN}");\n'
+            "}\n"
+            for stub in stubs
+        )
 
-    def sample(self) -> Source:
-        return Source("sample.cpp", "long long twice(long long n) { return 2 * n; }\n")
+    def program_starter(self, stem: str, comment: str) -> str:
+        return f"{_STARTER_TOP}\nint main() {{\n    // {comment}\n}}\n"
+
+    def build_caches(self, sandbox: Sandbox) -> None:
+        Compiler(sandbox).precompiled  # noqa: B018 - built on first use
 
 
-def _prove_compiler(tools: Compiler, task: Task, output: Path) -> None:
-    """A failure is the student's only if sound code builds."""
-    try:
-        builder.build(tools, _SOUND, replace(task, common_names=False), output)
-    except builder.Rejected as rejected:
-        raise broken(rejected.turn) from None
+def _spell(kind: Type) -> str:
+    return _TYPES[kind.name] + (f"<{', '.join(map(_spell, kind.of))}>" if kind.of else "")
 
 
 LANGUAGE = Cpp()

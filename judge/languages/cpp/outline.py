@@ -10,7 +10,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.languages.cpp.preprocessor import Directives
-from judge.languages.cpp.preprocessor import included as included  # moved
 
 if TYPE_CHECKING:
     from tree_sitter import Node

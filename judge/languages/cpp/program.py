@@ -1,25 +1,29 @@
-"""A compiled C++ submission: how it is started and asked, and how its errors are placed."""
+"""Build a C++ submission, run steps on it, and find the lines of its errors."""
 
+import os
 import re
 import shutil
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.languages import failures, wire
-from judge.languages.cpp.builder import Built
-from judge.languages.cpp.compiler import EXECUTABLE, LIMITS, Compiler
+from judge.errors import JudgeFault
+from judge.languages import failures, protocol
+from judge.languages.cpp import builder
+from judge.languages.cpp.compiler import EXECUTABLE, LIMITS, Compiler, broken
 from judge.languages.failures import Failure
-from judge.languages.model import Call, Code, Outcome, Step, Task
+from judge.languages.model import Call, Code, Outcome, Source, Step, Task
 from judge.languages.program import Program
-from judge.languages.replies import Error
+from judge.languages.protocol import Error
 from judge.notes import Note
-from judge.sandbox.base import Box
+from judge.sandbox.base import Box, Sandbox
 from judge.sandbox.model import MB, Access, Executable, Limits
 from judge.sandbox.process import Process
 from judge.values import Type
 
+_SOUND = Code("cpp", Source("sound.cpp", "#include <climits>\n#include <new>\nint main() {}\n"))
 _PROGRAM_STACK_MB = 64
 _FUNCTION_STACK_MB = 16
 """Twice what Linux gives at home. An endless recursion has to fill it on each of many inputs."""
@@ -35,9 +39,34 @@ _LASTING = re.compile(
 """Calls that change the process itself, which loading the code afresh does not undo."""
 
 
-class CppProgram(Program):
+def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Program:
+    tools = Compiler(sandbox)
+    # A compiler that is not the system's keeps its libraries beside itself.
+    access = Access(read=tools.libraries, execute=(str(tools.harness),))
+    box = resources.enter_context(sandbox.box(access))
+    binary = box.files / f"labjudge-program{EXECUTABLE}"
+    try:
+        built = builder.build(tools, code, task, binary)
+    except builder.Rejected:
+        _prove_compiler(tools, task, binary)
+        raise
+    for file in (binary, tools.harness / f"host{EXECUTABLE}"):
+        if not os.access(file, os.X_OK):
+            raise JudgeFault("system", {"detail": f"{file.parent}: noexec"})
+    return _CppProgram(code, task, box, tools, binary, built)
+
+
+def _prove_compiler(tools: Compiler, task: Task, output: Path) -> None:
+    """A failure is the student's only if sound code builds."""
+    try:
+        builder.build(tools, _SOUND, replace(task, common_names=False), output)
+    except builder.Rejected as rejected:
+        raise broken(rejected.turn) from None
+
+
+class _CppProgram(Program):
     def __init__(
-        self, code: Code, task: Task, box: Box, tools: Compiler, binary: Path, built: Built
+        self, code: Code, task: Task, box: Box, tools: Compiler, binary: Path, built: builder.Built
     ) -> None:
         super().__init__(code, task, box)
         self._tools, self._binary, self._built = tools, binary, built
@@ -57,7 +86,7 @@ class CppProgram(Program):
     def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
         number = [*self._functions].index(step.function)
         types = "".join(_letters(kind) for _, kind in self._functions[step.function].params)
-        body = wire.step("call", nonce, more, [number, types, *step.args])
+        body = protocol.step_tokens("call", nonce, more, [number, types, *step.args])
         return b"%d\n%s" % (len(body), body)
 
     def run(self, steps: Sequence[Step], limits: Limits, nonce: int = 0) -> list[Outcome]:

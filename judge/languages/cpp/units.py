@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from judge.languages.cpp.outline import Definition, outline
 from judge.languages.model import Code, Source
-from judge.suffixes import language_of
+from judge.languages.registry import language_of
 
 
 def separate_helpers(code: Code) -> list[Source]:

@@ -7,17 +7,17 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from judge.languages import wire
+from judge.languages import protocol
 from judge.languages.java.jdk import OWN_WORK, SHORT_LIVED, broken, open_jdk
+from judge.languages.java.language import LANGUAGE
 from judge.languages.model import Source, Unusable
-from judge.languages.replies import Error, read_reply
+from judge.languages.protocol import Error, read_reply
 from judge.notes import Note
 from judge.sandbox.base import Sandbox
 from judge.sandbox.model import Limits, Turn
 from judge.sandbox.process import Process
 
 LIMITS = Limits(cpu_seconds=10, sleep_seconds=30, memory_mb=1024)
-SAMPLE = Source("Sample.java", "class Sample { static long twice(long n) { return 2 * n; } }\n")
 _HEAP = ("-Xmx512m", "-Xms64m")
 _USUAL_PACKAGE = re.compile(r"\bjava\.(?:lang|util)\.(?=[A-Z])")
 
@@ -60,7 +60,7 @@ class Compiler:
         self._server = server = self._box.start(command, LIMITS)
         # Added after the start, so that it is done before the server's parent is closed.
         self._sandbox.resources.callback(self._stop)
-        if not _compiled(turn := server.ask(_request([SAMPLE]), OWN_WORK)):
+        if not _compiled(turn := server.ask(_request([LANGUAGE.sample]), OWN_WORK)):
             self._stop()
             raise broken(turn)
         return server
@@ -78,7 +78,7 @@ def _compiled(turn: Turn) -> bool:
 
 def _request(sources: Sequence[Source]) -> bytes:
     files = [(source.name, (_identifier(source.name), source.text)) for source in sources]
-    return wire.encode([files])
+    return protocol.tokens([files])
 
 
 def _identifier(file_name: str) -> str:

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from judge.errors import JudgeFault
 from judge.languages import toolchain
+from judge.languages.java.description import JAVAC
 from judge.sandbox.base import Box, Sandbox
 from judge.sandbox.model import Access, Executable, Limits, Turn
 from judge.values import clip
@@ -18,7 +19,6 @@ OWN_WORK = Limits(cpu_seconds=60, sleep_seconds=30, memory_mb=1024)
 SHORT_LIVED = ("-XX:TieredStopAtLevel=1",)
 """javac never runs long enough to repay the optimising compiler."""
 
-_PACKAGE = "default-jdk"
 _HARNESS = Path(__file__).with_name("harness")
 # Debian keeps these in /etc, behind links.
 _SETTINGS = ("lib/jvm.cfg", "lib/security/*", "conf/*.properties", "conf/security/**/*.*")
@@ -53,7 +53,7 @@ class Jdk(Struct, frozen=True):
 
 
 def open_jdk(sandbox: Sandbox) -> Jdk:
-    home = _home(toolchain.find("javac", _PACKAGE))
+    home = _home(toolchain.find(JAVAC))
     java = Path(shutil.which("java", path=home / "bin") or "")
     links = {str(path.resolve()) for pattern in _SETTINGS for path in home.glob(pattern)}
     access = Access(read=(str(home), *sorted(links)), execute=(str(java),))
@@ -94,7 +94,9 @@ def _home(javac: Path) -> Path:
         if found := re.search(r"java\.home = (.+)", said):
             home = Path(found[1])
     if not _is_modern_jdk(home):
-        raise JudgeFault("tool_missing", {"tool": "javac 11+", "package": _PACKAGE})
+        raise JudgeFault(
+            "tool_missing", {"tool": "javac 11+", "package": JAVAC.installers["linux"]}
+        )
     return home
 
 

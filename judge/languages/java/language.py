@@ -1,120 +1,61 @@
-"""Java: compile in a warm javac, then call the classes through a fresh loader for each input."""
+"""Java source: its names and starter files."""
 
+import re
 from collections.abc import Sequence
-from contextlib import ExitStack
-from typing import Any
 
-from msgspec.structs import replace
-
-from judge.languages import failures, wire
+from judge.languages.base import Language, Stub
 from judge.languages.java import sources
-from judge.languages.java.compiler import SAMPLE, Compiler, compiler_of
-from judge.languages.java.jdk import OWN_WORK, Jdk, broken
-from judge.languages.model import Call, Code, Language, Source, Task, Unusable
-from judge.languages.program import Program
-from judge.languages.replies import Error
-from judge.sandbox.base import Box, Sandbox
-from judge.sandbox.model import Executable, Limits
-from judge.sandbox.process import Process
-from judge.suffixes import language_of
+from judge.languages.model import NOT_WRITTEN, Source
 from judge.values import Type
 
-_BUNDLE = "labjudge-classes"
-_NURSERY_MB = 16
-"""On top of the lab's memory, so that one array may fill all of that."""
-_JVM_MB = 128
-_JVM_THREADS = 16
-_JVM_SECONDS = 0.3
-"""For loading and compiling the parts of the JDK that a program is the first to use."""
+_SCALARS = {"bool": "boolean", "int": "int", "float": "double", "str": "String"}
+_BOXED = {"bool": "Boolean", "int": "Integer", "float": "Double", "str": "String"}
+_GENERICS = {"list": "List", "tuple": "Map.Entry", "dict": "Map"}
 
 
 class Java(Language):
+    sample = Source("Sample.java", "class Sample { static long twice(long n) { return 2 * n; } }\n")
+
     def definitions(self, text: str) -> set[str]:
         return sources.methods(text)
 
     def mentions(self, text: str) -> set[str]:
         return sources.foreign_names(text)
 
-    def build(self, code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Program:
-        compiler = compiler_of(sandbox)
-        classes = _compile(compiler, code, task)
-        if isinstance(classes, Error):
-            raise Unusable(failures.of_error(classes, code)[1])
-        box = resources.enter_context(sandbox.box(compiler.jdk.access))
-        box.write(_BUNDLE, classes)
-        for helper in code.helpers:
-            if not language_of(helper.name):
-                box.write(helper.name, helper.text.encode())
-        program = _JavaProgram(code, task, box, compiler.jdk)
-        if task.runs_main:
-            # Later, a JVM that cannot start would look like a program that failed.
-            program.start(None, 0).close()
-        return program
+    def functions_starter(self, stem: str, stubs: Sequence[Stub]) -> str:
+        methods = (
+            f"    public static {stub.typed_heading(_spell, 'long')} {{\n"
+            f"{stub.commented('        // ')}"
+            f'        throw new UnsupportedOperationException("{NOT_WRITTEN}");\n'
+            "    }\n"
+            for stub in stubs
+        )
+        return _class(stem, "\n".join(methods))
 
-    def sample(self) -> Source:
-        return SAMPLE
-
-
-def _compile(compiler: Compiler, code: Code, task: Task) -> bytes | Error:
-    files = sources.needed(code)
-    if not task.runs_main:
-        files = [*map(sources.with_void_main, files)]
-    if task.common_names:
-        classes = compiler.compile(sources.with_common_names(files))
-        # A supplied name may clash with one that the student imports.
-        if not (isinstance(classes, Error) and "is ambiguous" in classes.message):
-            return classes
-    return compiler.compile(files)
-
-
-class _JavaProgram(Program):
-    process_per_case = False
-
-    def __init__(self, code: Code, task: Task, box: Box, jdk: Jdk) -> None:
-        super().__init__(code, task, box)
-        self._jdk = jdk
-
-    def allowance(self, limits: Limits) -> Limits:
-        return replace(
-            limits,
-            cpu_seconds=limits.cpu_seconds + _JVM_SECONDS,
-            memory_mb=limits.memory_mb + _NURSERY_MB + _JVM_MB,
-            threads=limits.threads + _JVM_THREADS,
+    def program_starter(self, stem: str, comment: str) -> str:
+        return _class(
+            stem,
+            "    public static void main(String[] args) {\n"
+            "        Scanner in = new Scanner(System.in);\n"
+            f"        // {comment}\n"
+            "    }\n",
         )
 
-    def start(self, stdin: bytes | None, nonce: int) -> Process:
-        limits = self.allowance(self.task.limits)
-        if stdin is not None:
-            return self.box.start(self._command("WholeProgram"), limits, stdin)
-        functions = [
-            _shape(function.name, [function.returns, *(kind for _, kind in function.params)])
-            for function in self.task.functions
-        ]
-        with ExitStack() as on_failure:
-            process = on_failure.enter_context(self.box.start(self._command("StepServer"), limits))
-            # This turn runs no student code, and takes the cost of the JVM's start.
-            turn = process.ask(wire.encode([functions]), OWN_WORK)
-            if turn.reply is None or turn.breach:
-                raise broken(turn)
-            on_failure.pop_all()
-        return process
-
-    def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
-        number = [*self._functions].index(step.function)
-        return wire.step("call", nonce, more, [number, *step.args])
-
-    def _command(self, main_class: str) -> Executable:
-        heap = f"{self.task.limits.memory_mb + _NURSERY_MB}m"
-        return self._jdk.command(
-            self.box,
-            *(f"-Xms{heap}", f"-Xmx{heap}", f"-Xmn{_NURSERY_MB}m"),
-            f"labjudge.{main_class}",
-            *(str(self.box.files / _BUNDLE), str(self.box.files)),
-        )
+    def file_stem(self, wanted: str) -> str:
+        name = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", wanted))
+        return name if name.isidentifier() else f"Lab{name}"
 
 
-def _shape(name: str, parts: Sequence[Type]) -> tuple[str, list[Any]]:
-    return name, [_shape(part.name, part.of) for part in parts]
+def _class(name: str, members: str) -> str:
+    return f"import java.util.*;\n\npublic class {name} {{\n{members}}}\n"
+
+
+def _spell(kind: Type, boxed: bool = False) -> str:
+    if not kind.of:
+        return (_BOXED if boxed else _SCALARS)[kind.name]
+    if kind.name == "list" and "<" not in (item := _spell(kind.of[0])):
+        return f"{item}[]"
+    return f"{_GENERICS[kind.name]}<{', '.join(_spell(part, boxed=True) for part in kind.of)}>"
 
 
 LANGUAGE = Java()

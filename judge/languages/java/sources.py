@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.languages.model import Code, Source
-from judge.suffixes import language_of
+from judge.languages.registry import language_of
 
 _NAME = r"[\w$\u0e00-\u0e7f]+"  # To `re`, Thai vowel and tone marks are not letters.
 _NOT_CODE = re.compile(

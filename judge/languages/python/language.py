@@ -1,210 +1,95 @@
-"""Python: compile once in the sandbox, then run the bytecode in forks of a warm parent."""
+"""Python source: its names, starter files, notebooks, mutants and packages."""
 
 import re
-from contextlib import ExitStack
-from typing import Any
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from importlib.machinery import PathFinder
 
-import msgspec
-from msgspec import Struct
-from msgspec.structs import replace
+from judge.errors import JudgeFault
+from judge.i18n import _
+from judge.languages.base import Language, ProtectionTargets, ProtectionTrial, Stub, UnknownWord
+from judge.languages.model import NOT_WRITTEN, Mutant, Source
+from judge.languages.python import protections, rule_words
+from judge.languages.registry import is_notebook
+from judge.sandbox.base import Sandbox
+from judge.sandbox.model import Script
+from judge.sandbox.runtime import site_folders
 
-from judge.languages import failures
-from judge.languages.model import Call, Code, Language, Signature, Source, Task, Unusable
-from judge.languages.program import Program
-from judge.languages.python import rules
-from judge.languages.python.harness.channel import frame
-from judge.languages.python.harness.prelude import COMMON_MODULES
-from judge.languages.python.packages import check_installed
-from judge.languages.replies import Error
-from judge.notes import Note
-from judge.sandbox.base import Box, Sandbox
-from judge.sandbox.model import Access, Limits, Script, Turn
-from judge.sandbox.process import Process
-from judge.sandbox.runtime import python_folders
-from judge.values import Type
-
-_HARNESS = "judge.languages.python.harness.serve"
-_READER = "judge.languages.python.harness.usage"
+HARNESS = "judge.languages.python.harness.serve"
+SMALL_MODULES = ("itertools", "math", "os", "sys", "time")
+"""All that most submissions import."""
+LIKELIEST_SCRIPT = Script(HARNESS, SMALL_MODULES)  # moved: use Language.warm_up
 _DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)|^(\w+)[ \t]*=(?!=)", re.MULTILINE)
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from|import)[ \t]+([^\n#;]*)", re.MULTILINE)
-_MODULE = re.compile(r"^[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
-_SMALL = ("itertools", "math", "os", "sys", "time")
-LIKELIEST_SCRIPT = Script(_HARNESS, _SMALL)
-_USUAL: tuple[str, ...] = (*COMMON_MODULES, "dataclasses", "threading")
-_MOST_ENDLESS_STATEMENTS = 3
-_MOST_NOTES = 5
-_IMPORT_MARGIN = 1.5
-
-
-class _Built(Struct):
-    """The harness's two replies to a build: what it compiled, then what loading met."""
-
-    bytecode: str = ""
-    error: Error | None = None
-    skipped: list[tuple[str, Error]] = []
-    serves: bool = False
-    """Loading left the process fit to go on and serve the first case, which saves a fork."""
-    uses: dict[str, list[rules.Use]] = {}
 
 
 class Python(Language):
+    sample = Source("sample.py", "def twice(n):\n    return 2 * n\n")
+
     def definitions(self, text: str) -> set[str]:
         return {function or name for function, name in _DEFINITION.findall(text)}
 
     def mentions(self, text: str) -> set[str]:
         return set(re.findall(r"\w+", " ".join(_IMPORT.findall(text))))
 
-    def build(self, code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Program:
-        box = resources.enter_context(sandbox.box(Access(read=python_folders())))
-        sources = (code.main, *code.helpers)
-        for source in sources:
-            box.write(source.name, source.text.encode())
-        # A parent that has imported less forks faster, so there is one for each kind of need.
-        modules = set(_MODULE.findall("\n".join(source.text for source in sources)))
-        preload = _USUAL if task.common_names or modules - {*_SMALL} else _SMALL
-        packages = self._packages(sources, task)
-        preload += ("numpy",) if "numpy" in modules and "numpy" not in packages else ()
-        preload += (*packages, _READER) if rules.needs_reading(task) else packages
-        program = _PythonProgram(code, task, box, Script(_HARNESS, preload))
-        program.compile(() if sandbox.confined else packages)
-        return program
+    def functions_starter(self, stem: str, stubs: Sequence[Stub]) -> str:
+        kinds = [kind for stub in stubs for _name, kind in stub.function.params]
+        kinds += [stub.function.returns for stub in stubs]
+        arrays = any(part.array for kind in kinds for part in kind.parts())
+        return ("import numpy as np\n\n\n" if arrays else "") + "\n\n".join(map(_function, stubs))
 
-    def _packages(self, sources: tuple[Source, ...], task: Task) -> tuple[str, ...]:
-        """The lab's packages that this code needs, which are imported before its time counts."""
-        if not task.packages:
-            return ()
-        named = self.mentions("\n".join(source.text for source in sources))
-        named -= {re.split("[./]", helper.name)[0] for helper in sources[1:]}
-        if any(_has_arrays(function) for function in task.functions):
-            named.add("numpy")
-        packages = tuple(name for name in task.packages if name.partition(".")[0] in named)
-        check_installed(name for name in packages if "." not in name)
-        # NumPy would load its random numbers only on demand, too late for them to be seeded.
-        return (*packages, "numpy.random") if "numpy" in packages else packages
+    def program_starter(self, stem: str, comment: str) -> str:
+        return f"# {comment}\n"
 
-    def sample(self) -> Source:
-        return Source("sample.py", "def twice(n):\n    return 2 * n\n")
+    def read(self, name: str, text: str) -> Source:
+        if not is_notebook(name):
+            return Source(name, text)
+        from judge.languages.python.notebook import read_notebook
 
+        return read_notebook(name, text)
 
-class _PythonProgram(Program):
-    def __init__(self, code: Code, task: Task, box: Box, script: Script) -> None:
-        super().__init__(code, task, box)
-        self._script = script
-        self._setting = (str(box.files), code.main.name, bool(code.helpers), task.common_names)
-        # Opaque here: only this student's own processes ever unmarshal it.
-        self._bytecode = b""
-        self._load_seconds = self._import_seconds = 0.0
-        self._kinds = {
-            function.name: [_kind(kind) for _name, kind in function.params]
-            for function in task.functions
-            if task.packages and _has_arrays(function)
-        }
+    def mutants(self, source: Source) -> list[Mutant]:
+        from judge.languages.python.mutants import mutants
 
-    def compile(self, packages: tuple[str, ...]) -> None:
-        """Compile and try loading; a top-level statement that does not end is left out.
+        return [] if is_notebook(source.name) else mutants(source.text)
 
-        `packages` are those that each process will have to import, as no warm parent has.
-        """
-        endless: list[int] = []
-        while True:
-            turn = self._try_loading(endless, packages)
-            if turn is None:
-                self.notes += [n for n in self.broken_rules.values() if n.code.startswith("rule_")]
-                return
-            self.wasted_seconds += turn.cpu_seconds + turn.slept_seconds
-            line = turn.stderr.rpartition(b"@")[2]
-            if len(endless) == _MOST_ENDLESS_STATEMENTS or not re.fullmatch(rb"\d{1,9}", line):
-                raise self._unusable(turn)
-            endless.append(int(line))
-            code = "top_level_limit" if turn.breach else "top_level_exit"
-            self.notes.append(
-                Note(code, failures.locate(self.code, self.code.main.name, int(line)))
+    def rule_word(self, written: str, packages: tuple[str, ...]) -> str:
+        return rule_words.normalise(written, packages)
+
+    def package_name(self, written: str) -> str | None:
+        name = rule_words.import_name(written)
+        if not (all(map(str.isidentifier, name.split("."))) and name.isascii()):
+            raise UnknownWord(
+                _("Write the name that follows `import`, such as numpy, with no version.")
             )
+        return None if name.partition(".")[0] in sys.stdlib_module_names else name
 
-    def _try_loading(self, endless: list[int], packages: tuple[str, ...]) -> Turn | None:
-        """The turn in which loading was cut short, if it was."""
-        main, task = self.code.main, self.task
-        names = None if task.runs_main else [function.name for function in task.functions]
-        starts = [start for _, start in main.cells]
-        sources = (main, *self.code.helpers) if rules.needs_reading(task) else ()
-        details = (main.text, starts, names, endless, [each.name for each in sources], packages)
-        request = frame(("build", self._setting, *details))
-        limits = self._prepare(task.limits)
-        with ExitStack() as cleanup:
-            process = cleanup.enter_context(self.box.start(self._script, task.limits))
-            # Parsing is the judge's work, so a tight limit does not bound it.
-            turn = process.ask(request, replace(limits, cpu_seconds=10 + 20 * len(packages)))
-            if (compiled := _read(turn)) is None:
-                raise self._unusable(turn)
-            if compiled.error:
-                raise Unusable(failures.of_error(compiled.error, self.code)[1])
-            self._bytecode = bytes.fromhex(compiled.bytecode)
-            self._import_seconds = _IMPORT_MARGIN * turn.cpu_seconds if packages else 0
-            self._apply_rules(compiled.uses)
-            turn = process.ask(b"\n", limits)
-            if (loaded := _read(turn)) is None:
-                return turn
-            if loaded.serves and turn.status is None:
-                self._process = process
-                cleanup.pop_all()
-        self._load_seconds = turn.cpu_seconds
-        for code, error in loaded.skipped[:_MOST_NOTES]:
-            if code in ("input", "exit", "error", "demo", "cell"):
-                params = failures.of_error(error, self.code)[1].params
-                self.notes.append(Note(f"top_level_{code}", params))
-        return None
+    def pip_requirements(self, packages: Iterable[str]) -> list[str]:
+        return [rule_words.PIP_NAMES.get(name, name) for name in packages]
 
-    def _apply_rules(self, uses: dict[str, list[rules.Use]]) -> None:
-        for function in self.task.functions if rules.needs_reading(self.task) else ():
-            name = function.name
-            if name in uses:
-                if note := rules.broken_rule(function, uses[name], self.code, self.task):
-                    self.broken_rules[name] = note
-            elif function.forbid or function.require:
-                # One that only comes into being as the code runs would escape the rules.
-                self.broken_rules[name] = self._explain_error(name, Error("missing_function"))[1]
+    def check_packages(self, packages: Iterable[str]) -> None:
+        for name in packages:
+            if not PathFinder.find_spec(name, [*site_folders()]):
+                (wanted,) = self.pip_requirements([name])
+                cure = f"{wanted} (python -m pip install {wanted})"
+                raise JudgeFault("tool_missing", {"tool": name, "package": cure})
 
-    def _unusable(self, turn: Turn) -> Unusable:
-        if turn.breach:
-            verdict, problem = failures.of_breach(turn.breach, self.task.limits)
-        else:
-            verdict, problem = failures.of_ending(turn.status)
-        return Unusable(problem, verdict)
+    def warm_up(self, sandbox: Sandbox, side_by_side: int = 1) -> None:
+        sandbox.hurry(Script(HARNESS, SMALL_MODULES), side_by_side)
 
-    def allowance(self, limits: Limits) -> Limits:
-        # The code is loaded again for each input, which is not the student's choice.
-        seconds = self._load_seconds + self._import_seconds
-        return (
-            replace(limits, cpu_seconds=limits.cpu_seconds + seconds) if seconds >= 0.01 else limits
-        )
-
-    def start(self, stdin: bytes | None, nonce: int) -> Process:
-        if stdin is not None:
-            notebook = bool(self.code.main.cells)
-            stdin = frame(("run", self._setting, self._bytecode, nonce, notebook)) + stdin
-        return self.box.start(self._script, self.task.limits, stdin)
-
-    def preamble(self) -> bytes:
-        return frame(("serve", self._setting, self._bytecode))
-
-    def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
-        kinds = self._kinds.get(step.function)
-        return frame((more, nonce, "call", step.function, step.args, kinds))
+    def protection_trials(self, targets: ProtectionTargets) -> Iterator[ProtectionTrial]:
+        return protections.trials(targets)
 
 
-def _has_arrays(function: Signature) -> bool:
-    return any(part.array for _name, kind in function.params for part in kind.parts())
-
-
-def _kind(kind: Type) -> tuple[Any, ...]:
-    return ("array" if kind.array else kind.name, *map(_kind, kind.of))
-
-
-def _read(turn: Turn) -> _Built | None:
-    try:
-        return None if turn.breach else msgspec.json.decode(turn.reply or b"", type=_Built)
-    except (msgspec.DecodeError, ValueError, RecursionError):
-        return None
+def _function(stub: Stub) -> str:
+    name, params = stub.function.name, stub.function.params
+    types = ", ".join(f"{param}: {kind}" for param, kind in params)
+    return (
+        f"def {name}({', '.join(param for param, _kind in params)}):\n"
+        f'    """({types}) -> {stub.function.returns}"""\n'
+        f"{stub.commented('    # ')}"
+        f'    raise NotImplementedError("{NOT_WRITTEN}")\n'
+    )
 
 
 LANGUAGE = Python()

@@ -1,4 +1,4 @@
-// Read a request's arguments (judge.languages.wire), and write a result (judge.languages.replies).
+// Read a request's arguments (judge.languages.protocol), and write a result (judge.languages.protocol).
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -160,7 +160,7 @@ void emit_object(const char* pretty_function) {
     emit("}");
 }
 
-// Runs a step of wire.py, where a call has the types of its arguments before them.
+// Runs a step of protocol.py, where a call has the types of its arguments before them.
 // The caller frees the result.
 extern "C" char* labjudge_step(char* step) {
     cursor = step;

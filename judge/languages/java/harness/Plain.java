@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Writes a returned value as the plain data of replies.py.
+ * Writes a returned value as the plain data of protocol.py.
  *
  * <p>The bank's type decides only what Java leaves open: whether a char[] is a string, and whether
  * an object's fields are a pair.

@@ -1,6 +1,6 @@
 package labjudge;
 
-/** The harness's own reason for failing a call, as an error kind of replies.py. */
+/** The harness's own reason for failing a call, as an error kind of protocol.py. */
 final class Refusal extends Exception {
     private static final long serialVersionUID = 1;
 

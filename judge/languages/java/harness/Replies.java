@@ -4,7 +4,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 
-/** Writes the lines that replies.py reads. */
+/** Writes the lines that protocol.py reads. */
 final class Replies {
     private static final int LONGEST_MESSAGE = 2000;
 

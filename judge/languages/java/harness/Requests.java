@@ -11,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Reads what wire.py writes. */
+/** Reads what protocol.py writes. */
 final class Requests {
     private final InputStream in = System.in;
 

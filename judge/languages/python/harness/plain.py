@@ -1,4 +1,4 @@
-"""Write a returned value as the plain data of `judge.languages.replies`.
+"""Write a returned value as the plain data of `judge.languages.protocol`.
 
 A subclass is read through its base type, so none of its own methods decides anything.
 """

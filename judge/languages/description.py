@@ -1,0 +1,59 @@
+"""The facts about a language that can be known without loading any of its code."""
+
+from msgspec import Struct
+
+
+class Tool(Struct, frozen=True):
+    """The compiler that a language needs."""
+
+    command: str
+    apt_package: str
+    """The least that a server has to install for it."""
+    installers: dict[str, str]
+    """What a person should install, by `sys.platform`. Any other system goes by "linux"."""
+
+
+class Syntax(Struct, frozen=True):
+    """How the website's editor colours and indents code. The patterns are JavaScript's."""
+
+    comment: str
+    quotes: tuple[str, ...]
+    """What opens and closes a string, longest first."""
+    marker: str
+    """The pattern of an annotation or a directive."""
+    keywords: str
+    known_names: str
+    opens_block: str
+    """The pattern of a line after which the next is indented."""
+    string_prefix: str = ""
+
+
+class Description(Struct, frozen=True, kw_only=True):
+    title: str
+    suffixes: tuple[str, ...]
+    """Of files that can be handed in as an answer. A new file gets the first."""
+    notebook_suffixes: tuple[str, ...] = ()
+    """Those of `suffixes` whose files hold cells and output, and are not plain source text."""
+    header_suffixes: tuple[str, ...] = ()
+    """Of files that are only ever helpers."""
+    spellings: tuple[str, ...] = ()
+    """What a bank may write in place of its name, in lower case."""
+    tool: Tool | None = None
+    exceptions: dict[str, str] = {}
+    """Its own name for an exception that a bank names, where the two differ."""
+    missing_file_errors: tuple[str, ...] = ()
+    """The exceptions that come of opening a file that is not there."""
+    rule_constructs: tuple[str, ...] = ()
+    """What a lab's `rules` may name beside library names. Without any, it cannot check rules."""
+    lexer: str
+    """Its name in Pygments."""
+    blocks_by_indentation: bool = False
+    syntax: Syntax
+
+
+SLASH_COMMENT = r"//.*|/\*[^]*?(?:\*/|$)"
+OPEN_BRACE = r"[{(]\s*(?://.*)?$"
+BRACE_KEYWORDS = """break case catch char class const continue default do double else enum float for
+    if int long new private protected public return short static switch this throw try void
+    volatile while"""
+"""These three are shared by the languages that descend from C."""

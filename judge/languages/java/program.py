@@ -1,0 +1,107 @@
+"""Compile Java in a warm javac, then call the classes through a fresh loader for each input."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from msgspec.structs import replace
+
+from judge.languages import failures, protocol
+from judge.languages.java import sources
+from judge.languages.java.compiler import Compiler, compiler_of
+from judge.languages.java.jdk import OWN_WORK, Jdk, broken
+from judge.languages.model import Call, Code, Task, Unusable
+from judge.languages.program import Program
+from judge.languages.protocol import Error
+from judge.languages.registry import language_of
+from judge.sandbox.base import Box, Sandbox
+from judge.sandbox.model import Executable, Limits
+from judge.sandbox.process import Process
+from judge.values import Type
+
+_BUNDLE = "labjudge-classes"
+_NURSERY_MB = 16
+"""On top of the lab's memory, so that one array may fill all of that."""
+_JVM_MB = 128
+_JVM_THREADS = 16
+_JVM_SECONDS = 0.3
+"""For loading and compiling the parts of the JDK that a program is the first to use."""
+
+
+def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Program:
+    compiler = compiler_of(sandbox)
+    classes = _compile(compiler, code, task)
+    if isinstance(classes, Error):
+        raise Unusable(failures.of_error(classes, code)[1])
+    box = resources.enter_context(sandbox.box(compiler.jdk.access))
+    box.write(_BUNDLE, classes)
+    for helper in code.helpers:
+        if not language_of(helper.name):
+            box.write(helper.name, helper.text.encode())
+    program = _JavaProgram(code, task, box, compiler.jdk)
+    if task.runs_main:
+        # Later, a JVM that cannot start would look like a program that failed.
+        program.start(None, 0).close()
+    return program
+
+
+def _compile(compiler: Compiler, code: Code, task: Task) -> bytes | Error:
+    files = sources.needed(code)
+    if not task.runs_main:
+        files = [*map(sources.with_void_main, files)]
+    if task.common_names:
+        classes = compiler.compile(sources.with_common_names(files))
+        # A supplied name may clash with one that the student imports.
+        if not (isinstance(classes, Error) and "is ambiguous" in classes.message):
+            return classes
+    return compiler.compile(files)
+
+
+class _JavaProgram(Program):
+    process_per_case = False
+
+    def __init__(self, code: Code, task: Task, box: Box, jdk: Jdk) -> None:
+        super().__init__(code, task, box)
+        self._jdk = jdk
+
+    def allowance(self, limits: Limits) -> Limits:
+        return replace(
+            limits,
+            cpu_seconds=limits.cpu_seconds + _JVM_SECONDS,
+            memory_mb=limits.memory_mb + _NURSERY_MB + _JVM_MB,
+            threads=limits.threads + _JVM_THREADS,
+        )
+
+    def start(self, stdin: bytes | None, nonce: int) -> Process:
+        limits = self.allowance(self.task.limits)
+        if stdin is not None:
+            return self.box.start(self._command("WholeProgram"), limits, stdin)
+        functions = [
+            _shape(function.name, [function.returns, *(kind for _, kind in function.params)])
+            for function in self.task.functions
+        ]
+        with ExitStack() as on_failure:
+            process = on_failure.enter_context(self.box.start(self._command("StepServer"), limits))
+            # This turn runs no student code, and takes the cost of the JVM's start.
+            turn = process.ask(protocol.tokens([functions]), OWN_WORK)
+            if turn.reply is None or turn.breach:
+                raise broken(turn)
+            on_failure.pop_all()
+        return process
+
+    def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
+        number = [*self._functions].index(step.function)
+        return protocol.step_tokens("call", nonce, more, [number, *step.args])
+
+    def _command(self, main_class: str) -> Executable:
+        heap = f"{self.task.limits.memory_mb + _NURSERY_MB}m"
+        return self._jdk.command(
+            self.box,
+            *(f"-Xms{heap}", f"-Xmx{heap}", f"-Xmn{_NURSERY_MB}m"),
+            f"labjudge.{main_class}",
+            *(str(self.box.files / _BUNDLE), str(self.box.files)),
+        )
+
+
+def _shape(name: str, parts: Sequence[Type]) -> tuple[str, list[Any]]:
+    return name, [_shape(part.name, part.of) for part in parts]

@@ -1,0 +1,193 @@
+"""Compile Python once in the sandbox, then run the bytecode in forks of a warm parent."""
+
+import re
+from contextlib import ExitStack
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.languages import failures
+from judge.languages.model import Call, Code, Signature, Source, Task, Unusable
+from judge.languages.program import Program
+from judge.languages.protocol import Error
+from judge.languages.python import rules
+from judge.languages.python.harness.channel import frame
+from judge.languages.python.harness.prelude import COMMON_MODULES
+from judge.languages.python.language import HARNESS, LANGUAGE, SMALL_MODULES
+from judge.notes import Note
+from judge.sandbox.base import Box, Sandbox
+from judge.sandbox.model import Access, Limits, Script, Turn
+from judge.sandbox.process import Process
+from judge.sandbox.runtime import python_folders
+from judge.values import Type
+
+_READER = "judge.languages.python.harness.usage"
+_MODULE = re.compile(r"^[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
+_USUAL: tuple[str, ...] = (*COMMON_MODULES, "dataclasses", "threading")
+_MOST_ENDLESS_STATEMENTS = 3
+_MOST_NOTES = 5
+_IMPORT_MARGIN = 1.5
+
+
+class _Built(Struct):
+    """The harness's two replies to a build: what it compiled, then what loading met."""
+
+    bytecode: str = ""
+    error: Error | None = None
+    skipped: list[tuple[str, Error]] = []
+    serves: bool = False
+    """Loading left the process fit to go on and serve the first case, which saves a fork."""
+    uses: dict[str, list[rules.Use]] = {}
+
+
+def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Program:
+    box = resources.enter_context(sandbox.box(Access(read=python_folders())))
+    sources = (code.main, *code.helpers)
+    for source in sources:
+        box.write(source.name, source.text.encode())
+    # A parent that has imported less forks faster, so there is one for each kind of need.
+    modules = set(_MODULE.findall("\n".join(source.text for source in sources)))
+    preload = _USUAL if task.common_names or modules - {*SMALL_MODULES} else SMALL_MODULES
+    packages = _packages(sources, task)
+    preload += ("numpy",) if "numpy" in modules and "numpy" not in packages else ()
+    preload += (*packages, _READER) if rules.needs_reading(task) else packages
+    program = _PythonProgram(code, task, box, Script(HARNESS, preload))
+    program.compile(() if sandbox.confined else packages)
+    return program
+
+
+def _packages(sources: tuple[Source, ...], task: Task) -> tuple[str, ...]:
+    """The lab's packages that this code needs, which are imported before its time counts."""
+    if not task.packages:
+        return ()
+    named = LANGUAGE.mentions("\n".join(source.text for source in sources))
+    named -= {re.split("[./]", helper.name)[0] for helper in sources[1:]}
+    if any(_has_arrays(function) for function in task.functions):
+        named.add("numpy")
+    packages = tuple(name for name in task.packages if name.partition(".")[0] in named)
+    LANGUAGE.check_packages(name for name in packages if "." not in name)
+    # NumPy would load its random numbers only on demand, too late for them to be seeded.
+    return (*packages, "numpy.random") if "numpy" in packages else packages
+
+
+class _PythonProgram(Program):
+    def __init__(self, code: Code, task: Task, box: Box, script: Script) -> None:
+        super().__init__(code, task, box)
+        self._script = script
+        self._setting = (str(box.files), code.main.name, bool(code.helpers), task.common_names)
+        # Opaque here: only this student's own processes ever unmarshal it.
+        self._bytecode = b""
+        self._load_seconds = self._import_seconds = 0.0
+        self._kinds = {
+            function.name: [_kind(kind) for _name, kind in function.params]
+            for function in task.functions
+            if task.packages and _has_arrays(function)
+        }
+
+    def compile(self, packages: tuple[str, ...]) -> None:
+        """Compile and try loading; a top-level statement that does not end is left out.
+
+        `packages` are those that each process will have to import, as no warm parent has.
+        """
+        endless: list[int] = []
+        while True:
+            turn = self._try_loading(endless, packages)
+            if turn is None:
+                self.notes += [note for note in self.broken_rules.values() if note.has("rule")]
+                return
+            self.wasted_seconds += turn.cpu_seconds + turn.slept_seconds
+            line = turn.stderr.rpartition(b"@")[2]
+            if len(endless) == _MOST_ENDLESS_STATEMENTS or not re.fullmatch(rb"\d{1,9}", line):
+                raise self._unusable(turn)
+            endless.append(int(line))
+            code = "top_level_limit" if turn.breach else "top_level_exit"
+            self.notes.append(
+                Note(code, failures.locate(self.code, self.code.main.name, int(line)))
+            )
+
+    def _try_loading(self, endless: list[int], packages: tuple[str, ...]) -> Turn | None:
+        """The turn in which loading was cut short, if it was."""
+        main, task = self.code.main, self.task
+        names = None if task.runs_main else [function.name for function in task.functions]
+        starts = [start for _, start in main.cells]
+        sources = (main, *self.code.helpers) if rules.needs_reading(task) else ()
+        details = (main.text, starts, names, endless, [each.name for each in sources], packages)
+        request = frame(("build", self._setting, *details))
+        limits = self._prepare(task.limits)
+        with ExitStack() as cleanup:
+            process = cleanup.enter_context(self.box.start(self._script, task.limits))
+            # Parsing is the judge's work, so a tight limit does not bound it.
+            turn = process.ask(request, replace(limits, cpu_seconds=10 + 20 * len(packages)))
+            if (compiled := _read(turn)) is None:
+                raise self._unusable(turn)
+            if compiled.error:
+                raise Unusable(failures.of_error(compiled.error, self.code)[1])
+            self._bytecode = bytes.fromhex(compiled.bytecode)
+            self._import_seconds = _IMPORT_MARGIN * turn.cpu_seconds if packages else 0
+            self._apply_rules(compiled.uses)
+            turn = process.ask(b"\n", limits)
+            if (loaded := _read(turn)) is None:
+                return turn
+            if loaded.serves and turn.status is None:
+                self._process = process
+                cleanup.pop_all()
+        self._load_seconds = turn.cpu_seconds
+        for code, error in loaded.skipped[:_MOST_NOTES]:
+            if code in ("input", "exit", "error", "demo", "cell"):
+                params = failures.of_error(error, self.code)[1].params
+                self.notes.append(Note(f"top_level_{code}", params))
+        return None
+
+    def _apply_rules(self, uses: dict[str, list[rules.Use]]) -> None:
+        for function in self.task.functions if rules.needs_reading(self.task) else ():
+            name = function.name
+            if name in uses:
+                if note := rules.broken_rule(function, uses[name], self.code, self.task):
+                    self.broken_rules[name] = note
+            elif function.forbid or function.require:
+                # One that only comes into being as the code runs would escape the rules.
+                self.broken_rules[name] = self._explain_error(name, Error("missing_function"))[1]
+
+    def _unusable(self, turn: Turn) -> Unusable:
+        if turn.breach:
+            verdict, problem = failures.of_breach(turn.breach, self.task.limits)
+        else:
+            verdict, problem = failures.of_ending(turn.status)
+        return Unusable(problem, verdict)
+
+    def allowance(self, limits: Limits) -> Limits:
+        # The code is loaded again for each input, which is not the student's choice.
+        seconds = self._load_seconds + self._import_seconds
+        return (
+            replace(limits, cpu_seconds=limits.cpu_seconds + seconds) if seconds >= 0.01 else limits
+        )
+
+    def start(self, stdin: bytes | None, nonce: int) -> Process:
+        if stdin is not None:
+            notebook = bool(self.code.main.cells)
+            stdin = frame(("run", self._setting, self._bytecode, nonce, notebook)) + stdin
+        return self.box.start(self._script, self.task.limits, stdin)
+
+    def preamble(self) -> bytes:
+        return frame(("serve", self._setting, self._bytecode))
+
+    def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
+        kinds = self._kinds.get(step.function)
+        return frame((more, nonce, "call", step.function, step.args, kinds))
+
+
+def _has_arrays(function: Signature) -> bool:
+    return any(part.array for _name, kind in function.params for part in kind.parts())
+
+
+def _kind(kind: Type) -> tuple[Any, ...]:
+    return ("array" if kind.array else kind.name, *map(_kind, kind.of))
+
+
+def _read(turn: Turn) -> _Built | None:
+    try:
+        return None if turn.breach else msgspec.json.decode(turn.reply or b"", type=_Built)
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        return None
