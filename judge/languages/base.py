@@ -93,6 +93,10 @@ class Language(ABC):
         """Small wrong edits of a solution, with which `verify` tries a lab's cases."""
         return []
 
+    def normalise(self, text: str) -> str:
+        """Undo disguises of a copy that its lexer would not. Every line keeps its number."""
+        return text
+
     def rule_word(self, written: str, packages: tuple[str, ...]) -> str:
         """A word of a lab's `rules`, spelt as code is matched against it. Raises UnknownWord."""
         return written

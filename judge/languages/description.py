@@ -47,7 +47,6 @@ class Description(Struct, frozen=True, kw_only=True):
     """What a lab's `rules` may name beside library names. Without any, it cannot check rules."""
     lexer: str
     """Its name in Pygments."""
-    blocks_by_indentation: bool = False
     syntax: Syntax
 
 

@@ -167,7 +167,7 @@ def test_a_broken_rule_costs_only_that_function(lab, body, code, said):
 def test_a_page_tells_the_rule_in_thai(lab):
     result = lab.grade(f"def total(xs):\n    return sum(xs)  # <i>{FIRST}")
     with speaking("th"):
-        page = result_html(lab.judge.labs["lab"], result)
+        page = result_html(result)
     assert page.count("ผิดกฎของแล็บ") == 2
     assert "ห้ามใช้ <code>sum</code>" in page and "return sum(xs)  # &lt;i&gt;" in page
 

@@ -12,7 +12,6 @@ DESCRIPTION = Description(
         *("try", "global", "yield", "slice", "+", "-", "*", "/", "//", "%", "**"),
     ),
     lexer="python",
-    blocks_by_indentation=True,
     syntax=Syntax(
         comment="#.*",
         quotes=('"""', "'''", '"', "'"),

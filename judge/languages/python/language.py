@@ -1,5 +1,6 @@
 """Python source: its names, starter files, notebooks, mutants and packages."""
 
+import builtins
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,6 +22,14 @@ SMALL_MODULES = ("itertools", "math", "os", "sys", "time")
 LIKELIEST_SCRIPT = Script(HARNESS, SMALL_MODULES)  # moved: use Language.warm_up
 _DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)|^(\w+)[ \t]*=(?!=)", re.MULTILINE)
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from|import)[ \t]+([^\n#;]*)", re.MULTILINE)
+_BUILTINS = "|".join(name for name in dir(builtins) if name.islower())
+# Comments and strings are matched so that nothing inside them is.
+_DISGUISE = (
+    r"""(?xm)\#.*
+    | (?P<doc>^[ \t]*[rRuU]?)? (?P<long>'{3}|"{3}) (?s:\\.|.)*? (?P=long)
+    | (?P<quote>['"]) (?:\\.|[^\\\n])*? (?P=quote)"""
+    rf"| (?P<builtin>\b(?:{_BUILTINS})\b(?![ \t]*[('\"]))"
+)
 
 
 class Python(Language):
@@ -53,6 +62,9 @@ class Python(Language):
 
         return [] if is_notebook(source.name) else mutants(source.text)
 
+    def normalise(self, text: str) -> str:
+        return re.sub(_DISGUISE, _undisguised, text)
+
     def rule_word(self, written: str, packages: tuple[str, ...]) -> str:
         return rule_words.normalise(written, packages)
 
@@ -79,6 +91,12 @@ class Python(Language):
 
     def protection_trials(self, targets: ProtectionTargets) -> Iterator[ProtectionTrial]:
         return protections.trials(targets)
+
+
+def _undisguised(found: re.Match[str]) -> str:
+    if found["builtin"]:  # A variable called `sum` or `list`.
+        return "v"
+    return "\n" * found[0].count("\n") if found["doc"] is not None else found[0]
 
 
 def _function(stub: Stub) -> str:
