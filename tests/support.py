@@ -11,7 +11,7 @@ from judge.course.folder import Course
 from judge.grading.service import Grader
 from judge.intake.students import Student
 from judge.intake.submission import read_student
-from judge.sandbox.base import open_sandbox
+from judge.sandbox.choice import open_sandbox
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"

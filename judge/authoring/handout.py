@@ -19,7 +19,7 @@ from judge.i18n import _
 from judge.intake.submission import read_course_program
 from judge.notes import Note
 from judge.reports.wording import sentence
-from judge.sandbox.base import open_sandbox
+from judge.sandbox.choice import open_sandbox
 
 
 class Part(Struct, frozen=True):

@@ -5,8 +5,9 @@ from pathlib import Path
 import yaml
 from yaml.representer import SafeRepresenter
 
+from judge.bank.cases import default_name
 from judge.bank.document import Node, read_document
-from judge.bank.entries import default_name, input_files
+from judge.bank.files import input_files
 
 _FOR_INSTRUCTORS = ("verify", "share", "minutes")
 

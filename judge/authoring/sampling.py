@@ -7,7 +7,7 @@ from itertools import islice
 
 from judge.bank.hooks import Hooks
 from judge.bank.model import Entry, Input
-from judge.bank.recipes import small_inputs
+from judge.bank.recipe.draw import small_inputs
 from judge.course.draw import generate, hidden_keys, is_large
 from judge.errors import JudgeFault
 from judge.kinds import kind_of

@@ -6,7 +6,7 @@ from string import Template
 
 from judge import kinds
 from judge.authoring.writing import already_there
-from judge.course.bank import SCHEMA
+from judge.course.bank import SCHEMA_FILE, schema_json
 from judge.course.folder import RESERVED_IDS, Course, example_course
 from judge.errors import UsageError
 from judge.i18n import _
@@ -28,7 +28,7 @@ def course_files() -> dict[str, bytes]:
 
 
 def schema_file() -> dict[str, bytes]:
-    return {SCHEMA.name: SCHEMA.read_bytes()}
+    return {SCHEMA_FILE: schema_json()}
 
 
 def lab_files(lab: str, kind: str) -> dict[str, bytes]:
@@ -60,7 +60,7 @@ def check_id(course: Course, lab: str) -> None:
 
 def _for_editors(files: dict[str, bytes]) -> dict[str, bytes]:
     """Each bank gets the line by which an editor finds the schema."""
-    line = f"# yaml-language-server: $schema=../{SCHEMA.name}\n".encode()
+    line = f"# yaml-language-server: $schema=../{SCHEMA_FILE}\n".encode()
     return {
         name: line + data if name.startswith("testcases/") else data for name, data in files.items()
     }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from judge.bank.data import CLUTTER
+from judge.bank.files import CLUTTER
 from judge.course import manifest
 from judge.errors import UsageError
 from judge.i18n import _

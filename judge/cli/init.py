@@ -7,7 +7,7 @@ from judge.authoring.scaffold import course_files
 from judge.authoring.writing import write_new
 from judge.errors import UsageError
 from judge.i18n import _
-from judge.reports.wording import one_line
+from judge.text import one_line
 
 
 def run(options: Namespace) -> int:

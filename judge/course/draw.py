@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from judge.bank.hooks import NEEDED_SECONDS, Hooks
 from judge.bank.model import Entry, Input, Lab, case_name
-from judge.bank.recipes import draw_inputs
+from judge.bank.recipe.draw import draw_inputs
 from judge.course.pool import Pool, pool_of
 from judge.kinds import kind_of
 

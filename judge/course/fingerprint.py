@@ -26,9 +26,12 @@ _JUDGING = (
     "lab.py",
     "results.py",
     "text.py",
+    "times.py",
     "values.py",
 )
 _CHUNK = 1 << 20
+_AS_FIRST_STORED = {"functions": False, "program": True}
+"""Ledgers store these digests, in which the first two kinds stand as a `whole_program` flag."""
 
 
 def digest(*parts: object) -> str:
@@ -42,7 +45,14 @@ def lab_fingerprint(lab: Lab) -> str:
 
 def bank_fingerprint(lab: Lab) -> str:
     """A digest of what the bank means: its comments, layout and place do not count."""
-    return digest(_plain(lab))
+    return digest(
+        [
+            ("whole_program", _AS_FIRST_STORED.get(value, value))
+            if name == "kind"
+            else (name, value)
+            for name, value in _plain(lab)
+        ]
+    )
 
 
 def reference_fingerprint(lab: Lab) -> str:

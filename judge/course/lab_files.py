@@ -7,8 +7,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.bank.data import CLUTTER
 from judge.bank.document import read_document
+from judge.bank.files import CLUTTER
 from judge.bank.model import Lab
 from judge.errors import UsageError
 from judge.i18n import LANGUAGES, Text, _, language, pick

@@ -18,7 +18,7 @@ from judge.gradescope.settings import COURSE, SETTINGS, Settings
 from judge.grading.service import new_seed
 from judge.i18n import _, language
 from judge.languages.python.packages import pip_name
-from judge.sandbox.janitor import temporary_folder
+from judge.sandbox.cleanup import temporary_folder
 from judge.sandbox.runtime import PACKAGE
 
 NAME = "autograder.zip"

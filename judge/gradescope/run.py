@@ -20,8 +20,7 @@ from judge.intake.students import Student
 from judge.intake.submission import read_student
 from judge.notes import Note
 from judge.reports.wording import heading, sentence
-from judge.sandbox.base import open_sandbox
-from judge.sandbox.support import obstacle
+from judge.sandbox.choice import open_sandbox, why_no_sandbox
 
 
 def main(step: str, source: Path) -> int:
@@ -51,14 +50,14 @@ def main(step: str, source: Path) -> int:
 
 def try_labs(course: Course, labs: Sequence[Lab], seed: int) -> None:
     """Raise what would keep these labs from being graded."""
-    with open_sandbox(not obstacle(), course.secrets) as sandbox:
+    with open_sandbox(not why_no_sandbox(), course.secrets) as sandbox:
         for lab in labs:
             Grader(lab, sandbox, seed).scoring_inputs()
 
 
 def _warm_compilers(course: Course) -> None:
     """Each submission gets a new container, so what is not cached in the image is built anew."""
-    with open_sandbox(not obstacle(), course.secrets) as sandbox:
+    with open_sandbox(not why_no_sandbox(), course.secrets) as sandbox:
         for name in sorted({name for lab in course.labs() for name in lab.languages}):
             if problem := try_language(sandbox, name):
                 raise problem.as_fault()
@@ -69,7 +68,7 @@ def _warm_compilers(course: Course) -> None:
 
 
 def _sandbox_advice(settings: Settings) -> str | None:
-    if settings.allow_unconfined or not (reason := obstacle()):
+    if settings.allow_unconfined or not (reason := why_no_sandbox()):
         return None
     message = _(
         "Other people's code needs the sandbox, and there is none here: {reason}. To run it "
@@ -84,7 +83,7 @@ def _grade(course: Course, folder: Path, settings: Settings) -> Report:
     labs, student = course.labs(), Student("student", (folder,))
     secrets = (*course.secrets, course.root.with_name(SETTINGS), folder)
     graded = []
-    with open_sandbox(not obstacle(), secrets) as sandbox:
+    with open_sandbox(not why_no_sandbox(), secrets) as sandbox:
         submissions, ungraded = read_student(student, labs, [])
         for lab in labs:
             grader = Grader(lab, sandbox, settings.seed)

@@ -15,7 +15,8 @@ from judge.i18n import _
 from judge.intake.submission import Submission, read_file
 from judge.languages.python.language import LIKELIEST_SCRIPT
 from judge.results import Result
-from judge.sandbox.base import Sandbox, open_sandbox
+from judge.sandbox.base import Sandbox
+from judge.sandbox.choice import open_sandbox
 from judge.suffixes import SUFFIXES, language_of
 
 
@@ -56,7 +57,7 @@ def warm_sandbox(course: Course, confined: bool) -> Sandbox:
     """Open a sandbox that warms up while the banks are being read."""
     sandbox = open_sandbox(confined, course.secrets)
     # Feedback runs the reference beside the program, and a handout has none.
-    sandbox.hurry(LIKELIEST_SCRIPT, side_by_side=1 if is_handout(course.root) else 2)
+    sandbox.prestart(LIKELIEST_SCRIPT, side_by_side=1 if is_handout(course.root) else 2)
     return sandbox
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from judge.bank.hooks import EXTRA_SECONDS, SMALLER, Hooks
 from judge.bank.model import Comparison, Function, HookName, Input, Lab
-from judge.bank.recipes import small_inputs
+from judge.bank.recipe.draw import small_inputs
 from judge.kinds.unordered import in_one_order
 from judge.lab import Fault
 from judge.languages.model import Outcome, Step

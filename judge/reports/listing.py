@@ -6,8 +6,8 @@ from functools import cache
 from markupsafe import Markup, escape
 
 from judge.languages.model import Source
-from judge.reports.wording import visible
 from judge.results import Result
+from judge.text import visible
 
 _MOST_CHARACTERS = 60_000
 # Some lexers take quadratic time on a long line.

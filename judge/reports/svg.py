@@ -5,7 +5,7 @@ import math
 from markupsafe import Markup, escape
 
 from judge.lab import Box, Circle, Label, Line, Picture, Shape
-from judge.reports.wording import one_line
+from judge.text import one_line
 
 _ARROW_LENGTH, _ARROW_SPREAD = 9, 0.45
 _EASY_SIDE, _MOST_ZOOM = 240, 2

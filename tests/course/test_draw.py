@@ -27,7 +27,11 @@ def test_a_draw_depends_on_the_seed_and_not_on_other_entries(tmp_path):
         ("any 1", 3),
         ("any 2", 3),
     ]
-    assert case_inputs(alone, 1) == case_inputs(second, 1)[2:] != case_inputs(alone, 2)
+    first, beside_another, other_seed = (
+        [(case.name, case.inputs) for case in case_inputs(*each)]
+        for each in ((alone, 1), (second, 1), (alone, 2))
+    )
+    assert first == beside_another[2:] != other_seed
 
 
 @pytest.mark.parametrize(

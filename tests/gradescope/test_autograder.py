@@ -189,3 +189,14 @@ def test_a_lab_that_does_not_work_is_not_exported(course):
     done = labjudge("export", "--gradescope", cwd=course)
     assert (done.returncode, "ZeroDivisionError" in done.stderr) == (3, True)
     assert not (course / "out").exists()
+
+
+def test_the_zip_holds_the_files_of_a_banks_cases(tmp_path):
+    bank = "format: 1\nprogram: {}\ncases: [{files: echo/*.in}]\n"
+    files = {
+        "testcases/echo.yaml": bank,
+        "testcases/echo/1.in": "a\n",
+        "testcases/echo/1.ans": "a\n",
+    }
+    names = zipfile.ZipFile(export(write(tmp_path, files))).namelist()
+    assert {name for name in names if name.startswith("course/")} == {f"course/{n}" for n in files}

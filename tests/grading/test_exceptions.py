@@ -1,8 +1,8 @@
 """Exceptions as answers, in each language."""
 
+import msgspec
 import pytest
 
-from judge import results
 from judge.errors import UsageError
 from tests.grading.labs import open_lab, problems, write_lab
 from tests.support import codes, labjudge, verdicts
@@ -70,7 +70,7 @@ def test_the_exception_or_a_subclass_is_right(lab, language, text, names):
     result = lab.grade(text, language)
     assert (verdicts(result), codes(result)) == (["accepted"] * 3, [])
     assert [case.raises for case in result.cases] == [None, *names]
-    assert b'"expected":null,"actual":null' in results.encode(result.cases[1])
+    assert b'"expected":null,"actual":null' in msgspec.json.encode(result.cases[1])
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ from judge.languages.model import Outcome
 from judge.languages.program import Program
 from judge.languages.python.packages import check_installed
 from judge.notes import Note
-from judge.sandbox.base import open_sandbox
+from judge.sandbox.choice import open_sandbox
 from judge.sandbox.runtime import PACKAGE
 from judge.values import show
 
