@@ -9,10 +9,9 @@ from unicodedata import normalize
 from msgspec import Struct
 
 from judge.errors import UsageError
-from judge.gradebook.extra_rows import is_maximum_row
 from judge.gradebook.headers import IDENTITY
-from judge.gradebook.layout import Layout
-from judge.gradebook.spelling import squashed, tidy, words
+from judge.gradebook.layout import Layout, is_maximum_row
+from judge.gradebook.normalise import squashed, tidy, words
 from judge.i18n import _
 from judge.values import clip
 
@@ -82,7 +81,7 @@ def grade_columns(layout: Layout) -> Iterator[Column]:
             yield Column(index, title, parts["title"].strip(), parts.get("id", ""), most, in_points)
 
 
-def not_plain(
+def unclear_column(
     layouts: Sequence[Layout], lab: str, given: str | None, fit: list[Column]
 ) -> UsageError:
     file = layouts[0].table.file
@@ -104,7 +103,7 @@ def not_plain(
 
 
 def decimal_mark(layout: Layout) -> str:
-    """That of the file's own numbers; failing those, the one that goes with its separator."""
+    """The decimal mark of the file's own numbers, or else the one that suits its separator."""
     if not layout.table.separator:
         return "."
     cells = (cell for row in layout.body for cell in layout.table.rows[row] if cell)
@@ -117,7 +116,7 @@ def decimal_mark(layout: Layout) -> str:
 
 
 def _maximum_row(layout: Layout) -> int | None:
-    """Under the header, or in a sheet of one's own perhaps above it or at the foot."""
+    """The row of maximums: under the header, or in one's own sheet above it or at the foot."""
     for row in chain(layout.body[:10], range(layout.header.row), layout.body[-10:]):
         labels = [cell for cell in layout.table.rows[row] if re.match(r"\s*[^\d\s(]", cell)]
         if len(labels) == 1 and is_maximum_row(layout, row, labels[0]):
@@ -128,13 +127,13 @@ def _maximum_row(layout: Layout) -> int | None:
 
 
 def _words(text: str) -> list[str]:
-    """So that `Lab 07` is `lab7`, and is not `lab70`."""
+    """Words and numbers, so that `Lab 07` is `lab7`, and is not `lab70`."""
     parts = re.findall(r"\d+|[^\d ]+", " ".join(words(text)))
     return [part.lstrip("0") or "0" for part in parts]
 
 
 def _holds(whole: list[str], part: list[str]) -> bool:
-    """`Lab 7: puzzle` holds `lab7`; `Lab 7.2` does not."""
+    """Whether a title holds a name: `Lab 7: puzzle` holds `lab7`, and `Lab 7.2` does not."""
     return any(
         whole[at : at + len(part)] == part
         and not (

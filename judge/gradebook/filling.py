@@ -8,20 +8,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.gradebook.columns import Column, candidates, decimal_mark, not_plain
+from judge.gradebook.columns import Column, candidates, decimal_mark, unclear_column
 from judge.gradebook.layout import Layout, find_layouts
-from judge.gradebook.roster import is_preview, people_in
-from judge.gradebook.seating import Score, Seat, assign
-from judge.gradebook.spelling import number, squashed
+from judge.gradebook.normalise import number, squashed
+from judge.gradebook.roster import is_preview, no_students, people_in
+from judge.gradebook.row_matching import PersonRow, Score, match_rows
 from judge.i18n import Text, _
 
-__all__ = ["Filled", "Named", "Score", "fill"]
+__all__ = ["Filled", "LabNames", "Score", "fill"]
 
 # Canvas's marks for an excused student, and for one who was not set the assignment.
 _EXEMPT = ("ex", "excused", "exempt", "na")
 
 
-class Named(Protocol):
+class LabNames(Protocol):
     """What a gradebook's header may call a lab."""
 
     @property
@@ -33,7 +33,7 @@ class Named(Protocol):
 
 
 class Filled(Struct, frozen=True):
-    """The new file. Its lists name students, as `name (id)`."""
+    """A filled gradebook, and what was done to it. Its lists name students, as `name (id)`."""
 
     data: bytes
     system: str
@@ -56,32 +56,33 @@ class Filled(Struct, frozen=True):
 
 
 def fill(
-    data: bytes, name: str, lab: Named, scores: Sequence[Score], column: str | None = None
+    data: bytes, name: str, lab: LabNames, scores: Sequence[Score], column: str | None = None
 ) -> Filled:
+    """Fill the column named `column`, or else the lab's, in the gradebook `data`."""
     sheets = _choose(find_layouts(data, name), lab, column)
-    seats = [Seat(layout, *each) for layout, _column in sheets for each in people_in(layout)]
-    if not seats:
-        raise UsageError(_("{file} lists no students. Export it again.").format(file=name))
-    owners, strangers = assign(seats, scores)
+    rows = [PersonRow(layout, *each) for layout, _column in sheets for each in people_in(layout)]
+    if not rows:
+        raise no_students(name)
+    owners, strangers = match_rows(rows, scores)
     first, chosen = sheets[0]
     filled = Filled(data, first.header.system, chosen.header, strangers=strangers)
     if first.table.sheet:
-        from judge.gradebook.sheet_edit import has_formulas
+        from judge.gradebook.xlsx import has_formulas
 
         filled = replace(filled, formulas=has_formulas(data))
     for layout, chosen in sheets:
-        rows = [(seat, owners.get(at)) for at, seat in enumerate(seats) if seat.layout is layout]
-        filled = _fill_sheet(filled, layout, chosen, rows)
+        own = [(row, owners.get(at)) for at, row in enumerate(rows) if row.layout is layout]
+        filled = _fill_sheet(filled, layout, chosen, own)
     return filled
 
 
-def _choose(layouts: list[Layout], lab: Named, given: str | None) -> list[tuple[Layout, Column]]:
-    """A workbook may have a sheet for each section, each with a column of the same title."""
+def _choose(layouts: list[Layout], lab: LabNames, given: str | None) -> list[tuple[Layout, Column]]:
+    """The lab's column in each sheet, as a workbook may have a sheet for each section."""
     names = lab.id, lab.file, *lab.title.values()
     fit = [(each, column) for each in layouts for column in candidates(each, names, given)]
     titles = {squashed(column.title) for _layout, column in fit}
     if len(titles) != 1 or len({layout.table.sheet for layout, _column in fit}) < len(fit):
-        raise not_plain(layouts, lab.id, given, [column for _layout, column in fit])
+        raise unclear_column(layouts, lab.id, given, [column for _layout, column in fit])
     for layout, column in fit:
         if not column.in_points:
             message = _(
@@ -93,20 +94,20 @@ def _choose(layouts: list[Layout], lab: Named, given: str | None) -> list[tuple[
 
 
 def _fill_sheet(
-    filled: Filled, layout: Layout, column: Column, rows: list[tuple[Seat, Score | None]]
+    filled: Filled, layout: Layout, column: Column, rows: list[tuple[PersonRow, Score | None]]
 ) -> Filled:
     mark, changes = decimal_mark(layout), {}
-    for seat, score in rows:
-        old, label = layout.table.cell(seat.row, column.index), seat.person.label
-        if score is None and is_preview(seat.person, layout.header.system):
+    for row, score in rows:
+        old, label = layout.table.cell(row.index, column.index), row.person.label
+        if score is None and is_preview(row.person, layout.header.system):
             continue
-        if squashed(old) in _EXEMPT or squashed(layout.cell(seat.row, "changeable")) == "no":
+        if squashed(old) in _EXEMPT or squashed(layout.cell(row.index, "changeable")) == "no":
             filled.kept.append(label)
         elif score is None or score.score is None:
             (filled.unscored if score else filled.absent).append(label)
         else:
-            maximum = _maximum(layout, seat.row, column, mark)
-            new = changes[seat.row, column.index] = _scaled(score.score, score.max_score, maximum)
+            maximum = _maximum(layout, row.index, column, mark)
+            new = changes[row.index, column.index] = _scaled(score.score, score.max_score, maximum)
             if number(old, mark) not in (None, new):
                 filled.replaced.append(f"{label}: {old} → {new:f}")
             filled = replace(filled, maximum=None if maximum is None else float(maximum))
@@ -129,10 +130,13 @@ def _maximum(layout: Layout, row: int, column: Column, mark: str) -> Decimal | N
 
 
 def _scaled(score: float, out_of: float, maximum: Decimal | None) -> Decimal:
-    """To two places, which every system keeps."""
+    """The score out of `maximum`, to the two places that every system keeps."""
     value = Decimal(str(score))
     if maximum is not None and out_of:
         if score == out_of:
             return maximum.normalize()
         value = value * maximum / Decimal(str(out_of))
     return value.quantize(Decimal("0.01"), ROUND_HALF_UP).normalize()
+
+
+Named = LabNames  # moved

@@ -1,10 +1,17 @@
-"""What a column holds, from its header in English or Thai, and which system wrote the file."""
+"""Find a table's header, what each column holds, and which course system wrote it.
+
+English and Thai headers are known by their words. A table in another language, or with no header,
+is known by its shape.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
-from judge.gradebook.spelling import squashed
+from msgspec import Struct
+
+from judge.gradebook.normalise import squashed, tidy, written_id
+from judge.gradebook.table import MAX_COLUMNS
 
 System = Literal["plain", "canvas", "moodle", "blackboard", "brightspace"]
 Columns = dict[str, int]
@@ -43,9 +50,48 @@ IDS = ("number", "id", "username", "email", "identifier")
 KEYS = {"canvas": "id", "moodle": "identifier", "blackboard": "username"}
 """The column whose ids are those in the system's own download."""
 IDENTITY = (*IDS, "alias", "student", "name", "first", "last", "section")
+HEADER_WITHIN = 50
+"""Rows, of which those above it are a title."""
+Rows = Sequence[list[str]]
+PARTICIPANT = re.compile(r"[^\d@]{2,40}?(\d{1,12})")
 
 
-def columns_of(header: Sequence[str]) -> Columns:
+class Header(Struct, frozen=True):
+    row: int
+    """-1 in a list that has none."""
+    system: System
+    columns: Columns
+
+    @property
+    def weight(self) -> tuple[bool, bool, int]:
+        """How like a header the row is. A title such as `Section,1` has fewer of its words."""
+        known = self.columns.keys() & IDENTITY
+        return self.system != "plain", self.row >= 0, len(known) + bool(known & set(IDS))
+
+
+def find_header(rows: Rows) -> Header | None:
+    """The row that is most like a header of students, among the first of a table."""
+    rows = [row[:MAX_COLUMNS] for row in rows[: 2 * HEADER_WITHIN]]
+    found = []
+    for index, row in enumerate(rows[:HEADER_WITHIN]):
+        columns = _columns_of(row)
+        system = _system_of(row, columns)
+        if worksheet := _translated_worksheet(rows, index, columns, system):
+            return Header(index, "moodle", worksheet)
+        if system == "plain" and (centre := _translated_blackboard(row, columns)):
+            return Header(index, "blackboard", centre)
+        if system != "plain":
+            return Header(index, system, columns)
+        # A student may be called Name, but no header is a long number.
+        numeric = any(re.fullmatch(r"\d{7,}", written_id(cell)) for cell in row)
+        if (columns.keys() - {"section", "alias"}) & set(IDENTITY) and not numeric:
+            found.append(Header(index, system, columns))
+    if found:
+        return max(found, key=lambda each: each.weight)
+    return Header(-1, "plain", bare) if (bare := _bare_list(rows)) else None
+
+
+def _columns_of(header: Sequence[str]) -> Columns:
     """The first column of each role, where a header that is only that word comes first."""
     cells = [(index, cell) for index, cell in enumerate(header) if 0 < len(cell) <= 80]
     # As in `รหัสนิสิต (Student ID)` and `Name (Thai)`. A number in brackets marks a grade column.
@@ -63,7 +109,7 @@ def columns_of(header: Sequence[str]) -> Columns:
     return columns
 
 
-def system_of(header: Sequence[str], columns: Columns) -> System:
+def _system_of(header: Sequence[str], columns: Columns) -> System:
     keys = {squashed(cell) for cell in header}
     if "identifier" in columns and columns.keys() & {"maximum", "scale", "submitted"}:
         return "moodle"
@@ -79,3 +125,67 @@ def system_of(header: Sequence[str], columns: Columns) -> System:
     if "username" in columns and (marked or {"lastaccess", "availability"} <= keys):
         return "blackboard"
     return "plain"
+
+
+def _translated_worksheet(rows: Rows, at: int, known: Columns, system: System) -> Columns | None:
+    """A Moodle worksheet's columns: `Participant 7` first, the grade before a shared maximum."""
+    if system not in ("plain", "moodle") or sum(map(bool, rows[at])) < 6:
+        return None
+    if "scale" in known or {"identifier", "grade", "maximum", "submitted"} <= known.keys():
+        return None
+    body = [row for row in rows[at + 1 :] if any(map(str.strip, row))]
+    if not body or re.search(r"\d", rows[at][0]):
+        return None
+    if not all(PARTICIPANT.fullmatch(row[0].strip()) for row in body):
+        return None
+    cells = [[*map(tidy, column)] for column in zip(*body, strict=False)]
+    maximum = known.get("maximum") or _last(cells, _is_maximum)
+    if not maximum or maximum < 3:
+        return None
+    times = [index for index in range(maximum + 1, len(cells)) if _is_times(cells[index])]
+    if not times:
+        return None
+    columns = {"identifier": 0, "grade": maximum - 1, "maximum": maximum, "submitted": times[0]}
+    if 2 * len(set(cells[1])) > len(body):  # Under blind marking the status stands here.
+        columns["name"] = 1
+    if email := _last(cells[:maximum], lambda column: all("@" in cell for cell in column)):
+        columns["email"] = email
+    return columns | {role: index for role, index in known.items() if role != "grade"}
+
+
+def _translated_blackboard(header: list[str], known: Columns) -> Columns | None:
+    """Blackboard's columns: the first three are fixed, and a grade's ends in its number."""
+    if any(re.search(r"\]\s*\|\s*\d+\s*$", cell) for cell in header[3:]):
+        return {"last": 0, "first": 1, "username": 2} | known
+    return None
+
+
+def _bare_list(rows: Rows) -> Columns | None:
+    """The columns of ids with no header, and perhaps a name and an email address beside each."""
+    body = [row for row in rows if any(map(str.strip, row))]
+    cells = list(zip(*body, strict=False))
+
+    def those(pattern: str) -> list[int]:
+        return [
+            index
+            for index, column in enumerate(cells)
+            if all(re.fullmatch(pattern, written_id(cell)) for cell in column)
+        ]
+
+    ids, names = those(r"[A-Za-z]{0,3}\d{4,}"), those(r"[^\d@]+")
+    if len(ids) != 1:
+        return None
+    columns = dict(zip(("first", "last"), names, strict=False))
+    return columns | dict(zip(("number", "email"), ids + those(r"\S+@\S+"), strict=False))
+
+
+def _last(cells: Sequence[Sequence[str]], test: Callable[[Sequence[str]], bool]) -> int | None:
+    return next((index for index in reversed(range(len(cells))) if test(cells[index])), None)
+
+
+def _is_maximum(column: Sequence[str]) -> bool:
+    return len(set(column)) == 1 and bool(re.fullmatch(r"\d{1,5}([.,]\d+)?", column[0]))
+
+
+def _is_times(column: Sequence[str]) -> bool:
+    return all(cell == "-" or re.search(r"\d:\d\d", cell) for cell in column)

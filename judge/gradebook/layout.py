@@ -1,4 +1,4 @@
-"""Find the class's table in a file: its separator or sheet, its header and its columns."""
+"""Find the class's table in a file: its separator or sheet, its header and its students' rows."""
 
 import re
 from collections.abc import Sequence
@@ -7,39 +7,30 @@ from pathlib import Path
 from msgspec import Struct
 
 from judge.errors import UsageError
-from judge.gradebook import delimited
-from judge.gradebook.headers import IDENTITY, IDS, Columns, System, columns_of, system_of
-from judge.gradebook.spelling import tidy, written_id
-from judge.gradebook.table import MOST_COLUMNS, MOST_MB, Table
-from judge.gradebook.unlabelled import bare_list, translated_blackboard, translated_worksheet
+from judge.gradebook import csv_file
+from judge.gradebook.headers import HEADER_WITHIN, IDS, KEYS, Header, find_header
+from judge.gradebook.normalise import squashed, tidy
+from judge.gradebook.table import MAX_COLUMNS, MAX_MB, Table
 from judge.i18n import _
 from judge.values import clip
 
-HEADER_WITHIN = 50
-"""Rows, of which those above it are a title."""
-
-
-class Header(Struct, frozen=True):
-    row: int
-    """-1 in a list that has none."""
-    system: System
-    columns: Columns
-
-    @property
-    def weight(self) -> tuple[bool, bool, int]:
-        """A title such as `Section,1` has a header's word too, but fewer."""
-        known = self.columns.keys() & IDENTITY
-        return self.system != "plain", self.row >= 0, len(known) + bool(known & set(IDS))
+_MAXIMUM = re.compile(r"pointspossible|max(imum)?(points|score)?|outof|fullmarks|คะแนนเต็ม")
+_SUMMARY = re.compile(
+    r"(grand)?(total|sum|count|average|mean|median)(\d*students?)?\d*"
+    r"|(รวม(ทั้งหมด|ทั้งสิ้น)?|(ค่า|คะแนน)?เฉลี่ย)(\d+คน)?"
+)
 
 
 class Layout(Struct, frozen=True):
+    """A table with the header that was found in it."""
+
     table: Table
     header: Header
 
     @property
     def titles(self) -> list[str]:
         cells = self.table.rows[self.header.row] if self.header.row >= 0 else []
-        return [*map(tidy, cells[:MOST_COLUMNS])]
+        return [*map(tidy, cells[:MAX_COLUMNS])]
 
     @property
     def body(self) -> range:
@@ -50,20 +41,20 @@ class Layout(Struct, frozen=True):
 
 
 def read_file(path: Path) -> bytes:
-    """At most a byte more than `find_layouts` takes."""
+    """The file's bytes, up to one more than `find_layouts` takes."""
     try:
         with path.open("rb") as file:
-            return file.read((MOST_MB << 20) + 1)
+            return file.read((MAX_MB << 20) + 1)
     except OSError as error:
         message = _("{file}: {reason}. Give a class list or a gradebook, as CSV or xlsx.")
         raise UsageError(message.format(file=path, reason=error.strerror)) from error
 
 
 def find_layouts(data: bytes, file: str) -> list[Layout]:
-    """One, or in a workbook one for each sheet that is as like a class list as any other."""
-    if len(data) > MOST_MB << 20:
+    """The file's table, or each sheet of a workbook that is as like a class list as any other."""
+    if len(data) > MAX_MB << 20:
         message = _("{file} is larger than {limit} MB. Export one class, with fewer columns.")
-        raise UsageError(message.format(file=file, limit=MOST_MB))
+        raise UsageError(message.format(file=file, limit=MAX_MB))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         message = _(
             "{file} is an old Excel file, or has a password. Save it as xlsx or CSV without one."
@@ -73,10 +64,10 @@ def find_layouts(data: bytes, file: str) -> list[Layout]:
 
 
 def _in_workbook(data: bytes, file: str) -> list[Layout]:
-    from judge.gradebook.spreadsheet import read_sheets
+    from judge.gradebook.xlsx import read_sheets
 
     sheets = read_sheets(data, file)
-    found = [Layout(each, header) for each in sheets if (header := _header(each.rows))]
+    found = [Layout(each, header) for each in sheets if (header := find_header(each.rows))]
     if not found:
         raise _no_header(file, sheets[0].rows if sheets else [])
     best = max(found, key=lambda each: each.header.weight).header
@@ -90,37 +81,16 @@ def _in_workbook(data: bytes, file: str) -> list[Layout]:
 
 
 def _in_text(data: bytes, file: str) -> Layout:
-    text = delimited.text_of(data, file)
+    text = csv_file.text_of(data, file)
     found = []
-    for separator in delimited.SEPARATORS:
-        rows = delimited.first_rows(text, separator, 2 * HEADER_WITHIN)
-        if header := _header(rows):
+    for separator in csv_file.SEPARATORS:
+        rows = csv_file.first_rows(text, separator, 2 * HEADER_WITHIN)
+        if header := find_header(rows):
             found.append((header.weight, len(rows[header.row]), separator, header))
     if not found:
-        raise _no_header(file, delimited.first_rows(text, ",", HEADER_WITHIN))
+        raise _no_header(file, csv_file.first_rows(text, ",", HEADER_WITHIN))
     *_weight, separator, header = max(found, key=lambda each: each[:2])
-    return Layout(delimited.read_table(text, separator, file), header)
-
-
-def _header(rows: Sequence[list[str]]) -> Header | None:
-    rows = [row[:MOST_COLUMNS] for row in rows[: 2 * HEADER_WITHIN]]
-    found = []
-    for index, row in enumerate(rows[:HEADER_WITHIN]):
-        columns = columns_of(row)
-        system = system_of(row, columns)
-        if worksheet := translated_worksheet(rows, index, columns, system):
-            return Header(index, "moodle", worksheet)
-        if system == "plain" and (centre := translated_blackboard(row, columns)):
-            return Header(index, "blackboard", centre)
-        if system != "plain":
-            return Header(index, system, columns)
-        # A student may be called Name, but no header is a long number.
-        numeric = any(re.fullmatch(r"\d{7,}", written_id(cell)) for cell in row)
-        if (columns.keys() - {"section", "alias"}) & set(IDENTITY) and not numeric:
-            found.append(Header(index, system, columns))
-    if found:
-        return max(found, key=lambda each: each.weight)
-    return Header(-1, "plain", bare) if (bare := bare_list(rows)) else None
+    return Layout(csv_file.read_table(text, separator, file), header)
 
 
 def _no_header(file: str, rows: Sequence[list[str]]) -> UsageError:
@@ -132,3 +102,32 @@ def _no_header(file: str, rows: Sequence[list[str]]) -> UsageError:
         "Head one column `Student ID`, `Username`, `Email` or `Name`."
     )
     return UsageError(message.format(file=file, start=clip(tidy(first), 60)))
+
+
+def is_student(layout: Layout, row: int, ids: dict[str, str], name: str) -> bool:
+    """Whether a row is a student's, and not maximums, totals, a remark or the header again."""
+    header, cells = layout.header, layout.table.rows[row]
+    if not squashed("".join((*ids.values(), name))) or (
+        header.row >= 0 and cells == layout.table.rows[header.row]
+    ):
+        return False
+    first, *others = (cell.strip() for cell in cells if cell.strip())
+    if header.system in ("canvas", "moodle"):
+        return bool(others) and bool(re.search(r"\d", ids.get(KEYS[header.system], "")))
+    if header.system != "plain":
+        return bool(others and ids)
+    alone = len(ids) + bool(name) == 1 and "username" not in ids
+    if alone and (_SUMMARY.fullmatch(squashed(first)) or is_maximum_row(layout, row, first)):
+        return False
+    remark = first.startswith("# ") or (
+        first.count(" ") > 1 and not re.fullmatch(r"[\d -]+", first)
+    )
+    return bool(others) or not remark or not ids.keys() - {"student"}
+
+
+def is_maximum_row(layout: Layout, row: int, label: str) -> bool:
+    """Whether a row holds the maximums. Max may also be a student, who then has an id."""
+    ids = [layout.cell(row, role) for role in IDS if role in layout.header.columns]
+    if squashed(label) == "max" and (not ids or set(ids) - {"", tidy(label)}):
+        return False
+    return bool(_MAXIMUM.fullmatch(squashed(label)))

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.gradebook.directory import Claim, Directory, Evidence, Found, rivals
+from judge.gradebook.lookup import Candidates, Evidence, Identity, RosterIndex, rivals
+from judge.gradebook.normalise import bare_number, id_key
 from judge.gradebook.roster import Person, Roster
-from judge.gradebook.spelling import bare_number, id_key
 from judge.intake.download import Download
 from judge.intake.students import Student
-from judge.results import Note
+from judge.notes import Note
 
 
 class Matched(Struct, frozen=True):
@@ -24,8 +24,10 @@ class Matched(Struct, frozen=True):
 
 def match(roster: Roster, download: Download) -> Matched:
     people, students = roster.people, download.students
-    claims = [Claim((each.id, *each.aliases), each.name, download.system) for each in students]
-    found = Directory(roster.system, people).find_all(claims)
+    identities = [
+        Identity((each.id, *each.aliases), each.name, download.system) for each in students
+    ]
+    found = RosterIndex(roster.system, people).find_all(identities)
     owners = {
         person: first
         for person, (first, *others) in rivals(found).items()
@@ -47,7 +49,7 @@ def match(roster: Roster, download: Download) -> Matched:
     strangers, ambiguous = [], {}
     for index in loose:
         candidates = [people[person] for person in found[index].people]
-        student = _apart(students[index], candidates, taken)
+        student = _unmatched(students[index], candidates, taken)
         joined.append(student)
         if candidates:
             ambiguous[student.id] = [each.id for each in candidates]
@@ -56,7 +58,7 @@ def match(roster: Roster, download: Download) -> Matched:
     return Matched(joined, strangers, ambiguous)
 
 
-def _joined(person: Person, student: Student, found: Found, system: str) -> Student:
+def _joined(person: Person, student: Student, found: Candidates, system: str) -> Student:
     chosen, notes, receipt = person.id, student.notes, student.receipt
     number = bare_number(chosen)
     if number and student.id.isdecimal() and student.id.lstrip("0") == number == chosen:
@@ -82,8 +84,8 @@ def _absent(person: Person, doubts: Sequence[str]) -> Student:
     return Student(person.id, (), name=person.name, aliases=person.aliases, notes=notes)
 
 
-def _apart(student: Student, candidates: Sequence[Person], taken: set[str]) -> Student:
-    """Under their own id, unless that is the id of somebody on the roster."""
+def _unmatched(student: Student, candidates: Sequence[Person], taken: set[str]) -> Student:
+    """An unmatched student, under their own id unless somebody on the roster has that."""
     listed = {"id": student.id, "people": ", ".join(each.label for each in candidates[:5])}
     if not candidates:
         note = Note("not_on_roster", {"id": student.id})

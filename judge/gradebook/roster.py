@@ -8,14 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.gradebook.extra_rows import is_student
-from judge.gradebook.headers import IDS, KEYS, System
-from judge.gradebook.layout import Layout, find_layouts, read_file
-from judge.gradebook.spelling import LONGEST, id_key, name_keys, tidy, written_id
-from judge.gradebook.times import day_comes_first, read_time
-from judge.gradebook.unlabelled import PARTICIPANT
+from judge.gradebook.headers import IDS, KEYS, PARTICIPANT, System
+from judge.gradebook.layout import Layout, find_layouts, is_student, read_file
+from judge.gradebook.normalise import LONGEST, id_key, name_keys, tidy, written_id
 from judge.i18n import _
 from judge.policy import Receipt
+from judge.times import day_comes_first, read_time
 
 # The best first: the school's own number, then what stays the same from one lab to the next.
 _BEST_IDS = {
@@ -64,12 +62,16 @@ def parse_roster(data: bytes, name: str) -> Roster:
                 person = _listed_again(*earlier, person, layout.table.place(row))
             people[id_key(person.id)] = person, row
     if not people:
-        raise UsageError(_("{file} lists no students. Export it again.").format(file=name))
+        raise no_students(name)
     return Roster(layouts[0].header.system, [each[0] for each in people.values()])
 
 
+def no_students(file: str) -> UsageError:
+    return UsageError(_("{file} lists no students. Export it again.").format(file=file))
+
+
 def people_in(layout: Layout) -> Iterator[tuple[int, Person]]:
-    """Each with their row."""
+    """The people that a table lists, each after the index of their row."""
     day_first = day_comes_first(layout.cell(row, "submitted") for row in layout.body)
     for row in layout.body:
         if not any(layout.table.rows[row]):
@@ -130,7 +132,7 @@ def _name(layout: Layout, row: int) -> str:
 
 
 def is_preview(person: Person, system: System) -> bool:
-    """The account that the system adds when an instructor looks at the course as a student."""
+    """Whether this is the account with which an instructor views the course as a student."""
     if system == "blackboard":
         return person.key.endswith("_previewuser")
     unenrolled = person.id == person.key or re.fullmatch("[0-9a-f]{32,}", person.id)
@@ -138,7 +140,7 @@ def is_preview(person: Person, system: System) -> bool:
 
 
 def _listed_again(first: Person, row: int, second: Person, place: str) -> Person:
-    """Somebody in two sections has two rows. Two people with one id are a mistake."""
+    """Join the two rows of somebody in two sections. Two people with one id are a mistake."""
     names = name_keys(first.name), name_keys(second.name)
     if first.key != second.key or (all(names) and not names[0] & names[1]):
         message = _("{place}: the id {id} is also in row {row}, for somebody else. Correct one.")

@@ -8,10 +8,10 @@ from msgspec import Struct
 from judge.errors import UsageError
 from judge.i18n import _
 
-MOST_MB = 20
-MOST_ROWS = 50_000
-MOST_COLUMNS = 2000
-MOST_CELLS = 2_000_000
+MAX_MB = 20
+MAX_ROWS = 50_000
+MAX_COLUMNS = 2000
+MAX_CELLS = 2_000_000
 
 Changes = Mapping[tuple[int, int], Decimal]
 """Numbers to write, by row and column, both counted from 0."""
@@ -41,7 +41,7 @@ def within_limits(rows: Iterable[list[str]], file: str) -> list[list[str]]:
     for row in rows:
         kept.append(row)
         cells += len(row)
-        if len(kept) > MOST_ROWS or cells > MOST_CELLS or any(row[MOST_COLUMNS:]):
+        if len(kept) > MAX_ROWS or cells > MAX_CELLS or any(row[MAX_COLUMNS:]):
             raise too_large(file)
     return kept
 
@@ -51,5 +51,5 @@ def too_large(file: str) -> UsageError:
         "{file} has more than {rows} rows, {columns} columns or {cells} cells. "
         "Export one class, with fewer columns."
     )
-    rows, columns, cells = (f"{most:,}" for most in (MOST_ROWS, MOST_COLUMNS, MOST_CELLS))
+    rows, columns, cells = (f"{most:,}" for most in (MAX_ROWS, MAX_COLUMNS, MAX_CELLS))
     return UsageError(message.format(file=file, rows=rows, columns=columns, cells=cells))

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from judge.bank.model import Lab
 from judge.errors import UsageError
 from judge.i18n import _
-from judge.intake.entry import Entry, listing
-from judge.intake.files import is_archive
-from judge.intake.pattern import Pattern
+from judge.intake.files import Item, is_archive, listing
 from judge.intake.recognise import System, holds_the_class, recognise, why_no_student
 from judge.intake.students import Student
 from judge.intake.systems import Found, plain
-from judge.results import Note, Ungraded
+from judge.intake.systems.plain import Pattern
+from judge.notes import Note
+from judge.results import Ungraded
 from judge.sandbox.janitor import temporary_folder
 
 __all__ = ["Download", "System", "describe", "open_download"]
@@ -25,6 +25,8 @@ _CHOICES = ("latest_attempt", "earlier_attempt_used", "latest_upload")
 
 
 class Download(Struct, frozen=True):
+    """A class's work, with the files that are nobody's."""
+
     system: System
     students: list[Student]
     """In order of id."""
@@ -36,21 +38,21 @@ class Download(Struct, frozen=True):
 def open_download(
     source: Path, labs: Sequence[Lab], stack: ExitStack, pattern: str | None = None
 ) -> Download:
-    """The students can be read until `stack` closes. A `pattern` makes any download plain."""
+    """Open a folder or zip until `stack` closes. A `pattern` makes any download plain."""
     names = None if pattern is None else Pattern(pattern)
-    opened = _Opened(source, stack)
+    opened = _Unpacker(source, stack)
     try:
-        entries = opened.top(labs)
-        if not names and (recognised := recognise(entries, labs)):
+        items = opened.top(labs)
+        if not names and (recognised := recognise(items, labs)):
             system, (students, others) = recognised
         else:
-            entries = opened.unwrapped(entries, by_shape=not names)
-            system, (students, others) = "plain", _plain(entries, labs, names, source)
+            items = opened.unwrapped(items, by_shape=not names)
+            system, (students, others) = "plain", _plain(items, labs, names, source)
     except OSError as error:
         message = _("{folder}: {reason}. Give a folder or zip of submissions.")
         folder = error.filename or source
         raise UsageError(message.format(folder=folder, reason=error.strerror)) from error
-    strays = [_stray(entry, system, names) for entry in (*opened.left_out, *others)]
+    strays = [_stray(item, system, names) for item in (*opened.left_out, *others)]
     if not students:
         raise _nobody(source, strays)
     students = [_located(each, source) for each in sorted(students, key=lambda s: s.id)]
@@ -75,54 +77,56 @@ def describe(download: Download) -> str:
     return " ".join(parts)
 
 
-class _Opened:
+class _Unpacker:
+    """Opens a download's folder or zip, and keeps track of what it leaves out."""
+
     def __init__(self, source: Path, stack: ExitStack) -> None:
         self._source, self._stack = source, stack
         self._stem = ""
         self.secrets = [source]
-        self.left_out: list[Entry] = []
+        self.left_out: list[Item] = []
 
-    def top(self, labs: Sequence[Lab]) -> Sequence[Entry]:
+    def top(self, labs: Sequence[Lab]) -> Sequence[Item]:
         source = self._source
         if source.suffix.lower() == ".zip" and source.is_file():
-            entries = self._unpack(source, source.stem, str(source))
+            items = self._unpack(source, source.stem, str(source))
         else:
-            entries = listing(source)
-        match [each for each in entries if each.may_be_work]:
+            items = listing(source)
+        match [each for each in items if each.may_be_work]:
             case [only] if only.is_zip and not only.problem and holds_the_class(only, labs):
-                self.left_out += [each for each in entries if each is not only]
+                self.left_out += [each for each in items if each is not only]
                 return self._unpack(Path(only.path), only.name[:-4], repr(only.name))
-        return entries
+        return items
 
-    def _unpack(self, file: Path, stem: str, shown: str) -> Sequence[Entry]:
-        from judge.intake.archive import unpack
+    def _unpack(self, file: Path, stem: str, shown: str) -> Sequence[Item]:
+        from judge.intake.zips import unpack
 
         self.secrets.append(self._stack.enter_context(temporary_folder()))
-        entries, refused = unpack(file, self.secrets[-1], shown)
+        items, refused = unpack(file, self.secrets[-1], shown)
         self.left_out += refused
         self._stem = stem
-        return entries
+        return items
 
-    def unwrapped(self, entries: Sequence[Entry], by_shape: bool) -> Sequence[Entry]:
-        """Zipping a folder puts the class one level down, but a student's folder is no wrapper."""
-        match entries:
-            case [Entry(name=name, inside=inside)] if inside is not None:
+    def unwrapped(self, items: Sequence[Item], by_shape: bool) -> Sequence[Item]:
+        """The class, from one level down if a folder was zipped that is not a student's."""
+        match items:
+            case [Item(name=name, inside=inside)] if inside is not None:
                 most = max(sum(e.is_folder for e in inside), sum(e.is_zip for e in inside))
                 if name in (self._stem, "submissions") or (by_shape and most > 1):
                     return inside
-        return entries
+        return items
 
 
 def _plain(
-    entries: Sequence[Entry], labs: Sequence[Lab], names: Pattern | None, source: Path
+    items: Sequence[Item], labs: Sequence[Lab], names: Pattern | None, source: Path
 ) -> Found:
-    beside = {each.name for each in entries if each.may_be_work and not each.is_zip}
+    beside = {each.name for each in items if each.may_be_work and not each.is_zip}
     own, aside = [], []
-    for entry in entries:
-        if entry.is_zip and not entry.problem and (why := why_no_student(entry, beside, labs)):
-            aside.append(replace(entry, problem=why))
+    for item in items:
+        if item.is_zip and not item.problem and (why := why_no_student(item, beside, labs)):
+            aside.append(replace(item, problem=why))
         else:
-            own.append(entry)
+            own.append(item)
     students, others = names.read(own, source) if names else plain.read(own, labs)
     return students, aside + others
 
@@ -145,9 +149,9 @@ def _located(student: Student, source: Path) -> Student:
     return replace(student, paths=tuple(paths) or (source / student.id,))
 
 
-def _stray(entry: Entry, system: System, names: Pattern | None) -> Ungraded:
-    if entry.may_be_work and (names or system != "plain"):
+def _stray(item: Item, system: System, names: Pattern | None) -> Ungraded:
+    if item.may_be_work and (names or system != "plain"):
         reason = Note("unnamed")
     else:
-        reason = Note("archive" if is_archive(entry.name) else "stray")
-    return Ungraded("", entry.name, entry.problem or reason)
+        reason = Note("archive" if is_archive(item.name) else "stray")
+    return Ungraded("", item.name, item.problem or reason)

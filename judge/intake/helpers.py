@@ -11,7 +11,7 @@ from judge.languages.model import Source
 from judge.languages.registry import language
 from judge.suffixes import HEADER_SUFFIXES
 
-MOST_HELPERS = 200
+MAX_HELPERS = 200
 
 
 def find_helpers(main: File, others: Sequence[File]) -> dict[File, str]:
@@ -27,10 +27,10 @@ def find_helpers(main: File, others: Sequence[File]) -> dict[File, str]:
         names = language(main.language).mentions(user.text)
         quoted = set(re.split(r"""["'/\\}]""", user.text))
         for name, file in list(waiting.items()):
-            if len(helpers) < MOST_HELPERS and _is_used(file, name, main, names, quoted):
+            if len(helpers) < MAX_HELPERS and _is_used(file, name, main, names, quoted):
                 del waiting[name]
-                if file.entry.size <= room and isinstance(file.content, Source):
-                    room -= file.entry.size
+                if file.item.size <= room and isinstance(file.content, Source):
+                    room -= file.item.size
                     helpers[file] = str(name)
                     users.append(file)
     return helpers
@@ -77,7 +77,7 @@ def _by_name(main: File, others: Sequence[File]) -> dict[PurePosixPath, File]:
 
 
 def _can_write(name: PurePosixPath) -> bool:
-    """A zip may hold a longer name than a file system does."""
+    """Whether a file system can hold this name, as a zip may hold longer ones."""
     return all(len(part.encode()) <= limits.MAX_NAME_BYTES for part in name.parts)
 
 

@@ -11,20 +11,32 @@ from msgspec.structs import replace
 
 from judge.bank.model import Lab
 from judge.intake import limits
-from judge.intake.entry import Entry, is_clutter, on_disk, readable_name
-from judge.intake.files import File, OpenZip, Place, is_archive, list_files
+from judge.intake.files import (
+    File,
+    Item,
+    Location,
+    OpenZip,
+    is_archive,
+    is_clutter,
+    list_files,
+    on_disk,
+    readable_name,
+)
 from judge.intake.helpers import find_helpers, is_header, without_other_programs
-from judge.intake.placing import place
+from judge.intake.lab_matching import match_labs
 from judge.intake.students import Student
 from judge.languages.model import Code, Source, Unusable
 from judge.languages.registry import language
-from judge.results import Note, Ungraded
+from judge.notes import Note
+from judge.results import Ungraded
 from judge.suffixes import language_of
 
 _LIBRARY = sys.stdlib_module_names
 
 
 class Submission(Struct, frozen=True):
+    """The file that answers one lab, with its helpers, or why it cannot be run."""
+
     file: str
     language: str
     code: Code | Unusable
@@ -38,7 +50,7 @@ def read_student(
     with ExitStack() as stack:
         files, refused = list_files(student.handed_in(), _zip_opener(stack))
         submissions, reasons = _sort_out(files, labs, other_labs)
-    refused += [(file.place.shown, note) for file, note in reasons.items()]
+    refused += [(file.location.shown, note) for file, note in reasons.items()]
     return (
         {lab: replace(s, notes=(*student.notes, *s.notes)) for lab, s in submissions.items()},
         [Ungraded(student.id, *each) for each in sorted(refused, key=lambda each: each[0])],
@@ -48,19 +60,19 @@ def read_student(
 def _zip_opener(stack: ExitStack) -> OpenZip:
     @cache
     def zips() -> OpenZip:
-        from judge.intake.own_zips import OwnZips  # Most classes need no zipfile.
+        from judge.intake.zips import StudentZips  # Most classes need no zipfile.
 
-        return OwnZips(stack).open
+        return StudentZips(stack).open
 
-    return lambda entry, nesting: zips()(entry, nesting)
+    return lambda item, nesting: zips()(item, nesting)
 
 
 def _sort_out(
     everything: Sequence[File], labs: Sequence[Lab], other_labs: Sequence[Lab]
 ) -> tuple[dict[str, Submission], dict[File, Note]]:
-    newest = {file.name: file.place.age for file in reversed(everything)}
-    files = [file for file in everything if file.place.age == newest[file.name]]
-    placed = place(files, [*labs, *other_labs], alone=len(labs) == 1)
+    newest = {file.name: file.location.age for file in reversed(everything)}
+    files = [file for file in everything if file.location.age == newest[file.name]]
+    placed = match_labs(files, [*labs, *other_labs], alone=len(labs) == 1)
     chosen = {lab.id for lab in labs}
     mains = {found[0] for found in placed.values()}
     # Another lab's `random.py` must not hide the library from this one.
@@ -91,7 +103,7 @@ def read_file(
     alone = len(labs) == 1 if alone is None else alone
     main = _file(path, readable_name(path.name))
     submission = _submission(main, find_helpers(main, _neighbours(main, secrets)), [])
-    return dict.fromkeys(place([main], labs, alone), submission)
+    return dict.fromkeys(match_labs([main], labs, alone), submission)
 
 
 def read_course_program(path: Path, lab_folder: Path) -> Submission:
@@ -113,8 +125,8 @@ def read_course_program(path: Path, lab_folder: Path) -> Submission:
 
 def read_upload(name: str, data: bytes) -> Submission:
     """A file held in memory, which has no helpers."""
-    entry = Entry(name=name, size=len(data), member=lambda: data)
-    return _submission(File(entry, Place(name)), {}, [])
+    item = Item(name=name, size=len(data), member=lambda: data)
+    return _submission(File(item, Location(name)), {}, [])
 
 
 def read_alone(path: Path) -> Submission:  # moved: use read_course_program or read_upload
@@ -136,12 +148,12 @@ def _code_in(top: Path, inside: str = "", above: Collection[Path] = ()) -> Itera
 
 
 def _file(path: Path, name: str) -> File:
-    return File(Entry(name=name, path=str(path), size=path.stat().st_size), Place(name))
+    return File(Item(name=name, path=str(path), size=path.stat().st_size), Location(name))
 
 
 def _neighbours(main: File, secrets: Collection[Path]) -> list[File]:
     """The files beside `main`, and in the folders that it names; not a whole home folder."""
-    folder = Path(main.entry.path).parent.resolve()
+    folder = Path(main.item.path).parent.resolve()
     if folder in secrets or not main.language:
         return []
     named = language(main.language).mentions(main.text)
@@ -160,7 +172,7 @@ def _submission(main: File, helpers: Mapping[File, str], rivals: Sequence[File])
     if rivals:
         others = ", ".join(str(rival.name) for rival in rivals[:5])
         notes.append(Note("several_files", {"chosen": str(main.name), "others": others}))
-    if main.place.age:
+    if main.location.age:
         notes.append(Note("earlier_file", {"file": str(main.name)}))
     code: Code | Unusable
     if isinstance(main.content, Source):
@@ -176,7 +188,7 @@ def _submission(main: File, helpers: Mapping[File, str], rivals: Sequence[File])
 
 
 def _why_unused(file: File) -> Note:
-    if file.place.age:
+    if file.location.age:
         return Note("superseded")
     if is_archive(file.name.name):
         return Note("archive")

@@ -12,9 +12,9 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 
 from judge.errors import UsageError
-from judge.gradebook.feedback import entry_name
 from judge.gradebook.filling import fill
-from judge.gradebook.workbook import scores_xlsx
+from judge.gradebook.moodle_feedback import entry_name
+from judge.gradebook.xlsx import scores_xlsx
 from tests.downloads import zip_bytes
 from tests.gradebook.books import (
     HEADERS,

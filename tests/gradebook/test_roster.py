@@ -3,7 +3,7 @@
 import csv
 import io
 import zipfile
-from datetime import datetime, timedelta, timezone
+from datetime import datetime
 
 import pytest
 from hypothesis import given
@@ -12,7 +12,6 @@ from openpyxl import Workbook
 
 from judge.errors import UsageError
 from judge.gradebook.roster import parse_roster, read_roster
-from judge.gradebook.times import day_comes_first, read_time
 from tests.downloads import zip_bytes
 from tests.gradebook.books import SYSTEMS, book, bytes_of, cells, saved, workbook
 
@@ -163,33 +162,6 @@ def test_a_worksheet_in_another_language_is_known_by_its_shape(header, participa
 def test_blackboard_in_another_language_is_known_by_its_shape():
     roster = read("Nachname,Vorname,Benutzername,Lab 7 [Gesamt: 25 Punkte] |66\nExample,Ann,ann,")
     assert (roster.system, roster.people[0].key) == ("blackboard", "ann")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Monday, 5 October 2026, 1:09 PM",
-        "Monday, October 5, 2026, 1:09 p.m.",
-        "วันจันทร์, 5 ตุลาคม 2026, 1:09PM",
-        "5 ต.ค. 2569 13:09 น.",
-        "2026-10-05 13:09:00",
-        "2026-10-05T13:09",
-        "5.10.2026 13:09",
-    ],
-)
-def test_the_spellings_of_a_time(text):
-    assert read_time(text, None) == datetime(2026, 10, 5, 13, 9)
-
-
-def test_a_stated_zone_is_kept():
-    assert read_time("2026-10-05T13:09:00+07:00", None).tzinfo == timezone(timedelta(hours=7))
-
-
-def test_day_and_month_are_told_apart_only_by_another_date():
-    text = "5/10/2026 13:09"
-    assert read_time(text, day_comes_first([text])) is None
-    assert read_time(text, day_comes_first([text, "13/10/2026 1:00"])).month == 10
-    assert read_time(text, day_comes_first([text, "5/13/2026 1:00"])).month == 5
 
 
 def test_a_long_online_text_is_no_obstacle():

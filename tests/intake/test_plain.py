@@ -11,7 +11,7 @@ def test_students_are_folders_files_or_zips(opened):
     entries = dict.fromkeys((*names, "s (1).py", "03.rar", "list.xlsx", ".DS_Store"), "")
     zips = {"02_lab7.ZIP": zip_bytes(WORK), "slides.zip": zip_bytes({"a.pdf": ""})}
     seen = opened(entries | zips)
-    counts = {id: len(each.student.entries) for id, each in seen.items()}
+    counts = {id: len(each.student.items) for id, each in seen.items()}
     assert counts == {"007": 2, "01": 3, "02": 1, "maze": 1, "s (1)": 1}
     assert seen["02"].files == {"fifteen": "02_lab7.ZIP/lab7.py"}
     assert seen.strays == {"03.rar": "archive", "list.xlsx": "stray", "slides.zip": "stray"}

@@ -210,7 +210,9 @@ def test_two_blackboard_assignments_in_one_folder(opened):
         ("28 August 2019 2119", datetime(2019, 8, 28, 21, 19)),
         ("2019-08-28 0019", datetime(2019, 8, 28, 0, 19)),
         ("8-9-2019 919 PM", None),
-        ("28 août 2019 2119", None),
+        ("28 août 2019 2119", datetime(2019, 8, 28, 21, 19)),
+        ("28 marraskuuta 2019 2119", datetime(2019, 11, 28, 21, 19)),
+        ("28 listopada 2019 2119", None),
     ],
 )
 def test_brightspace_names_and_times(opened, when, time, joint):
@@ -238,7 +240,7 @@ def test_a_brightspace_upload_replaces_only_what_it_has(opened, joint):
 @pytest.mark.parametrize(("later", "main"), [("main.py", "main.py"), ("tools.py", "lab7.py")])
 def test_a_later_whole_program_wins_whatever_its_name(opened, later, main):
     lab = next(lab for lab in LABS if lab.id == "fifteen")
-    program = replace(lab, whole_program=True)
+    program = replace(lab, kind="program")
     entries = brightspace({ANN: {"lab7.py": "import tools"}}) | brightspace(
         {ANN: {later: ""}}, LATER
     )

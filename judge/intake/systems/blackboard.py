@@ -1,4 +1,4 @@
-"""`{assignment}_{username}_attempt_{time}_{file}`, beside a receipt for each attempt."""
+"""Blackboard: `{assignment}_{username}_attempt_{time}_{file}`, and a receipt per attempt."""
 
 import os
 import re
@@ -9,10 +9,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from judge.bank.model import Lab
-from judge.intake.attempts import choose
-from judge.intake.entry import Entry
-from judge.intake.students import Student
-from judge.intake.systems import Found, prevail
+from judge.intake.files import Item
+from judge.intake.students import Student, choose_attempt
+from judge.intake.systems import Found, are_most, group_items
 from judge.languages.model import Unusable
 from judge.policy import Receipt
 from judge.text import decode
@@ -28,10 +27,10 @@ class _Part(NamedTuple):
     time: datetime
     file: str | None
     """None for the receipt."""
-    entry: Entry
+    item: Item
 
 
-class _Record(NamedTuple):
+class _Receipts(NamedTuple):
     """What the receipts of one student say."""
 
     username: str
@@ -40,15 +39,9 @@ class _Record(NamedTuple):
     """Blackboard spells a Thai or bracketed file name in codes; this has the student's own."""
 
 
-def read(entries: Sequence[Entry], labs: Sequence[Lab]) -> Found | None:
-    heads: dict[str, list[_Part]] = {}
-    others = []
-    for entry in entries:
-        if "_attempt_" in entry.name and (parsed := _parse(entry)):
-            heads.setdefault(parsed[0], []).append(parsed[1])
-        else:
-            others.append(entry)
-    if not prevail(sum(map(len, heads.values())), others):
+def read(items: Sequence[Item], labs: Sequence[Lab]) -> Found | None:
+    heads, others = group_items(items, _parse)
+    if not are_most(sum(map(len, heads.values())), others):
         return None
     records = {head: _record(head, parts) for head, parts in heads.items()}
     titles = {head.removesuffix(r.username) for head, r in records.items() if r.username}
@@ -62,16 +55,16 @@ def read(entries: Sequence[Entry], labs: Sequence[Lab]) -> Found | None:
     ], others
 
 
-def _parse(entry: Entry) -> tuple[str, _Part] | None:
-    if found := _FORM.fullmatch(entry.name):
+def _parse(item: Item) -> tuple[str, _Part] | None:
+    if "_attempt_" in item.name and (found := _FORM.fullmatch(item.name)):
         with suppress(ValueError):
             time = datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
-            return found["head"], _Part(time, found["file"], entry)
+            return found["head"], _Part(time, found["file"], item)
     return None
 
 
 def _shared_title(heads: Collection[str]) -> str:
-    """Both title and username may hold underscores. Without receipts, what all share is title."""
+    """The title, without receipts: what all share, as it and a username may hold underscores."""
     shared = os.path.commonprefix([head[:-1] for head in heads])  # noqa: RUF071 - no paths
     return shared[: shared.rfind("_") + 1]
 
@@ -81,37 +74,37 @@ def _after_title(head: str, titles: Collection[str]) -> str:
     return head[len(title) :] if title else head.rpartition("_")[2] or head
 
 
-def _record(head: str, parts: Sequence[_Part]) -> _Record:
+def _record(head: str, parts: Sequence[_Part]) -> _Receipts:
     username = name = ""
     originals: dict[str, str] = {}
-    for receipt in (part.entry for part in parts if part.file is None):
+    for receipt in (part.item for part in parts if part.file is None):
         values = [_LABEL.split(line, 1)[-1].strip() for line in _text(receipt).split("\n")]
         before, _bracket, inside = values[0].removesuffix(")").rpartition("(")
         if inside and head.endswith(f"_{inside}"):
             username, name = inside, before.strip()
         originals |= {stored: own for own, stored in pairwise(values) if stored.startswith(head)}
-    return _Record(username, name, originals)
+    return _Receipts(username, name, originals)
 
 
-def _text(receipt: Entry) -> str:
+def _text(receipt: Item) -> str:
     if receipt.is_readable and not receipt.problem:
         with suppress(OSError, Unusable):  # The files' own names say nearly as much.
             return decode(receipt.read()) or ""
     return ""
 
 
-def _student(username: str, assignments: Sequence[tuple[list[_Part], _Record]]) -> Student:
-    """Downloads of several assignments may have been unpacked into one folder."""
+def _student(username: str, assignments: Sequence[tuple[list[_Part], _Receipts]]) -> Student:
+    """One student, from perhaps several assignments that were unpacked into one folder."""
     choices = []
     for parts, record in assignments:
-        attempts: dict[datetime, list[Entry]] = {part.time: [] for part in parts}
-        for time, file, entry in parts:
+        attempts: dict[datetime, list[Item]] = {part.time: [] for part in parts}
+        for time, file, item in parts:
             if file:
-                attempts[time].append(entry.renamed(record.originals.get(entry.name) or file))
-        choices.append(choose(attempts))
+                attempts[time].append(item.renamed(record.originals.get(item.name) or file))
+        choices.append(choose_attempt(attempts))
     return Student.of(
         username,
-        [entry for choice in choices for entry in choice.entries],
+        [item for choice in choices for item in choice.items],
         name=assignments[0][1].name,
         # One time cannot stand for several assignments.
         receipt=Receipt(choices[0].time if len(choices) == 1 else None),

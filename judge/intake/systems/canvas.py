@@ -1,4 +1,4 @@
-"""`{name}_[LATE_]{user}_{attachment}_{file}`, with no folders."""
+"""Canvas: `{name}_[LATE_]{user}_{attachment}_{file}`, with no folders."""
 
 import re
 from collections.abc import Sequence
@@ -8,13 +8,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.bank.model import Lab
-from judge.intake.entry import Entry
-from judge.intake.files import UPLOAD_MARK
-from judge.intake.placing import names_lab
+from judge.intake.files import UPLOAD_MARK, Item
+from judge.intake.lab_matching import names_lab
 from judge.intake.students import Student
-from judge.intake.systems import Found, prevail
+from judge.intake.systems import Found, are_most, group_items
+from judge.notes import Note
 from judge.policy import Receipt
-from judge.results import Note
 from judge.suffixes import HEADER_SUFFIXES
 
 _FILE = r"_(?:(?P<attachment>[1-9]\d{0,19})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
@@ -30,34 +29,29 @@ class _Upload(NamedTuple):
     user: str
     name: str
     late: bool
-    entry: Entry
+    item: Item
 
 
-def read(entries: Sequence[Entry], labs: Sequence[Lab]) -> Found | None:
-    users: dict[str, list[_Upload]] = {}
-    others = []
-    for entry in entries:
-        if upload := _parse(entry):
-            users.setdefault(upload.user, []).append(upload)
-        else:
-            others.append(entry)
-    files = [each for uploads in users.values() for each in uploads if not each.entry.is_folder]
-    if not prevail(len(files), others) or _is_coincidence(files, labs):
+def read(items: Sequence[Item], labs: Sequence[Lab]) -> Found | None:
+    users, others = group_items(items, _parse)
+    files = [each for uploads in users.values() for each in uploads if not each.item.is_folder]
+    if not are_most(len(files), others) or _is_coincidence(files, labs):
         return None
     return [_student(user, uploads, labs) for user, uploads in users.items()], others
 
 
-def _parse(entry: Entry) -> _Upload | None:
-    if found := _FORMS[0].fullmatch(entry.name) or _FORMS[1].fullmatch(entry.name):
+def _parse(item: Item) -> tuple[str, _Upload] | None:
+    if found := _FORMS[0].fullmatch(item.name) or _FORMS[1].fullmatch(item.name):
         name = "" if found["name"] == "anon" else found["name"]
-        restored = entry.renamed(found["file"] or found["typed"])
+        restored = item.renamed(found["file"] or found["typed"])
         attachment = int(found["attachment"] or 0)
-        return _Upload(attachment, found["user"], name, bool(found["late"]), restored)
+        user = found["user"]
+        return user, _Upload(attachment, user, name, bool(found["late"]), restored)
     return None
 
 
 def _is_coincidence(uploads: Sequence[_Upload], labs: Sequence[Lab]) -> bool:
-    """People also write two numbers in a name: `ann_2026_8_x.py`, `lab_7_2_ann.py`."""
+    """Whether the numbers are people's own, as in `ann_2026_8_x.py`, `lab_7_2_ann.py`."""
     people = {(each.user, each.name) for each in uploads}
     names = {name for _user, name in people}
     if len(people) > len({user for user, _name in people}):
@@ -71,25 +65,25 @@ def _is_coincidence(uploads: Sequence[_Upload], labs: Sequence[Lab]) -> bool:
 
 def _student(user: str, uploads: list[_Upload], labs: Sequence[Lab]) -> Student:
     uploads = sorted(uploads, key=lambda each: each.attachment, reverse=True)
-    versions: dict[str, list[Entry]] = {}
+    versions: dict[str, list[Item]] = {}
     for upload in uploads:
-        versions.setdefault(_first_name(upload.entry, labs), []).append(upload.entry)
-    entries, notes = [], []
+        versions.setdefault(_first_name(upload.item, labs), []).append(upload.item)
+    items, notes = [], []
     for name, (latest, *earlier) in versions.items():
         # `part-1.py` may be no earlier `part-2.py`, so it keeps its name and a lab may take it.
-        entries += [latest.renamed(name), *(replace(e, age=at) for at, e in enumerate(earlier, 1))]
+        items += [latest.renamed(name), *(replace(e, age=at) for at, e in enumerate(earlier, 1))]
         if earlier:
             notes.append(Note("latest_upload", {"file": name, "chosen": latest.name}))
     receipt = Receipt(late=uploads[0].late)
-    return Student.of(user, entries, name=uploads[0].name, receipt=receipt, notes=tuple(notes))
+    return Student.of(user, items, name=uploads[0].name, receipt=receipt, notes=tuple(notes))
 
 
-def _first_name(entry: Entry, labs: Sequence[Lab]) -> str:
+def _first_name(item: Item, labs: Sequence[Lab]) -> str:
     """`main.py` for `main-1.py`. A data file keeps its name, as a program may open it by either."""
-    name = PurePosixPath(entry.name)
-    if entry.is_folder or not (entry.may_be_work or name.suffix.lower() in HEADER_SUFFIXES):
-        return entry.name
+    name = PurePosixPath(item.name)
+    if item.is_folder or not (item.may_be_work or name.suffix.lower() in HEADER_SUFFIXES):
+        return item.name
     stem = re.sub(f"(?<=.){UPLOAD_MARK}$", "", name.stem)
     if stem == name.stem or any(names_lab(name.stem, e) and not names_lab(stem, e) for e in labs):
-        return entry.name  # As in `lab-7.py`.
+        return item.name  # As in `lab-7.py`.
     return stem + name.suffix

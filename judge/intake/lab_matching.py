@@ -5,29 +5,30 @@ from collections.abc import Sequence
 
 from judge.bank.model import Lab
 from judge.intake.files import File
+from judge.kinds import kind_of
 from judge.languages.failures import near_miss
 from judge.languages.registry import language
 
 
-def place(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, list[File]]:
+def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, list[File]]:
     """For each lab that was handed in, the file to grade and then its rivals.
 
-    By the functions that a file defines, then by a misspelling of them, then by its name, and
+    By the names that a file defines, then by a misspelling of them, then by its name, and
     last, with `alone`, as the only lab selected. An earlier attempt's file is taken only for a
     lab that no later one answers, and a zip's only after the files that lie beside it.
     """
     defined = {
         file: language(file.language).definitions(file.text) for file in files if file.language
     }
+    required = {lab.id: kind_of(lab).required_names(lab) for lab in labs}
 
     def rank(file: File, lab: Lab) -> tuple[object, ...]:
         stem = file.name.stem.lower()
-        functions = len(lab.functions.keys() & defined[file])
         return (
             file.language not in lab.languages,
-            file.place.nesting,
+            file.location.nesting,
             stem != lab.file.lower(),
-            -functions,
+            -len(required[lab.id] & defined[file]),
             not _is_named(file, lab),
             len(file.name.parts),
             stem != "main",
@@ -35,10 +36,10 @@ def place(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, 
         )
 
     def defines(file: File, lab: Lab) -> bool:
-        return not lab.whole_program and not defined[file].isdisjoint(lab.functions)
+        return not defined[file].isdisjoint(required[lab.id])
 
     def misspells(file: File, lab: Lab) -> bool:
-        return not lab.whole_program and any(near_miss(f, defined[file]) for f in lab.functions)
+        return any(near_miss(name, defined[file]) for name in required[lab.id])
 
     def is_only_lab(file: File, lab: Lab) -> bool:
         if not alone or lab is not labs[0]:
@@ -47,9 +48,9 @@ def place(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, 
 
     def is_only_program(file: File, lab: Lab) -> bool:
         """Nothing in a whole program says which lab it is for, so a newer one need not."""
-        return lab.whole_program and is_only_lab(file, lab) and file not in old_helpers
+        return not required[lab.id] and is_only_lab(file, lab) and file not in old_helpers
 
-    ages = sorted({file.place.age for file in defined})
+    ages = sorted({file.location.age for file in defined})
     old_helpers = _used_by_others([*defined]) if len(ages) > 1 else set()
     steps = [(a, rule) for a in ages for rule in (defines, misspells, _is_named, is_only_program)]
     placed: dict[str, list[File]] = {}
@@ -58,7 +59,7 @@ def place(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, 
         for lab in labs:
             if lab.id in placed:
                 continue
-            if found := [file for file in free if file.place.age == age and rule(file, lab)]:
+            if found := [file for file in free if file.location.age == age and rule(file, lab)]:
                 helpers = set() if rule in (defines, misspells) else _used_by_others(found)
                 placed[lab.id] = sorted(found, key=lambda f: (f in helpers, rank(f, lab)))
         free = [file for file in free if not any(file in each for each in placed.values())]
@@ -66,7 +67,7 @@ def place(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, 
 
 
 def names_lab(text: str, lab: Lab) -> bool:
-    """As `Lab7 (1)`, `lab_7`, `6630001021_lab7` and `lab7/Main` do `lab7`."""
+    """Whether `text` names the lab, as `Lab7 (1)`, `lab_7` and `lab7/Main` name `lab7`."""
     for name in (lab.file, lab.id):
         loosely = r"[\W_]?".join(map(re.escape, re.findall(r"\d+|[^\d\s_-]+", name)))
         if re.search(rf"(?<![a-z]){loosely}(?![a-z\d])", text, re.I):

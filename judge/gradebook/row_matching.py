@@ -1,4 +1,4 @@
-"""Which row of a gradebook each score belongs in."""
+"""Match each score to its row of a gradebook."""
 
 from collections.abc import Sequence
 
@@ -6,13 +6,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.gradebook.directory import Claim, Directory, rivals
 from judge.gradebook.layout import Layout
+from judge.gradebook.lookup import Identity, RosterIndex, rivals
 from judge.gradebook.roster import Person
 from judge.i18n import _
 
 
 class Score(Struct, frozen=True):
+    """A student's score for one lab, with all that is known of who they are."""
+
     id: str
     name: str
     aliases: tuple[str, ...]
@@ -28,44 +30,51 @@ class Score(Struct, frozen=True):
 
     @property
     def is_blank(self) -> bool:
-        """It says only that a roster named them."""
+        """Whether it says only that a roster named them."""
         return not self.handed_in and not self.score
 
 
-class Seat(Struct, frozen=True):
+class PersonRow(Struct, frozen=True):
+    """A row of a gradebook, with the person whom it lists."""
+
     layout: Layout
-    row: int
+    index: int
     person: Person
 
 
-def assign(seats: Sequence[Seat], scores: Sequence[Score]) -> tuple[dict[int, Score], list[str]]:
-    """The score of each seat that has one, by position, and the students who have no seat."""
-    layout = seats[0].layout
+def match_rows(
+    rows: Sequence[PersonRow], scores: Sequence[Score]
+) -> tuple[dict[int, Score], list[str]]:
+    """The score of each row that has one, by position, and the students who have no row."""
+    layout = rows[0].layout
     places: dict[Person, list[int]] = {}
-    for index, seat in enumerate(seats):
-        places.setdefault(replace(seat.person, section=""), []).append(index)
+    for index, row in enumerate(rows):
+        places.setdefault(replace(row.person, section=""), []).append(index)
     people = list(places)
-    claims = [Claim((each.id, *each.aliases), each.name, each.system) for each in scores]
-    found = Directory(layout.header.system, people).find_all(claims)
+    identities = [Identity((each.id, *each.aliases), each.name, each.system) for each in scores]
+    found = RosterIndex(layout.header.system, people).find_all(identities)
 
-    def doubt(claimants: Sequence[int], meant: Sequence[int]) -> UsageError:
-        seat = seats[places[people[meant[0]]][0]]
-        place = seat.layout.table.place(seat.row)
-        return _doubt(place, [scores[each] for each in claimants], [people[each] for each in meant])
+    def doubt(contenders: Sequence[int], meant: Sequence[int]) -> UsageError:
+        row = rows[places[people[meant[0]]][0]]
+        place = row.layout.table.place(row.index)
+        return _doubt(
+            place, [scores[each] for each in contenders], [people[each] for each in meant]
+        )
 
     for index, each in enumerate(found):
         if len(each.people) > 1 and not scores[index].is_blank:
             raise doubt([index], each.people)
     owners: dict[int, Score] = {}
-    seated = set()
-    for person_at, claimants in rivals(found).items():
+    paired = set()
+    for person_at, contenders in rivals(found).items():
         # A roster that could not be joined to the download leaves a blank beside the real score.
-        first, *others = [each for each in claimants if not scores[each].is_blank] or claimants[:1]
+        real = [each for each in contenders if not scores[each].is_blank]
+        first, *others = real or contenders[:1]
         if others and found[others[0]].evidence == found[first].evidence:
             raise doubt([first, *others], [person_at])
-        seated.add(first)
+        paired.add(first)
         owners |= dict.fromkeys(places[people[person_at]], scores[first])
-    strangers = [each for at, each in enumerate(scores) if at not in seated and not each.is_blank]
+    strangers = [each for at, each in enumerate(scores) if at not in paired and not each.is_blank]
     if not owners or (strangers and all(each.is_blank for each in owners.values())):
         message = _(
             "{file}: none of its students matches the graded work. Export the gradebook of this "

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import islice
 
 from judge.errors import UsageError
-from judge.gradebook.table import MOST_CELLS, Changes, Table, too_large, within_limits
+from judge.gradebook.table import MAX_CELLS, Changes, Table, too_large, within_limits
 from judge.i18n import _
 from judge.text import decode
 
@@ -32,7 +32,7 @@ def text_of(data: bytes, file: str) -> str:
 
 
 def first_rows(text: str, separator: str, count: int) -> list[list[str]]:
-    """Enough to see whether this is the file's separator."""
+    """The first rows, which show whether this is the file's separator."""
     rows: list[list[str]] = []
     with suppress(csv.Error):
         for row in islice(_reader(text[:500_000], separator, strict=False), count):
@@ -41,7 +41,7 @@ def first_rows(text: str, separator: str, count: int) -> list[list[str]]:
 
 
 def read_table(text: str, separator: str, file: str) -> Table:
-    if text.count(separator) > MOST_CELLS:
+    if text.count(separator) > MAX_CELLS:
         raise too_large(file)
     rows = within_limits(_checked_rows(text, separator, file), file)
     return Table(file, rows, partial(_rewrite, separator), separator)
@@ -54,7 +54,7 @@ def _reader(text: str, separator: str, strict: bool) -> Iterator[list[str]]:
 
 
 def _checked_rows(text: str, separator: str, file: str) -> Iterator[list[str]]:
-    """A quote that is never closed would swallow the students below it without a word."""
+    """The rows, refusing an unclosed quote, which would swallow the students below it."""
     count = 0
     try:
         for row in _reader(text, separator, strict=False):
