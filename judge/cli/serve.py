@@ -27,7 +27,9 @@ def run(options: Namespace) -> int:
         setup.connect(site)
         _show_login(options.reset_password, setup.new_password(options.reset_password))
         return 0
-    course.labs()
+    course.refuse_handout()
+    for fault in course.read_each()[1].values():  # The other labs are served.
+        print(fault, file=sys.stderr)
     confined = require_sandbox(options.no_sandbox or options.no_worker)
     with ExitStack() as stack:
         _serve(site, options, confined, stack)
@@ -36,16 +38,16 @@ def run(options: Namespace) -> int:
 
 def _serve(site: Site, options: Namespace, confined: bool, stack: ExitStack) -> None:
     from judge.web import server, setup
-    from judge.web.workers.crew import Crew
+    from judge.web.workers.supervisor import Supervisor
 
     listener = stack.enter_context(server.listen(site.host, options.port))
     stack.enter_context(setup.own_folder(site))
     password = setup.start(site)
     server.load()
-    crew = stack.enter_context(Crew(site, confined))
-    crew.add(partial(server.answer, site, listener))
+    supervisor = stack.enter_context(Supervisor(site, confined))
+    supervisor.add(partial(server.answer, site, listener))
     if not options.no_worker:
-        crew.add_graders(options.jobs or usable_cores())
+        supervisor.add_graders(options.jobs or usable_cores())
     print(_("Course: {folder}").format(folder=site.course))
     print(_("Data: {folder}").format(folder=site.data))
     if password:
@@ -59,7 +61,7 @@ def _serve(site: Site, options: Namespace, confined: bool, stack: ExitStack) -> 
     print(_("Listening on {address}").format(address=server.address(listener)))
     print(_("Press Ctrl-C to stop."), flush=True)
     with suppress(KeyboardInterrupt):
-        crew.watch()
+        supervisor.watch()
 
 
 def _show_login(username: str, password: str) -> None:

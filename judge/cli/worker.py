@@ -10,13 +10,13 @@ from judge.cli.website import site_of
 from judge.course.folder import find_course
 from judge.i18n import _
 from judge.parallel import usable_cores
-from judge.sandbox.janitor import temporary_folder
+from judge.sandbox.cleanup import temporary_folder
 
 
 def run(options: Namespace) -> int:
     site = site_of(options)
     from judge.web import setup
-    from judge.web.workers.crew import Crew
+    from judge.web.workers.supervisor import Supervisor
 
     confined = require_sandbox(options.no_sandbox)
     jobs = options.jobs or usable_cores()
@@ -27,11 +27,11 @@ def run(options: Namespace) -> int:
         if site.database and not site.data.is_dir():
             site = replace(site, data=stack.enter_context(temporary_folder()))
         setup.join(site)
-        crew = stack.enter_context(Crew(site, confined, secrets))
-        crew.add_graders(jobs)
+        supervisor = stack.enter_context(Supervisor(site, confined, secrets))
+        supervisor.add_graders(jobs)
         print(_("Labs come from the website's database, as they were when it opened them."))
         print(_("Grading {jobs} at a time.").format(jobs=jobs))
         print(_("Press Ctrl-C to stop."), flush=True)
         with suppress(KeyboardInterrupt):
-            crew.watch()
+            supervisor.watch()
     return 0

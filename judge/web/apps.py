@@ -1,3 +1,5 @@
+"""The Django app. Its label starts the name of every table."""
+
 from django.apps import AppConfig
 
 

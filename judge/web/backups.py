@@ -27,7 +27,7 @@ from judge.i18n import _
 FORMAT = 1
 _APP = "labjudge"
 _MANIFEST = "labjudge.json"
-_PASSING = ("loginfailure", "release")
+_NOT_BACKED_UP = ("loginfailure", "release")
 _BATCH = 100
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, msgspec.DecodeError)
 
@@ -44,7 +44,7 @@ class Backup(Struct, frozen=True):
 
 
 def write(file: Path) -> dict[str, int]:
-    """Of one moment, while the site runs. Gives the number of rows in each table."""
+    """Back up one moment of a site that may be running. Gives each table's number of rows."""
     if file.exists() and not _is_backup(file):
         message = _("{file} is there already, and is no backup. Give another name.")
         raise UsageError(message.format(file=file))
@@ -102,7 +102,9 @@ def restore(backup: Backup) -> dict[str, int]:
 
 def _tables(migration: str) -> list[tuple[str, Any]]:
     apps = MigrationLoader(connection).project_state((_APP, migration)).apps
-    return [(name, model) for name, model in apps.all_models[_APP].items() if name not in _PASSING]
+    return [
+        (name, model) for name, model in apps.all_models[_APP].items() if name not in _NOT_BACKED_UP
+    ]
 
 
 @contextmanager

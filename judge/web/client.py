@@ -13,7 +13,7 @@ from msgspec import Struct
 from judge.errors import UsageError
 from judge.i18n import _, language
 
-Shape = TypeVar("Shape")
+Answer = TypeVar("Answer")
 _TRIES = 5
 _RESTARTING = (502, 503, 504)
 """What a proxy answers while the server behind it is away."""
@@ -60,7 +60,7 @@ class Client:
         return self._call("labs", _Labs).labs
 
     def send(self, lab: Lab, name: str, content: bytes, kind: str) -> Sent:
-        """The key lets it be sent again after a lost answer, at no cost in attempts."""
+        """Submit a file, with a key that lets it be sent again at no cost in attempts."""
         name = name.translate(dict.fromkeys(map(ord, '"\\\r\n'), "_"))
         boundary = secrets.token_hex(16)
         parts = {
@@ -89,10 +89,10 @@ class Client:
     def _call(
         self,
         path: str,
-        shape: type[Shape],
+        answer_type: type[Answer],
         body: bytes | None = None,
         headers: dict[str, str] | None = None,
-    ) -> Shape:
+    ) -> Answer:
         address = f"{self._url}/api/v1/{path}"
         request = urllib.request.Request(address, body, self._headers | (headers or {}))
         status, self.last_answer = self._exchange(request)
@@ -100,7 +100,7 @@ class Client:
         try:
             if status >= 300:
                 raise UsageError(msgspec.json.decode(self.last_answer, type=_Refusal).message)
-            return msgspec.json.decode(self.last_answer, type=shape)
+            return msgspec.json.decode(self.last_answer, type=answer_type)
         except msgspec.DecodeError:
             message = _("{url} does not answer as a labjudge website (HTTP {status}). Check --url.")
             raise UsageError(message.format(url=self._url, status=status)) from None

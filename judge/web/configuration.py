@@ -17,7 +17,7 @@ _YEAR = 365 * 24 * 3600
 
 
 def configure(site: Site) -> None:
-    """Once in a process, before any model is imported."""
+    """Set Django up, once in a process and before any model is imported."""
     if not settings.configured:
         settings.configure(**settings_of(site))
         django.setup()
@@ -49,7 +49,8 @@ def settings_of(site: Site) -> dict[str, Any]:
             "django.contrib.messages.middleware.MessageMiddleware",
             "judge.web.middleware.readers_language",
             "judge.web.middleware.request_size",
-            "judge.web.accounts.gate.first_password",
+            "judge.web.middleware.require_own_password",
+            "judge.web.middleware.UnreadableLabPage",
         ],
         "ROOT_URLCONF": "judge.web.urls",
         "TEMPLATES": [
@@ -62,7 +63,7 @@ def settings_of(site: Site) -> dict[str, Any]:
         "STATIC_URL": "/static/",
         "STATICFILES_FINDERS": [
             "django.contrib.staticfiles.finders.AppDirectoriesFinder",
-            "judge.web.stylesheets.ReportStylesheets",
+            "judge.web.jinja.ReportStylesheets",
         ],
         "WHITENOISE_USE_FINDERS": True,
         "MESSAGE_STORAGE": "django.contrib.messages.storage.cookie.CookieStorage",
@@ -83,8 +84,8 @@ _ACCOUNTS = {
     "AUTH_USER_MODEL": "labjudge.User",
     "LOGIN_URL": "login",
     "PASSWORD_HASHERS": [
-        "judge.web.hashing.RoomHasher",
-        "judge.web.staff.passwords.FirstPasswordHasher",
+        "judge.web.accounts.passwords.ChosenPasswordHasher",
+        "judge.web.accounts.passwords.FirstPasswordHasher",
     ],
     "AUTH_PASSWORD_VALIDATORS": [
         {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -94,7 +95,7 @@ _ACCOUNTS = {
     "SESSION_COOKIE_AGE": 12 * 3600,
     # The next class sits down at the same computers.
     "SESSION_EXPIRE_AT_BROWSER_CLOSE": True,
-    "CSRF_FAILURE_VIEW": "judge.web.accounts.errors.csrf_failure",
+    "CSRF_FAILURE_VIEW": "judge.web.errors.csrf_failure",
 }
 
 _LOGGING = {
@@ -110,7 +111,7 @@ _LOGGING = {
 
 
 def _secret(site: Site) -> str:
-    """A worker signs nothing, so it is never given the site's."""
+    """The site's secret key. A worker signs nothing, so it gets a random one."""
     if site.secret_file.is_file():
         return site.secret_file.read_text(encoding="ascii").strip()
     return secrets.token_urlsafe(50)

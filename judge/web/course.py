@@ -1,8 +1,7 @@
 """The course as it is on disk now. What was opened from it is in `versions`."""
 
-import os
-import threading
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from django.conf import settings
@@ -11,39 +10,41 @@ from msgspec.structs import replace
 from judge.bank.model import Lab
 from judge.course.fingerprint import lab_fingerprint
 from judge.course.folder import Course, find_course
-from judge.course.lab_files import files_below, read_statement
+from judge.course.lab_files import check_lab_files, files_below, read_statement
 from judge.errors import UsageError
+from judge.i18n import language
+from judge.web.lab_check import missing_hooks
 from judge.web.models import Opening
 from judge.web.versions import lab_of
 
-_Stamp = list[tuple[str, int, int]]
-_read: dict[Path, tuple[_Stamp, dict[str, Lab]]] = {}
-_reading = threading.Lock()
+_Stamp = tuple[tuple[Path, int, int], ...]
+"""Each file's time and size, which tell when to read the course again."""
 
 
 def course() -> Course:
     return find_course(settings.SITE.course)
 
 
-def labs() -> dict[str, Lab]:
-    """By id. A fault in a bank is a UsageError."""
-    found = course()
-    stamp = _stamp(found.root)
-    with _reading:
-        if found.root not in _read or _read[found.root][0] != stamp:
-            _read[found.root] = stamp, {lab.id: lab for lab in found.labs()}
-        return _read[found.root][1]
+def labs_on_disk() -> tuple[dict[str, Lab], dict[str, str]]:
+    """By id, the labs that can be opened, and what is wrong with each of the others.
+
+    A course that cannot be read at all is a UsageError.
+    """
+    root = course().root
+    return _read(root, _stamp(root), language())
 
 
 def is_stale(opening: Opening) -> bool:
     """Whether a rejudge would grade with other files than the opening has."""
-    with suppress(UsageError, KeyError):
-        return lab_fingerprint(labs()[opening.lab]) != lab_fingerprint(lab_of(opening))
+    with suppress(UsageError):
+        root = course().root
+        if lab := _read_banks(root, _stamp(root), language())[0].get(opening.lab):
+            return lab_fingerprint(lab) != lab_fingerprint(lab_of(opening))
     return False
 
 
 def statement_of(opening: Opening) -> str:
-    """Markdown. It changes no score, so a correction shows at once, with no rejudge."""
+    """The statement's Markdown. It changes no score, so a correction on disk shows at once."""
     opened = lab_of(opening)
     with suppress(UsageError, OSError):
         if text := read_statement(replace(opened, folder=course().root / "reference" / opened.id)):
@@ -51,10 +52,31 @@ def statement_of(opening: Opening) -> str:
     return read_statement(opened)
 
 
+@lru_cache(4)
+def _read(root: Path, stamp: _Stamp, language: str) -> tuple[dict[str, Lab], dict[str, str]]:
+    labs, faults = _read_banks(root, stamp, language)
+    faults = faults | missing_hooks(root, [*labs.values()])
+    return {name: lab for name, lab in labs.items() if name not in faults}, faults
+
+
+@lru_cache(4)
+def _read_banks(
+    root: Path, _stamp: _Stamp, _language: str
+) -> tuple[dict[str, Lab], dict[str, str]]:
+    labs, faults = Course(root).read_each()
+    for lab in labs:
+        try:
+            check_lab_files(lab)
+        except UsageError as error:
+            faults[lab.id] = error
+    sound = {lab.id: lab for lab in labs if lab.id not in faults}
+    return sound, {name: str(fault) for name, fault in faults.items()}
+
+
 def _stamp(root: Path) -> _Stamp:
     stamp = []
     for file in (*files_below(root / "testcases"), *files_below(root / "reference")):
         with suppress(OSError):
-            status = os.stat(file)
-            stamp.append((str(file), status.st_mtime_ns, status.st_size))
-    return stamp
+            status = file.stat()
+            stamp.append((file, status.st_mtime_ns, status.st_size))
+    return tuple(stamp)

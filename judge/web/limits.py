@@ -2,8 +2,10 @@
 
 MB = 1024 * 1024
 FILE_BYTES = 2 * MB
+UPLOAD_MB = 10
+"""Of a roster or a gradebook."""
 REQUEST_BYTES = 12 * MB
-"""A roster or a gradebook may be 10 MB, and a form triples the bytes of Thai text."""
+"""Room for an upload, or for a file of Thai text, whose bytes a form triples."""
 NAME_LENGTH = 100
 KEY_LENGTH = 100
 EACH_MINUTE = 20

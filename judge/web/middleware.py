@@ -1,13 +1,16 @@
-"""What holds for every request."""
+"""Middleware: what is done for every request."""
 
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils import translation
+from django.utils.deprecation import MiddlewareMixin
 
-from judge.i18n import LANGUAGES, _, speaking
-from judge.web import limits
+from judge.i18n import LANGUAGES, speaking
+from judge.web import errors, limits
+from judge.web.versions import UnreadableVersion
 
 _View = Callable[[HttpRequest], HttpResponse]
 CONTENT_POLICY = (
@@ -15,6 +18,7 @@ CONTENT_POLICY = (
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _MOST_DRAINED_MB = 200
+_STILL_OPEN = ("password", "login", "logout", "language")
 
 
 def content_policy(get_response: _View) -> _View:
@@ -29,7 +33,7 @@ def content_policy(get_response: _View) -> _View:
 
 
 def readers_language(get_response: _View) -> _View:
-    """The account's choice, else the cookie's, else the browser's."""
+    """Answer in the account's language, else the cookie's, else the browser's."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         code = getattr(request.user, "language", "")
@@ -42,7 +46,7 @@ def readers_language(get_response: _View) -> _View:
 
 
 def request_size(get_response: _View) -> _View:
-    """Django bounds a form's fields, but not its files."""
+    """Refuse a request that is too large. Django bounds a form's fields, but not its files."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = str(request.META.get("CONTENT_LENGTH") or "0")
@@ -52,12 +56,42 @@ def request_size(get_response: _View) -> _View:
         for _each in range(_MOST_DRAINED_MB):
             if not request.read(limits.MB):
                 break
-        text = _("A submission may be {file} MB, and any other upload {other} MB.").format(
-            file=limits.FILE_BYTES // limits.MB, other=10
-        )
-        if request.path.startswith("/api/"):
-            return JsonResponse({"error": "size", "message": text}, status=413)
-        page = {"status": 413, "title": _("That is too large"), "text": text, "return_to": "/"}
-        return render(request, "web/error.html", page, status=413)
+        return errors.too_large(request)
 
     return middleware
+
+
+def require_own_password(get_response: _View) -> _View:
+    """Have whoever was given their password choose another before anything else."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if (
+            not request.path.startswith("/api/")
+            and getattr(request.user, "must_change_password", False)
+            and request.path not in map(reverse, _STILL_OPEN)
+        ):
+            return redirect_to_login(_way_back(request), reverse("password"))
+        response = get_response(request)
+        if request.method != "POST" or request.path == reverse("language"):
+            return response
+        if response.get("Location", "").startswith(reverse("login") + "?"):
+            return redirect_to_login(_way_back(request))
+        return response
+
+    return middleware
+
+
+class UnreadableLabPage(MiddlewareMixin):
+    """Answers with an error page where a view needs a stored version that cannot be read."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        unreadable = isinstance(error, UnreadableVersion)
+        return errors.unreadable_lab(request, error) if unreadable else None
+
+
+def _way_back(request: HttpRequest) -> str:
+    """The page to return to: for a form, the one that held it, as its own may take only a POST."""
+    if request.method != "POST":
+        return request.get_full_path()
+    site, page = request.build_absolute_uri("/"), request.headers.get("Referer", "")
+    return "/" + page.removeprefix(site) if page.startswith(site) else reverse("home")

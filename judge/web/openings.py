@@ -1,16 +1,17 @@
-"""Open a lab, and say who may work on it when."""
+"""Open or rejudge a lab, and say who may work on it when."""
 
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from django.db.models import Max, Q, QuerySet
+from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from msgspec import Struct
 
 from judge.policy import Extension, due
 from judge.web.course import course
-from judge.web.models import ExtraTime, Opening, User
-from judge.web.versions import keep
+from judge.web.models import ExtraTime, Kind, Opening, Rejudge, Rejudged, State, Submission, User
+from judge.web.versions import store_version
 
 
 class Window(Struct, frozen=True):
@@ -28,13 +29,14 @@ class Window(Struct, frozen=True):
         return self.state in ("open", "late")
 
 
-def open_lab(lab: str, **fields: Any) -> Opening:
-    """`fields` are the opening's own. A fault in the lab's files is a UsageError."""
-    return Opening.objects.create(lab=lab, version_id=keep(course(), lab), **fields)
+def open_lab(lab: str, version: str | None = None, **fields: Any) -> Opening:
+    """Open a stored version, or else the lab as it is on disk. `fields` are the opening's own."""
+    version = version or store_version(course(), lab)
+    return Opening.objects.create(lab=lab, version_id=version, **fields)
 
 
 def openings_for(user: User, now: datetime | None = None) -> QuerySet[Opening]:
-    """A student's are those of their section that have started."""
+    """All openings for staff; for a student, those of their section that have started."""
     newest_first = Opening.objects.order_by("-start", "-pk")
     if user.is_staff:
         return newest_first
@@ -62,8 +64,30 @@ def window_with(opening: Opening, extra_minutes: int, now: datetime | None = Non
 
 
 def is_over(opening: Opening, now: datetime | None = None) -> bool:
-    """For everyone, those with extra time too. Only then may its scoring inputs be seen."""
+    """Whether it has ended for those with extra time too. Only then may its inputs be seen."""
     if window_with(opening, 0, now).state != "closed":
         return False
-    most = opening.extra_times.aggregate(most=Max("minutes"))["most"]
-    return window_with(opening, most or 0, now).state == "closed"
+    return window_with(opening, opening.most_extra_minutes(), now).state == "closed"
+
+
+def rejudge(opening: Opening, author: User) -> Rejudge:
+    """Queue the submissions to be graded with the lab as it is on disk now.
+
+    The seed stays, so only the fix changes scores. A fault in the lab is a UsageError.
+    """
+    opening.version_id = store_version(course(), opening.lab, try_on=opening.seed)
+    with transaction.atomic():
+        # Nothing can be added to a locked opening, so no submission keeps the old version's score.
+        Opening.objects.select_for_update().get(pk=opening.pk)
+        opening.save(update_fields=["version"])
+        scored = opening.submissions.filter(kind=Kind.SCORED)
+        # A grader that is at work on one finds that it no longer holds it.
+        scored.update(state=State.QUEUED, grader="", crashes=0)
+        graded = scored.exclude(graded_at=None)
+        graded.update(lane=Submission.Lane.REJUDGE)
+        made = Rejudge.objects.create(opening=opening, author=author)
+        Rejudged.objects.bulk_create(
+            Rejudged(rejudge=made, submission_id=pk, before=score)
+            for pk, score in graded.values_list("pk", "score")
+        )
+    return made

@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 
 
 class _Queue:
-    """It uses huey's storage without huey's tasks, which are pickled."""
+    """A connection to huey's storage, without huey's tasks, which are pickled."""
 
     def __init__(self, site: Site) -> None:
         self._site = site
@@ -36,7 +36,7 @@ class _Queue:
             self._errors = (OSError, RedisError)
 
     def call(self, method: str, *args: object) -> Any:
-        """None while the queue is out of order."""
+        """Call the storage. Gives None while the queue is out of order."""
         if time.monotonic() < self._resting_until:
             return None
         try:
@@ -63,7 +63,7 @@ def open_storage(site: Site) -> Any:
 
 @cache
 def _queue(site: Site, _process: int) -> _Queue:
-    """A connection must not cross a fork."""
+    """This process's own queue, as a connection must not cross a fork."""
     return _Queue(site)
 
 

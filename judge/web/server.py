@@ -14,7 +14,7 @@ from judge.errors import UsageError
 from judge.i18n import _
 from judge.parallel import usable_cores
 from judge.reports.pages import compile_templates
-from judge.sandbox.lifetime import die_with_parent
+from judge.sandbox.cleanup import die_with_parent
 from judge.web.configuration import configure
 from judge.web.site import Site
 
@@ -43,7 +43,7 @@ def address(listener: socket.socket) -> str:
 
 
 def load() -> WSGIHandler:
-    """With its views and templates ready. Else a room's first requests each compile them."""
+    """The site with its views and templates ready, or each first request would compile them."""
     get_resolver().reverse_dict  # noqa: B018
     compile_templates()
     templates: Any = engines["jinja2"]

@@ -55,7 +55,7 @@ def own_folder(site: Site) -> Iterator[None]:
 
 
 def start(site: Site) -> str | None:
-    """For the server. Gives the first instructor's password, if that account is new."""
+    """Prepare the site for the server. Gives the first instructor's password, if it is new."""
     migrate(site)
     _check_queue(site)
     from judge.web.models import Role, User
@@ -71,7 +71,7 @@ def start(site: Site) -> str | None:
 
 
 def join(site: Site) -> None:
-    """For a worker, which changes nothing in the database's shape."""
+    """Connect a worker, which changes nothing in the database's shape."""
     connect(site)
     _check_queue(site)
     from judge.web.workers import release
@@ -86,7 +86,7 @@ def migrate(site: Site) -> None:
 
 
 def connect(site: Site, upgraded: bool = True) -> None:
-    """To a site that `serve` has set up, and that it has `upgraded` to this release."""
+    """Connect to a site that `serve` has set up, and that it has `upgraded` to this release."""
     if site.database or site.database_file.is_file():
         executor = open_database(site)
         behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
@@ -101,9 +101,9 @@ def connect(site: Site, upgraded: bool = True) -> None:
 
 
 def new_password(username: str) -> str:
+    from judge.web.accounts.passwords import first_password
     from judge.web.accounts.throttle import forgive
     from judge.web.models import User
-    from judge.web.staff.passwords import first_password
 
     user = User.objects.filter(username=username).first()
     if user is None:
@@ -145,7 +145,7 @@ def open_database(site: Site) -> MigrationExecutor:
 
 
 def _check_queue(site: Site) -> None:
-    """A queue that is down must not keep a lab from running."""
+    """Warn of a queue that is down, which must not keep a lab from running."""
     from judge.web import queue
 
     if problem := queue.problem(site):

@@ -49,7 +49,7 @@ class Site(Struct, frozen=True, kw_only=True):
 
 
 def read_site(flags: Mapping[str, object]) -> Site:
-    """A flag goes before its variable."""
+    """The site that the flags give, or else the environment."""
     given = {
         name: str(flags.get(name) or os.environ.get(variable, "")).strip()
         for name, variable in VARIABLES.items()

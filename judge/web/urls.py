@@ -1,13 +1,28 @@
+"""The site's routes. Those of the staff pages and of the API are listed with their views."""
+
 from django.urls import include, path
 
+from judge.web import errors
+from judge.web.accounts import views as accounts
+from judge.web.student import views as student
+
 urlpatterns = [
-    path("", include("judge.web.accounts.urls")),
-    path("", include("judge.web.student.urls")),
+    path("login/", accounts.log_in, name="login"),
+    path("logout/", accounts.log_out, name="logout"),
+    path("password/", accounts.change_password, name="password"),
+    path("language/", accounts.switch_language, name="language"),
+    path("tokens/", accounts.tokens, name="tokens"),
+    path("tokens/<int:pk>/revoke/", accounts.revoke, name="revoke_token"),
+    path("", student.home, name="home"),
+    path("labs/<int:pk>/", student.lab, name="lab"),
+    path("labs/<int:pk>/submit/", student.submit, name="submit"),
+    path("submissions/<int:pk>/", student.submission, name="submission"),
+    path("submissions/<int:pk>/file/", student.download, name="submission_file"),
     path("staff/", include("judge.web.staff.urls")),
-    path("api/v1/", include("judge.web.api.urls")),
+    path("api/v1/", include("judge.web.api")),
 ]
 
-handler400 = "judge.web.accounts.errors.bad_request"
-handler403 = "judge.web.accounts.errors.forbidden"
-handler404 = "judge.web.accounts.errors.not_found"
-handler500 = "judge.web.accounts.errors.server_error"
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error

@@ -1,11 +1,8 @@
 """A stored submission as a person may see it."""
 
-import tempfile
-from pathlib import Path
-
 from judge.audience import for_student
 from judge.grading.recording import Recorder
-from judge.intake import submission as intake
+from judge.intake.submission import read_upload
 from judge.languages.model import Code, Source
 from judge.results import Result, decode
 from judge.web.models import Submission, User
@@ -14,7 +11,7 @@ from judge.web.versions import lab_of
 
 
 def stored_result(submission: Submission) -> Result | None:
-    """All of it, for staff. None until it has been graded."""
+    """The whole result, for staff. None until it has been graded."""
     if not submission.result:
         return None
     result = decode(submission.result)
@@ -22,7 +19,7 @@ def stored_result(submission: Submission) -> Result | None:
 
 
 def result_for(viewer: User, submission: Submission) -> Result | None:
-    """A student sees the scoring draw once the lab is over, and the bank's hidden cases never."""
+    """The result without hidden cases, for a student. The draw is shown once the lab is over."""
     result = stored_result(submission)
     if result is None or viewer.is_staff:
         return result
@@ -31,13 +28,5 @@ def result_for(viewer: User, submission: Submission) -> Result | None:
 
 def source_of(submission: Submission) -> Source | None:
     """The code as it was graded, such as a notebook's cells; None if it cannot be read as code."""
-    code = as_handed_in(submission).code
+    code = read_upload(submission.file_name, bytes(submission.content)).code
     return code.main if isinstance(code, Code) else None
-
-
-def as_handed_in(submission: Submission) -> intake.Submission:
-    """Read as `grade` reads a file."""
-    with tempfile.TemporaryDirectory(prefix=".labjudge-") as folder:
-        file = Path(folder, submission.file_name)
-        file.write_bytes(submission.content)
-        return intake.read_alone(file)

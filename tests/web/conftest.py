@@ -3,6 +3,7 @@
 import atexit
 import shutil
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,8 @@ _DATA = Path(tempfile.mkdtemp(prefix="labjudge-web-tests-"))
 atexit.register(shutil.rmtree, _DATA, ignore_errors=True)
 configure(Site(data=_DATA, course=ROOT))
 settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, "testserver"]
+# This database need not outlive a power cut. A `served` one has the real settings.
+settings.DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 
 @pytest.fixture(scope="session")
@@ -47,22 +50,22 @@ def use_course(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def marker():
-    from judge.web.workers.marking import Marker
+def grader():
+    from judge.web.workers.grading import SubmissionGrader
 
-    made = Marker(True, [_DATA, ROOT])
+    made = SubmissionGrader(True, [_DATA, ROOT])
     yield made
     made.close()
 
 
 @pytest.fixture
-def grade_queued(db, marker):
+def grade_queued(db, grader):
     """`grade_queued()` does a worker's job in this process, until nothing waits."""
-    from judge.web.workers.grader import Turns
+    from judge.web.workers.scheduler import Scheduler
 
     def grade():
-        turns = Turns("test", marker)
-        while turns.take_one(wait=False):
+        scheduler = Scheduler("test", grader)
+        while scheduler.grade_next(wait=False):
             pass
 
     return grade
@@ -113,3 +116,30 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="module")
+def site_url():
+    from tests.web.room import serving
+
+    with serving() as url:
+        yield url
+
+
+@pytest.fixture
+def room(browser, site_url, db):
+    """With the student `ann`. Any error in a script, or breach of the content policy, fails."""
+    from tests.web.room import Room
+    from tests.web.site import person
+
+    person("ann", name="Ann Example")
+    with closing(Room(browser, site_url)) as made:
+        yield made
+    assert made.faults == []
+
+
+@pytest.fixture
+def page(room):
+    from tests.web.site import opened
+
+    return room.seat(opened())

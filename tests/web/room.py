@@ -4,11 +4,13 @@ import os
 import threading
 from contextlib import contextmanager
 
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
 from playwright.sync_api import expect
 
-from tests.web.site import PASSWORD
+from judge.web.models import User
+from tests.web.site import PASSWORD, logged_in
 
 # Django takes Playwright's event loop for a sign of asynchronous code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
@@ -17,6 +19,8 @@ expect.set_options(timeout=PATIENCE)
 
 
 class _Quiet(WSGIRequestHandler):
+    disable_nagle_algorithm = True
+
     def log_message(self, *_arguments):
         """Leave the test's output alone."""
 
@@ -34,11 +38,13 @@ class Room:
         self._computers.append(context)
         return context.new_page()
 
-    def seat(self, opening, username="ann", **options):
-        page = self.computer(**options)
-        page.goto(f"/labs/{opening.pk}/")
-        log_in(page, username)
-        page.wait_for_load_state()
+    def seat(self, opening=None, **options):
+        """Ann's computer, logged in, and at the lab's page if one is given."""
+        page, name = self.computer(**options), settings.SESSION_COOKIE_NAME
+        session = logged_in(User.objects.get(username="ann")).cookies[name].value
+        page.context.add_cookies([{"name": name, "value": session, "url": self.url}])
+        if opening:
+            page.goto(f"/labs/{opening.pk}/")
         return page
 
     def close(self):
@@ -63,15 +69,11 @@ def come_back_to(page):
 
 
 @contextmanager
-def open_room(browser):
-    """Any error in a script, or breach of the content policy, fails the test."""
+def serving():
     with ThreadedWSGIServer(("127.0.0.1", 0), _Quiet) as server:
         server.set_app(WSGIHandler())
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        room = Room(browser, f"http://127.0.0.1:{server.server_port}")
         try:
-            yield room
+            yield f"http://127.0.0.1:{server.server_port}"
         finally:
-            room.close()
             server.shutdown()
-    assert room.faults == []

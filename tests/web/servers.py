@@ -48,7 +48,9 @@ class Served(Running):
         if url := self.environment.get("LABJUDGE_DATABASE_URL"):
             connection = psycopg.connect(url, autocommit=True)
         else:
-            connection = sqlite3.connect(self.data / "labjudge.sqlite3", timeout=60)
+            connection = sqlite3.connect(
+                self.data / "labjudge.sqlite3", timeout=60, isolation_level=None
+            )
         with closing(connection):
             return connection.execute(sql).fetchall()
 

@@ -6,7 +6,7 @@ import re
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from judge.web.receiving import receive
+from judge.web.submitting import receive
 from tests.web.site import logged_in, person
 
 RIGHT = "def twice(n):\n    return 2 * n\n"

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.test import Client
 
-from judge.web.accounts.tokens import MOST_TOKENS
+from judge.web.accounts.views import MOST_TOKENS
 from judge.web.models import Token, User
 from judge.web.tokens import issue_token, owner_of
 from tests.web.site import PASSWORD, logged_in, opened, person

@@ -2,23 +2,11 @@
 
 import random
 
-import pytest
-
-from tests.web.room import open_room
-from tests.web.site import opened, person
-
 HIGHLIGHT = """async ([texts, language]) => {
   const { highlight } = await import("/static/labjudge/highlight.js");
   return texts.map((text) => highlight(text, language));
 }"""
 COPY = "[...document.querySelector('.copy').children].map((line) => line.textContent).join('\\n')"
-
-
-@pytest.fixture
-def page(browser, db):
-    person("ann")
-    with open_room(browser) as room:
-        yield room.seat(opened())
 
 
 def test_each_language_is_coloured_by_its_own_rules(page):
@@ -30,12 +18,12 @@ def test_each_language_is_coloured_by_its_own_rules(page):
         ),
         "java": (
             "@Override int x1 = '\"'; /* if\n*/ String def // \"",
-            "marker:@Override keyword:int string:'\"' comment:/* if comment:*/ known:String "
+            "grader:@Override keyword:int string:'\"' comment:/* if comment:*/ known:String "
             'comment:// "',
         ),
         "cpp": (
             "#include <map>\nauto ifค่า = 1'000; /* open",
-            "marker:#include <map> keyword:auto number:1'000 comment:/* open",
+            "grader:#include <map> keyword:auto number:1'000 comment:/* open",
         ),
     }
     for language, (code, expected) in samples.items():

@@ -6,12 +6,12 @@ from django.utils import timezone
 from judge.results import encode
 from judge.web.course import is_stale, statement_of
 from judge.web.models import ExtraTime, Submission
-from judge.web.receiving import receive
-from judge.web.rejudging import rejudge
+from judge.web.openings import rejudge
+from judge.web.submitting import receive
 from judge.web.viewing import result_for, stored_result
 from judge.web.workers import claims
-from judge.web.workers.grader import Turns
-from judge.web.workers.marking import Marker
+from judge.web.workers.grading import SubmissionGrader
+from judge.web.workers.scheduler import Scheduler
 from tests.support import FIXTURES, ROOT, TWICE, Judge, codes, write
 from tests.web.site import RIGHT, WRONG, opened, person
 
@@ -127,8 +127,8 @@ def test_all_graders_share_one_draw_though_the_generator_ignores_its_seed(drawn,
     opening = drawn("int.from_bytes(os.urandom(4), 'big')")
     first = graded(person("ann"), opening, DOUBLE)
     receive(person("bo"), opening, "answer.py", DOUBLE)
-    with closing(Marker(True, [])) as other:
-        assert Turns("other", other).take_one(wait=False)
+    with closing(SubmissionGrader(True, [])) as other:
+        assert Scheduler("other", other).grade_next(wait=False)
     assert stored_result(Submission.objects.last()).cases == stored_result(first).cases
 
 
@@ -148,10 +148,10 @@ def test_an_edit_changes_no_score_until_a_rejudge(tmp_path, use_course, graded, 
     assert not is_stale(opening)
 
 
-def test_a_result_from_before_a_rejudge_is_thrown_away(marker):
+def test_a_result_from_before_a_rejudge_is_thrown_away(grader):
     opening = opened()
     held = claims.claim(receive(person("ann"), opening, "a.py", WRONG).pk, "slow", [0])
-    result = marker.mark(held)
+    result = grader.grade(held)
     rejudge(opening, person("teacher", "instructor"))
     assert not claims.finish(held, result)
     assert Submission.objects.get().state == "queued"

@@ -43,6 +43,11 @@ class Room:
         until(lambda: any(map(_is_sleeping_case, grader.children(recursive=True))))
         return grader
 
+    def age_claims(self):
+        """As if the lease of a killed grader had run out, which takes 10 s."""
+        old = "held_at = '2001-01-01 00:00:00' WHERE state = 'running'"
+        self.server.query(f"UPDATE labjudge_submission SET {old} RETURNING id")
+
     def settle(self):
         until(lambda: len(self.server.query(ROWS)) >= len(self.owed))
         rows = self.server.query(ROWS)
@@ -86,6 +91,7 @@ def test_a_grader_and_then_the_server_are_killed(tmp_path, course, set_up):
         server.kill()
         all_gone(children)
         assert len(server.query(ROWS)) < len(room.owed)
+        room.age_claims()
         server.start()
         room.send(10)
         assert room.settle()[:1] == before
@@ -115,6 +121,7 @@ def test_redis_loses_its_queue_and_a_worker_is_killed(tmp_path, course, postgres
             worker.kill()
             redis.kill()
             room.send(6)
+            room.age_claims()
             worker.start()
             assert room.settle()[:4] == before
             redis.start()
@@ -143,7 +150,7 @@ def test_the_last_attempt_is_given_once_on_postgresql(tmp_path, course, postgres
         server.query("UPDATE labjudge_submission SET score = 1 RETURNING id")
         server.run(
             """
-            from judge.web.rejudging import rejudge
+            from judge.web.openings import rejudge
             rejudge(Opening.objects.get(), User.objects.get(role="instructor"))
             """
         )

@@ -12,8 +12,8 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from judge.web.models import Opening, Submission
-from judge.web.receiving import receive
-from judge.web.rejudging import rejudge
+from judge.web.openings import rejudge
+from judge.web.submitting import receive
 from judge.web.tokens import issue_token
 from tests.support import TWICE, write
 from tests.web.site import opened, person

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from judge.web.models import Submission, User
-from judge.web.staff.progress import lines_of
+from judge.web.staff.progress import board_rows
 from judge.web.viewing import stored_result
 from tests.support import TWICE, write
 from tests.web import site
@@ -77,7 +77,7 @@ def test_the_board_follows_the_score_that_counts(teacher, grade_queued, counts, 
     send(student, opening, RIGHT)
     send(student, opening, SQUARE)
     grade_queued()
-    assert [line.stage for line in lines_of(opening)] == [stage]
+    assert [line.stage for line in board_rows(opening)] == [stage]
 
 
 def test_the_board_tells_of_trouble_with_the_judge(teacher):

@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from judge.web.models import Opening, Submission
 from judge.web.openings import window
-from judge.web.receiving import Refused
 from judge.web.standings import standing
+from judge.web.submitting import Refused
 from tests.support import TWICE, write
 from tests.web.site import logged_in, opened, person
 from tests.web.staff import RIGHT, SQUARE, Staff, rows, send, words

@@ -12,22 +12,10 @@ from playwright.sync_api import expect
 from judge.web import limits
 from judge.web.models import ExtraTime, Opening, Submission, User
 from tests.support import ROOT
-from tests.web.room import come_back_to, log_in, open_room
+from tests.web.room import come_back_to, log_in
 from tests.web.site import PASSWORD, RIGHT, WRONG, opened, person
 
 DRAFT = "# ฉบับร่าง </textarea>\ndef isBoardLegal(b):\n    return"
-
-
-@pytest.fixture
-def room(browser, db):
-    person("ann", name="Ann Example")
-    with open_room(browser) as made:
-        yield made
-
-
-@pytest.fixture
-def page(room):
-    return room.seat(opened())
 
 
 def send(page, code=None, kind="scored"):
@@ -128,6 +116,18 @@ def test_a_draft_survives_a_reload_and_a_change_of_either_language(page):
     expect(page.locator("#saved")).to_have_text("เรียกคืนฉบับร่างแล้ว")
     page.select_option("#work select", "python")
     expect(page.locator("#code")).to_have_value(DRAFT)
+
+
+def test_what_is_selected_before_the_script_arrives_stays_selected(room):
+    page, held = room.seat(), []
+    page.route("**/lab.js", lambda route: held.append(route))
+    page.goto(f"/labs/{opened().pk}/", wait_until="commit")
+    page.wait_for_selector("#history")
+    page.locator("#code").select_text()
+    held[0].continue_()
+    page.wait_for_selector(".coloured")
+    page.keyboard.insert_text("x = 1")
+    assert page.input_value("#code") == "x = 1"
 
 
 def test_a_draft_of_format_1_is_still_opened(room):

@@ -14,11 +14,11 @@ from judge.authoring.starter import starters
 from judge.i18n import speaking
 from judge.web import limits
 from judge.web.models import ExtraTime, Opening, Override, Submission
-from judge.web.receiving import receive
-from judge.web.student.lab_page import RECENT
+from judge.web.student.page_data import RECENT
+from judge.web.submitting import receive
 from judge.web.versions import lab_of
 from judge.web.viewing import stored_result
-from judge.web.workers.marking import MOST_CRASHES
+from judge.web.workers.grading import MOST_CRASHES
 from tests.support import ROOT
 from tests.web.site import RIGHT, WRONG, logged_in, opened, person
 

@@ -6,8 +6,8 @@ from judge.course.fingerprint import lab_fingerprint
 from judge.course.folder import Course
 from judge.errors import UsageError
 from judge.web.models import Opening
-from judge.web.receiving import receive
-from judge.web.rejudging import rejudge
+from judge.web.openings import rejudge
+from judge.web.submitting import receive
 from judge.web.tokens import issue_token
 from judge.web.versions import lab_of
 from tests.support import ROOT, TWICE, write

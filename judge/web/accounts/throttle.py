@@ -1,4 +1,4 @@
-"""How often a password may be guessed.
+"""Limit how often a password may be guessed.
 
 A whole room has one address, so no rule refuses an account that has had no failures of its own.
 """
@@ -14,7 +14,6 @@ from django.utils.crypto import salted_hmac
 from msgspec import Struct
 
 from judge.i18n import ngettext
-from judge.web.addresses import client_address
 from judge.web.models import LoginFailure
 
 _COOKIE = "labjudge_browser"
@@ -54,13 +53,13 @@ class Throttled(Exception):
 
 
 def begin_guess(request: HttpRequest, username: str) -> LoginFailure:
-    """The guess counts as wrong until `guessed_right`, so guesses sent together gain nothing."""
+    """Count a guess as wrong until `guessed_right`, so that guesses sent together gain nothing."""
     now = timezone.now()
     guess = LoginFailure(username=_account(username), at=now)
     if known := request.get_signed_cookie(_COOKIE, "", salt=guess.username):
         guess.source, rules = _digest(known) * 2, [BROWSER]
     else:
-        address = _digest(client_address(request))
+        address = _digest(_client_address(request))
         guess.source = address + _digest(request.META.get("CSRF_COOKIE", ""))
         nearby = LoginFailure.objects.filter(
             at__gt=now - SWEEPING.within, source__startswith=address
@@ -81,7 +80,7 @@ def guessed_right(guess: LoginFailure) -> None:
 
 
 def remember_browser(response: HttpResponse, username: str) -> None:
-    """Where its owner last logged in, an account is not locked by guesses from anywhere else."""
+    """Mark this browser as the owner's, so that guesses from anywhere else do not lock it out."""
     response.set_signed_cookie(
         _COOKIE,
         secrets.token_hex(16),
@@ -111,9 +110,15 @@ def _wait(guess: LoginFailure, rules: list[_Rule], now: datetime) -> int:
 
 
 def _account(username: str) -> str:
-    """Not the name itself: people type their password into that field by mistake."""
+    """A digest in place of the name: people type their password into that field by mistake."""
     return _digest(username.casefold())
 
 
 def _digest(text: str) -> str:
     return salted_hmac("labjudge.throttle", text, algorithm="sha256").hexdigest()[:_HALF]
+
+
+def _client_address(request: HttpRequest) -> str:
+    """Behind the HTTPS proxy, the address that it added: those before it are the client's words."""
+    forwarded = request.headers.get("X-Forwarded-For", "") if settings.SITE.https else ""
+    return forwarded.rpartition(",")[2].strip() or str(request.META.get("REMOTE_ADDR", ""))

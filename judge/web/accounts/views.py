@@ -1,4 +1,4 @@
-"""Log in and out, change one's password, and switch the language."""
+"""The pages of one's own account: login, password, language and API tokens."""
 
 from datetime import timedelta
 
@@ -6,18 +6,21 @@ from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST
 
 from judge.i18n import LANGUAGES, _
+from judge.text import one_line
 from judge.web.accounts import throttle
 from judge.web.accounts.forms import LoginForm, PasswordForm
-from judge.web.accounts.gate import viewer
-from judge.web.models import User
+from judge.web.models import Request, User
+from judge.web.tokens import issue_token
 
 _form_page = require_http_methods(["GET", "HEAD", "POST"])
+MOST_TOKENS = 10
+_NAME_LENGTH = 60
 
 
 @_form_page
@@ -44,8 +47,8 @@ def log_out(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @_form_page
-def change_password(request: HttpRequest) -> HttpResponse:
-    user = viewer(request)
+def change_password(request: Request) -> HttpResponse:
+    user = request.user
     form = PasswordForm(request, user)
     if not form.is_valid():
         return _with_form(request, "accounts/password.html", form)
@@ -88,3 +91,30 @@ def _next(request: HttpRequest) -> str:
     wanted = request.POST.get("next") or request.GET.get("next", "")
     local = wanted.startswith("/") and wanted.isprintable() and len(wanted) < 1000
     return wanted if local and url_has_allowed_host_and_scheme(wanted, None) else reverse("home")
+
+
+@login_required
+@_form_page
+def tokens(request: Request) -> HttpResponse:
+    user, made = request.user, None
+    if request.method == "POST":
+        if user.tokens.count() >= MOST_TOKENS:
+            message = _("You may have {most} tokens. Revoke one first.")
+            messages.error(request, message.format(most=MOST_TOKENS))
+            return redirect("tokens")
+        made = issue_token(user, one_line(request.POST.get("name", "").strip())[:_NAME_LENGTH])
+    page = {
+        "made": made,
+        "tokens": user.tokens.order_by("-pk"),
+        "name_length": _NAME_LENGTH,
+        "server": request.build_absolute_uri("/").rstrip("/"),
+    }
+    return render(request, "accounts/tokens.html", page)
+
+
+@login_required
+@require_POST
+def revoke(request: Request, pk: int) -> HttpResponse:
+    get_object_or_404(request.user.tokens, pk=pk).delete()
+    messages.success(request, _("The token is revoked."))
+    return redirect("tokens")

@@ -1,7 +1,7 @@
-"""The record of a site. The queue holds nothing that is not here."""
+"""The database's tables. The queue holds nothing that is not here."""
 
 from judge.web.models.openings import Draw, ExtraTime, LabVersion, Opening, Override
-from judge.web.models.people import LoginFailure, Role, Token, User
+from judge.web.models.people import LoginFailure, Request, Role, Token, User
 from judge.web.models.submissions import Kind, Rejudge, Rejudged, Release, State, Submission
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Rejudge",
     "Rejudged",
     "Release",
+    "Request",
     "Role",
     "State",
     "Submission",

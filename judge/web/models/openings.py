@@ -11,7 +11,7 @@ from judge.web.models.people import Role, User
 
 
 def secret_seed() -> int:
-    """Too many to try, for a student who has the generators."""
+    """One of too many seeds to try, for a student who has the generators."""
     return secrets.randbits(63)
 
 
@@ -28,13 +28,15 @@ class Draw(models.Model):
     version = models.ForeignKey(LabVersion, models.CASCADE, related_name="+")
     seed = models.BigIntegerField()
     inputs = models.TextField()
-    """JSON: for each case, its calls as [function, args]."""
+    """JSON: for each case, its inputs as [function, args]. See `workers.grading`."""
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("version", "seed"), name="one_draw"),)
 
 
 class Opening(models.Model):
+    """One lab, open to a section or to everyone for a time."""
+
     class Counts(models.TextChoices):
         BEST = "best"
         LAST = "last"
@@ -65,6 +67,9 @@ class Opening(models.Model):
     def rules(self) -> Rules:
         return Rules(deadline=self.end, flat_percent=self.late_percent)
 
+    def most_extra_minutes(self) -> int:
+        return self.extra_times.aggregate(most=models.Max("minutes"))["most"] or 0
+
     def students(self) -> models.QuerySet[User]:
         everyone = User.objects.filter(role=Role.STUDENT, is_active=True)
         return everyone.filter(section=self.section) if self.section else everyone
@@ -80,7 +85,7 @@ class ExtraTime(models.Model):
 
 
 class Override(models.Model):
-    """A student's latest row counts, and the earlier ones are the history."""
+    """A score set by hand. A student's latest row counts, and the earlier ones are the history."""
 
     opening = models.ForeignKey(Opening, models.CASCADE, related_name="overrides")
     user = models.ForeignKey(User, models.CASCADE, related_name="overrides")

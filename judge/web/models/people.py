@@ -2,6 +2,7 @@
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from django.http import HttpRequest
 from django.utils import timezone
 
 
@@ -29,12 +30,22 @@ class User(AbstractBaseUser):
     USERNAME_FIELD = "username"
 
     @property
+    def display_name(self) -> str:
+        return self.name or self.username
+
+    @property
     def is_staff(self) -> bool:
         return self.role in (Role.ASSISTANT, Role.INSTRUCTOR)
 
     @property
     def is_instructor(self) -> bool:
         return self.role == Role.INSTRUCTOR
+
+
+class Request(HttpRequest):
+    """The request of someone who is logged in."""
+
+    user: User
 
 
 class Token(models.Model):

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponseBase, HttpResponseNotAllowed
 from django.urls import reverse
 
 from judge.i18n import N_
+from judge.web.models import Request as Request  # moved
 from judge.web.models import Role, User
 
 View = Callable[..., HttpResponseBase]
@@ -33,12 +34,6 @@ DUTIES = (
 )
 
 
-class Request(HttpRequest):
-    """One that `guarded` has let through."""
-
-    user: User
-
-
 def guarded(view: View, roles: tuple[Role, ...], methods: tuple[str, ...]) -> View:
     @wraps(view)
     def guard(request: HttpRequest, **parts: Any) -> HttpResponseBase:
@@ -57,5 +52,5 @@ def guarded(view: View, roles: tuple[Role, ...], methods: tuple[str, ...]) -> Vi
 
 
 def may_reset(viewer: User, person: User) -> bool:
-    """One's own is changed by giving the old one."""
+    """Whether `viewer` may reset this password. One's own is changed by giving the old one."""
     return person.is_active and person != viewer and (viewer.is_instructor or not person.is_staff)

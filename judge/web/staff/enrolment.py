@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from judge.gradebook.roster import Person, Roster
 from judge.gradebook.spelling import id_key, name_keys
+from judge.web.accounts.passwords import first_password
 from judge.web.models import Role, Token, User
-from judge.web.staff.passwords import first_password
 
 _FROM_ROSTER = ("name", "section", "email", "aliases", "system", "is_active")
 

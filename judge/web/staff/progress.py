@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Literal
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Q
 from msgspec import Struct
 
 from judge.bank.model import Lab
@@ -38,7 +38,9 @@ PHASES = {
 }
 
 
-class Line(Struct, frozen=True):
+class BoardRow(Struct, frozen=True):
+    """One student's row on the board."""
+
     student: User
     standing: Standing
     stage: Stage
@@ -50,6 +52,8 @@ class Line(Struct, frozen=True):
 
 
 class Trouble(Struct, frozen=True):
+    """A problem, and how many students have it."""
+
     key: str
     label: str
     count: int
@@ -88,13 +92,13 @@ class Troubles:
     def of(self, submission: Submission) -> str:
         return self.label(self.key(submission))
 
-    def commonest(self, lines: Sequence[Line]) -> list[Trouble]:
+    def commonest(self, lines: Sequence[BoardRow]) -> list[Trouble]:
         counts = Counter(line.trouble for line in lines if line.trouble)
         return [Trouble(key, self.label(key), count) for key, count in counts.most_common()]
 
 
-def lines_of(opening: Opening) -> list[Line]:
-    """In the same few queries for any class, none of which reads a file or a result."""
+def board_rows(opening: Opening) -> list[BoardRow]:
+    """The board's rows, in the same few queries for any class. None reads a file or a result."""
     most = lab_of(opening).max_score
     extra = dict(opening.extra_times.values_list("user", "minutes"))
     tried = opening.submissions.filter(kind=Kind.TRIAL).values_list("user")
@@ -106,7 +110,9 @@ def lines_of(opening: Opening) -> list[Line]:
         stage, shown = _stage(found[pk], most)
         trouble = Troubles.key(shown) if shown and stage in ("stuck", "doubtful") else ""
         lines.append(
-            Line(people[pk], found[pk], stage, shown, trouble, extra.get(pk, 0), trials.get(pk, 0))
+            BoardRow(
+                people[pk], found[pk], stage, shown, trouble, extra.get(pk, 0), trials.get(pk, 0)
+            )
         )
     order = list(STAGES)
     return sorted(lines, key=lambda line: (order.index(line.stage), line.student.username))
@@ -131,7 +137,7 @@ def _stage(standing: Standing, most: float) -> tuple[Stage, Submission | None]:
 
 
 def clock_of(opening: Opening) -> Clock:
-    return clock_with(opening, opening.extra_times.aggregate(most=Max("minutes"))["most"] or 0)
+    return clock_with(opening, opening.most_extra_minutes())
 
 
 def clock_with(opening: Opening, most_extra: int) -> Clock:

@@ -3,7 +3,7 @@
 from django.urls import path
 
 from judge.web.staff.access import INSTRUCTORS, STAFF, guarded
-from judge.web.staff.views import board, classes, downloads, labs, people, rejudges, work
+from judge.web.staff.views import board, downloads, labs, people, rejudges, work
 
 _READ, _WRITE, _FORM = ("GET", "HEAD"), ("POST",), ("GET", "HEAD", "POST")
 _LAB, _STUDENT = "labs/<int:pk>/", "labs/<int:pk>/students/<int:student>/"
@@ -28,8 +28,8 @@ _ROUTES = (
     ("people/", people.people, STAFF, _READ),
     ("people/team/", people.team, STAFF, _READ),
     ("people/add/", people.add_person, INSTRUCTORS, _FORM),
-    ("people/roster/", classes.roster, INSTRUCTORS, _FORM),
-    ("people/passwords/", classes.first_passwords, INSTRUCTORS, _FORM),
+    ("people/roster/", people.roster, INSTRUCTORS, _FORM),
+    ("people/passwords/", people.first_passwords, INSTRUCTORS, _FORM),
     ("people/remove/", people.remove, INSTRUCTORS, _WRITE),
     ("people/<int:pk>/", people.person, STAFF, _READ),
     ("people/<int:pk>/edit/", people.edit_person, INSTRUCTORS, _FORM),

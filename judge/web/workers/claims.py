@@ -1,4 +1,4 @@
-"""Exactly once: a grader holds a submission, and only the holder's result is stored."""
+"""Claims: a grader holds a submission, and only the holder's result is stored, exactly once."""
 
 from collections.abc import Collection
 from datetime import timedelta
@@ -6,8 +6,10 @@ from datetime import timedelta
 from django.db import IntegrityError, transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Now
+from msgspec.structs import replace
 
 from judge import results
+from judge.notes import Note
 from judge.results import Result
 from judge.web.models import Rejudged, State, Submission
 from judge.web.workers.release import other_release
@@ -35,27 +37,42 @@ def claim(pk: int, grader: str, lanes: Collection[int]) -> Submission | None:
 
 
 def finish(submission: Submission, result: Result) -> bool:
-    """False where the hold was lost, and the result is thrown away."""
-    failures = (case.verdict for case in result.cases if case.verdict != "accepted")
-    warned = any(note.code == "unscored_failure" for note in result.notes)
-    scored = submission.kind == "scored"
+    """Store the result. False where the claim was lost, and the result is thrown away."""
+    if result.score is None and submission.score is not None:
+        fields = _earlier_result_kept(submission, result.notes[-1])
+    else:
+        fields = _graded(submission, result)
     with transaction.atomic():
-        stored = _same_hold(submission).update(
-            state=State.DONE,
-            graded_at=Now(),
-            result=results.encode(result).decode(),
-            score=result.score,
-            verdict=next(failures, ""),
-            mistake=result.diagnosis.mistake if result.diagnosis else "",
-            fails_unscored=scored and result.full_marks and (warned or result.has_fault),
-        )
+        stored = _same_hold(submission).update(state=State.DONE, **fields)
         if stored and submission.graded_at:
             waiting = Rejudged.objects.filter(submission=submission, done=False)
             waiting.update(after=result.score, done=True)
     return bool(stored)
 
 
-def give_way(submission: Submission) -> None:
+def _graded(submission: Submission, result: Result) -> dict[str, object]:
+    failures = (case.verdict for case in result.cases if case.verdict != "accepted")
+    warned = any(note.code == "unscored_failure" for note in result.notes)
+    scored = submission.kind == "scored"
+    return {
+        "graded_at": Now(),
+        "result": results.encode(result).decode(),
+        "score": result.score,
+        "verdict": "judge_error" if result.score is None else next(failures, ""),
+        "mistake": result.diagnosis.mistake if result.diagnosis else "",
+        "fails_unscored": scored and result.full_marks and (warned or result.has_fault),
+    }
+
+
+def _earlier_result_kept(submission: Submission, fault: Note) -> dict[str, object]:
+    """The judge's fault in a rejudge erases no score. It only adds a note for staff."""
+    earlier = results.decode(submission.result)
+    notes = [note for note in earlier.notes if note.code != "score_kept"]
+    notes.append(Note("score_kept", fault.as_cause()))
+    return {"result": results.encode(replace(earlier, notes=notes)).decode()}
+
+
+def move_to_slow_lane(submission: Submission) -> None:
     _same_hold(submission).update(state=State.QUEUED, grader="", lane=Submission.Lane.SLOW)
 
 

@@ -1,4 +1,4 @@
-"""A worker must run the same labjudge as the server, or the same code could score differently."""
+"""Check that a worker runs the server's labjudge, or the same code could score differently."""
 
 from functools import cache
 from importlib.metadata import version

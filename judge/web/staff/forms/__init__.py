@@ -1,10 +1,252 @@
-"""What staff type in, checked."""
+"""The forms of the staff pages."""
 
+from datetime import datetime, timedelta
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.utils import timezone
 from django.utils.functional import lazy
 
-from judge import i18n
+from judge.bank.model import Lab
+from judge.gradebook.spelling import LONGEST, id_key, tidy
+from judge.i18n import N_, _
+from judge.reports.wording import points
+from judge.web.limits import MB, UPLOAD_MB
+from judge.web.models import Opening, User
+from judge.web.openings import window_with
+from judge.web.staff.access import ROLES
+from judge.web.staff.enrolment import sections
+
+MOST_MINUTES = 366 * 24 * 60
+_USUAL_MINUTES = 60
 
 
-def later(message: str) -> str:
-    """A form's words are defined once, and put in each reader's language when they are shown."""
-    return lazy(i18n._, str)(message)
+def _lazy(message: str) -> str:
+    """A message that is put in each reader's language when it is shown."""
+    return lazy(_, str)(message)
+
+
+@cache
+def _zones() -> list[str]:
+    return sorted({"UTC", *(name for name in available_timezones() if "/" in name)})
+
+
+class OpeningForm(forms.Form):
+    section = forms.ChoiceField(label=_lazy(N_("For")), required=False)
+    minutes = forms.IntegerField(
+        label=_lazy(N_("Length in minutes")), min_value=1, max_value=MOST_MINUTES
+    )
+    start = forms.DateTimeField(
+        label=_lazy(N_("Start")),
+        required=False,
+        help_text=_lazy(N_("Leave it empty to start at once.")),
+        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+    )
+    time_zone = forms.ChoiceField(label=_lazy(N_("Time zone")))
+    attempt_limit = forms.IntegerField(
+        label=_lazy(N_("Attempts")),
+        required=False,
+        min_value=1,
+        max_value=1000,
+        help_text=_lazy(N_("Leave it empty for no limit. Trying the examples uses none.")),
+    )
+    counts = forms.ChoiceField(
+        label=_lazy(N_("Score that counts")),
+        choices=[("best", _lazy(N_("The best"))), ("last", _lazy(N_("The last")))],
+    )
+    late_minutes = forms.IntegerField(
+        label=_lazy(N_("Minutes after the end")),
+        required=False,
+        min_value=0,
+        max_value=MOST_MINUTES,
+        help_text=_lazy(N_("For this long, late work is still taken.")),
+    )
+    late_percent = forms.FloatField(
+        label=_lazy(N_("Penalty in percent")),
+        required=False,
+        min_value=0,
+        max_value=100,
+        help_text=_lazy(N_("It is taken off the score of late work.")),
+    )
+
+    def __init__(self, data: Any, lab: Lab, opening: Opening | None = None) -> None:
+        super().__init__(data)
+        self._lab, self._opening = lab, opening
+        if opening:
+            self.initial = {name: getattr(opening, name) for name in self.fields}
+            self.initial["late_percent"] = points(opening.late_percent)
+            with timezone.override(opening.time_zone):
+                self.initial["start"] = timezone.make_naive(_to_the_minute(opening.start))
+        else:
+            minutes = lab.minutes or _USUAL_MINUTES
+            self.initial = {"minutes": minutes, "time_zone": settings.TIME_ZONE}
+            self.fields["time_zone"].widget.attrs["data-own-zone"] = data is None
+        names = dict.fromkeys(filter(None, [*sections(), self.initial.get("section")]))
+        parts = [(name, _("Section {section}").format(section=name)) for name in names]
+        self._offer("section", [("", _("Every student")), *parts])
+        zones = dict.fromkeys([*_zones(), self.initial["time_zone"]])
+        self._offer("time_zone", [(name, name.replace("_", " ")) for name in zones])
+        if opening and opening.submissions.filter(user__role="student").exists():
+            for name in ("start", "time_zone"):
+                self.fields[name].disabled = True
+            self.fields["start"].help_text = _("It is fixed, as students have submitted.")
+
+    def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = choices
+
+    def full_clean(self) -> None:
+        """Read the start in the chosen zone, where Django refuses a time that occurs twice."""
+        zone = self["time_zone"].value()
+        with timezone.override(zone if zone in _zones() else self.initial["time_zone"]):
+            super().full_clean()
+
+    def clean_start(self) -> datetime:
+        start: datetime | None = self.cleaned_data["start"]
+        now = timezone.now()
+        if self._opening and start == _to_the_minute(self._opening.start):
+            return self._opening.start
+        if start and abs(start - now) > timedelta(minutes=MOST_MINUTES):
+            message = _("This is more than a year away. Write the year as in {year}.")
+            raise forms.ValidationError(message.format(year=now.year))
+        return start or now
+
+    def clean(self) -> dict[str, Any]:
+        fields = self.cleaned_data
+        if self.errors:
+            return fields
+        fields |= {name: fields[name] or 0 for name in ("late_minutes", "late_percent")}
+        if fields["late_percent"] and not fields["late_minutes"]:
+            self.add_error("late_minutes", _("A penalty needs some minutes for late work."))
+        elif not self._opening and Opening(**fields).end < timezone.now():
+            self.add_error("start", _("It would be over already. Check the date and time zone."))
+        elif self._clashes(Opening(**fields)):
+            message = _("These students already have this lab at that time. Change that one.")
+            raise forms.ValidationError(message)
+        return fields
+
+    def _clashes(self, new: Opening) -> bool:
+        others = Opening.objects.filter(lab=self._lab.id)
+        if self._opening:
+            others, new.closed_at = others.exclude(pk=self._opening.pk), self._opening.closed_at
+        if new.section:
+            others = others.filter(section__in=("", new.section))
+        ours, theirs = window_with(new, 0), (window_with(each, 0) for each in others)
+        return any(max(ours.start, each.start) < min(ours.end, each.end) for each in theirs)
+
+
+def _to_the_minute(time: datetime) -> datetime:
+    return time.replace(second=0, microsecond=0)
+
+
+class ExtraTimeForm(forms.Form):
+    minutes = forms.IntegerField(
+        label=_lazy(N_("Minutes in all")),
+        required=False,
+        min_value=0,
+        max_value=MOST_MINUTES,
+        help_text=_lazy(N_("They are added to this student's end. 0 takes them back.")),
+    )
+
+
+class OverrideForm(forms.Form):
+    score = forms.FloatField(label=_lazy(N_("Final score")), min_value=0)
+    reason = forms.CharField(
+        label=_lazy(N_("Reason")),
+        max_length=500,
+        help_text=_lazy(N_("The student sees it, and it goes into the CSV.")),
+    )
+
+    def __init__(self, data: Any, most: float) -> None:
+        super().__init__(data)
+        self._most = most
+        self.withdraws = bool(data and "withdraw" in data)
+        self.fields["score"].required = not self.withdraws
+        self.fields["score"].widget.attrs["max"] = points(most)
+
+    def clean_score(self) -> float | None:
+        score: float | None = None if self.withdraws else self.cleaned_data["score"]
+        if score is not None and score > self._most:
+            message = _("This lab is out of {most}.").format(most=points(self._most))
+            raise forms.ValidationError(message)
+        return score
+
+
+class _TidyText(forms.CharField):
+    """A text field that is tidied as a roster's cells are."""
+
+    def __init__(self, label: str, **options: Any) -> None:
+        super().__init__(label=_lazy(label), max_length=LONGEST, **options)
+
+    def to_python(self, value: Any) -> str:
+        return tidy(super().to_python(value) or "")
+
+
+class _TableFile(forms.FileField):
+    def __init__(self, label: str) -> None:
+        widget = forms.FileInput({"accept": ".csv,.tsv,.txt,.xls,.xlsx"})
+        super().__init__(label=_lazy(label), widget=widget)
+
+    def validate(self, value: UploadedFile | None) -> None:
+        super().validate(value)
+        if value and (value.size or 0) > UPLOAD_MB * MB:
+            message = _("This file is larger than {most} MB. Remove the columns that you can.")
+            raise forms.ValidationError(message.format(most=UPLOAD_MB))
+
+
+class PersonForm(forms.Form):
+    username = _TidyText(
+        N_("Username"), help_text=_lazy(N_("For a student, the id that the gradebook has."))
+    )
+    name = _TidyText(N_("Name"), required=False)
+    role = forms.ChoiceField(
+        label=_lazy(N_("Role")), choices=[(role.value, _lazy(name)) for role, name in ROLES.items()]
+    )
+    section = _TidyText(N_("Section"), required=False)
+    email = _TidyText(N_("Email"), required=False)
+    is_active = forms.BooleanField(label=_lazy(N_("May log in")), required=False)
+
+    def __init__(self, data: Any, person: User, viewer: User) -> None:
+        super().__init__(data)
+        self._person = person
+        self.initial = {name: getattr(person, name) for name in self.fields}
+        # So a site is never left without an instructor.
+        self.fields["role"].disabled = person == viewer
+        self.fields["is_active"].disabled = person == viewer or not person.pk
+
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        others = User.objects.exclude(pk=self._person.pk).values_list("username", flat=True)
+        if id_key(username) in map(id_key, others):
+            message = _("Somebody has this username already. To change their role, edit them.")
+            raise forms.ValidationError(message)
+        return username
+
+    def save(self) -> None:
+        for name, value in self.cleaned_data.items():
+            setattr(self._person, name, value)
+        self._person.save(update_fields=self.cleaned_data if self._person.pk else None)
+
+
+class RosterForm(forms.Form):
+    file = _TableFile(N_("Roster"))
+    section = _TidyText(
+        N_("Section"),
+        required=False,
+        help_text=_lazy(N_("Leave it empty to use the file's own column of sections.")),
+    )
+
+
+class GradebookForm(forms.Form):
+    file = _TableFile(N_("Exported gradebook"))
+    column = forms.CharField(
+        label=_lazy(N_("Column")),
+        required=False,
+        max_length=500,
+        help_text=_lazy(N_("Leave it empty if the column is named for the lab.")),
+    )

@@ -9,10 +9,9 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from judge.web.course import is_stale
-from judge.web.models import Opening
-from judge.web.staff.access import Request
-from judge.web.staff.progress import STAGES, lines_of
-from judge.web.staff.views.common import is_sought, lab_page, paged, sought
+from judge.web.models import Opening, Request
+from judge.web.staff.progress import STAGES, board_rows
+from judge.web.staff.views.common import lab_page, matches_search, paged, search_text
 
 _LONG_WAIT = timedelta(minutes=2)
 
@@ -27,15 +26,15 @@ def live(request: Request, pk: int) -> HttpResponse:
 
 
 def _board(request: Request, template: str, opening: Opening, stale: bool = False) -> HttpResponse:
-    lines = lines_of(opening)
+    lines = board_rows(opening)
     stage, trouble = request.GET.get("stage", ""), request.GET.get("trouble", "")
-    text = sought(request)
+    text = search_text(request)
     chosen = [
         line
         for line in lines
         if stage in ("", line.stage)
         and trouble in ("", line.trouble)
-        and is_sought(line.student, text)
+        and matches_search(line.student, text)
     ]
     waiting = opening.submissions.filter(graded_at=None)
     oldest = waiting.aggregate(oldest=Min("received_at"))["oldest"]
@@ -49,7 +48,7 @@ def _board(request: Request, template: str, opening: Opening, stale: bool = Fals
         counts=Counter(line.stage for line in lines),
         stage=stage,
         trouble=trouble,
-        sought=text,
+        search=text,
         stale=stale,
         held_up=oldest if oldest and timezone.now() - oldest > _LONG_WAIT else None,
     )

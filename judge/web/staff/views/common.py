@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.conf import settings
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -14,10 +13,8 @@ from judge.errors import UsageError
 from judge.gradebook.spelling import tidy
 from judge.i18n import _
 from judge.reports.adjustments import reason
-from judge.web.models import Opening, User
-from judge.web.site import LOOPBACK
-from judge.web.staff.access import ROLES, Request
-from judge.web.staff.enrolment import Slip
+from judge.web.models import Opening, Request, User
+from judge.web.staff.access import ROLES
 from judge.web.staff.progress import PHASES, Troubles, clock_of
 from judge.web.versions import lab_of
 
@@ -26,7 +23,7 @@ _PER_PAGE = 300
 
 def page(request: Request, template: str, **context: Any) -> HttpResponse:
     def address(**changes: object) -> str:
-        """Of this list with other filters, from its first page."""
+        """The address of this list with other filters, at its first page."""
         query = request.GET.copy()
         query.pop("page", None)
         for name, value in changes.items():
@@ -45,22 +42,15 @@ def lab_page(request: Request, template: str, opening: Opening, **context: Any) 
     return page(request, template, **shared | context)
 
 
-def slips_page(request: Request, slips: Sequence[Slip], back: str) -> HttpResponse:
-    address = settings.SITE.url or request.build_absolute_uri("/").rstrip("/")
-    host = request.get_host().rpartition(":")[0].strip("[]") or request.get_host()
-    local = not settings.SITE.url and host in LOOPBACK
-    return page(request, "slips", slips=slips, site=address, local=local, return_to=back)
-
-
 def paged(request: Request, items: Sequence[Any] | QuerySet[Any]) -> Page[Any]:
     return Paginator(items, _PER_PAGE).get_page(request.GET.get("page"))
 
 
-def sought(request: Request) -> str:
+def search_text(request: Request) -> str:
     return tidy(request.GET.get("q", "")[:200])
 
 
-def is_sought(person: User, text: str) -> bool:
+def matches_search(person: User, text: str) -> bool:
     return text.casefold() in f"{person.username}\n{person.name}".casefold()
 
 

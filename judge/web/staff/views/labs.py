@@ -7,28 +7,32 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 
+from judge.bank.model import Lab
 from judge.errors import UsageError
 from judge.i18n import _
-from judge.web import course
-from judge.web.models import ExtraTime, Kind, Opening, Role, Submission
+from judge.web.course import course, labs_on_disk
+from judge.web.models import ExtraTime, Kind, Opening, Request, Role, Submission
 from judge.web.models.openings import secret_seed
 from judge.web.openings import is_over, open_lab, window_with
-from judge.web.rehearsal import rehearse
 from judge.web.staff import enrolment
-from judge.web.staff.access import Request
-from judge.web.staff.forms.openings import OpeningForm
+from judge.web.staff.forms import OpeningForm
 from judge.web.staff.progress import clock_with
 from judge.web.staff.views.common import lab_page, page
-from judge.web.versions import lab_of
+from judge.web.versions import lab_of, store_version, version_fault
 
 MORE_MINUTES = 5
 
 
 def home(request: Request) -> HttpResponse:
+    labs: dict[str, Lab] = {}
+    faults: dict[str, str] = {}
+    problem = ""
     try:
-        labs, problem = list(course.labs().values()), ""
+        labs, faults = labs_on_disk()
     except UsageError as error:
-        labs, problem = [], str(error)
+        problem = str(error)
+    openings = Opening.objects.order_by("-start", "-pk")
+    unreadable = {each: fault for each in openings if (fault := version_fault(each))}
     extra = dict(ExtraTime.objects.values_list("opening").annotate(Max("minutes")))
     scored = Submission.objects.filter(kind=Kind.SCORED, user__role=Role.STUDENT)
     senders = dict(scored.values_list("opening").annotate(Count("user", distinct=True)))
@@ -36,33 +40,45 @@ def home(request: Request) -> HttpResponse:
     sizes[""] = sum(sizes.values())
     rows = [
         (each, lab_of(each), clock_with(each, extra.get(each.pk, 0)), senders.get(each.pk, 0))
-        for each in Opening.objects.order_by("-start", "-pk")
+        for each in openings
+        if each not in unreadable
     ]
     rows.sort(key=lambda row: {"upcoming": 1, "closed": 2}.get(row[2].phase, 0))
-    waiting = enrolment.without_password().count()
     return page(
-        request, "home", labs=labs, problem=problem, rows=rows, sizes=sizes, waiting=waiting
+        request,
+        "home",
+        labs=labs.values(),
+        faults=faults,
+        problem=problem,
+        unreadable=unreadable,
+        rows=rows,
+        sizes=sizes,
+        waiting=enrolment.without_password().count(),
     )
 
 
 def open_new(request: Request) -> HttpResponse:
+    name = request.GET.get("lab", "")
     try:
-        lab = course.labs().get(request.GET.get("lab", ""))
+        labs, faults = labs_on_disk()
     except UsageError:
         return redirect("staff:home")
-    if lab is None:
+    if name in faults:
+        return redirect("staff:home")
+    if name not in labs:
         raise Http404
-    form, seed = OpeningForm(request.POST or None, lab), secret_seed()
+    form, seed = OpeningForm(request.POST or None, labs[name]), secret_seed()
     try:
-        if form.is_bound:
-            rehearse(lab.id, seed)
-        with transaction.atomic():
-            if form.is_valid():
-                opening = open_lab(lab.id, created_by=request.user, seed=seed, **form.cleaned_data)
-                return redirect("staff:board", opening.pk)
+        if form.is_valid():
+            version = store_version(course(), name, try_on=seed)
+            with transaction.atomic():
+                form.full_clean()  # Meanwhile a second click may have opened it.
+                if form.is_valid():
+                    fields = {**form.cleaned_data, "created_by": request.user, "seed": seed}
+                    return redirect("staff:board", open_lab(name, version, **fields).pk)
     except UsageError as error:
         form.add_error(None, str(error))
-    return page(request, "open", lab=lab, form=form)
+    return page(request, "open", lab=labs[name], form=form)
 
 
 def lab_settings(request: Request, pk: int) -> HttpResponse:
@@ -76,7 +92,7 @@ def lab_settings(request: Request, pk: int) -> HttpResponse:
 
 
 def clock(request: Request, pk: int) -> HttpResponse:
-    """Each action holds only in its own phase, since the page that sent it may be old."""
+    """Start, extend, end or resume. Each holds only in its own phase, as the page may be old."""
     opening = get_object_or_404(Opening, pk=pk)
     action, state, now = request.POST.get("action"), window_with(opening, 0).state, timezone.now()
     if action == "start" and state == "upcoming":

@@ -8,9 +8,8 @@ from django.shortcuts import get_object_or_404, redirect
 
 from judge.errors import UsageError
 from judge.web import course
-from judge.web.models import Opening, Rejudge, Role
-from judge.web.rejudging import rejudge
-from judge.web.staff.access import Request
+from judge.web.models import Opening, Rejudge, Request, Role
+from judge.web.openings import rejudge
 from judge.web.staff.progress import participants
 from judge.web.staff.views.common import lab_page, paged
 from judge.web.standings import standings
@@ -36,6 +35,12 @@ def _changes(request: Request, opening: Opening, chosen: Rejudge) -> dict[str, A
     own = chosen.rows.filter(submission__user__role=Role.STUDENT).select_related("submission")
     rows = list(own.defer("submission__content", "submission__result").order_by("submission"))
     done = [row for row in rows if row.done]
+    # Where the judge failed there is no new score, and the earlier one stands.
+    kept = [
+        row for row in done if row.after is None and None not in (row.before, row.submission.score)
+    ]
+    for row in kept:
+        row.after = row.before
     before = standings(opening, {row.submission_id: row.before for row in done})
     after = standings(opening, {row.submission_id: row.after for row in done})
     people = participants(opening)
@@ -48,6 +53,7 @@ def _changes(request: Request, opening: Opening, chosen: Rejudge) -> dict[str, A
     return {
         "total": len(rows),
         "done": len(done),
+        "kept": kept,
         "people": people,
         "moved": sorted(moved, key=lambda move: move[0].username),
         "shown": paged(request, changed),

@@ -10,11 +10,10 @@ from judge.i18n import _
 from judge.reports.listing import listing
 from judge.reports.pages import result_html
 from judge.results import Result
-from judge.web.models import Kind, Opening, Role, Submission, User
+from judge.web.models import Kind, Opening, Request, Role, Submission, User
 from judge.web.openings import is_over, window
-from judge.web.staff.access import Request
-from judge.web.staff.forms.openings import ExtraTimeForm, OverrideForm
-from judge.web.staff.views.common import attachment, lab_page, paged, sought
+from judge.web.staff.forms import ExtraTimeForm, OverrideForm
+from judge.web.staff.views.common import attachment, lab_page, paged, search_text
 from judge.web.staff.views.labs import warn_of_reopening
 from judge.web.standings import standing
 from judge.web.versions import lab_of
@@ -24,11 +23,11 @@ _HEAVY = ("content", "result")
 
 
 def submissions(request: Request, pk: int) -> HttpResponse:
-    opening, text = get_object_or_404(Opening, pk=pk), sought(request)
+    opening, text = get_object_or_404(Opening, pk=pk), search_text(request)
     sent = opening.submissions.select_related("user").defer(*_HEAVY).order_by("-pk")
     if text:
         sent = sent.filter(Q(user__username__icontains=text) | Q(user__name__icontains=text))
-    return lab_page(request, "submissions", opening, shown=paged(request, sent), sought=text)
+    return lab_page(request, "submissions", opening, shown=paged(request, sent), search=text)
 
 
 def submission(request: Request, pk: int) -> HttpResponse:

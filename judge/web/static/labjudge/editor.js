@@ -31,8 +31,11 @@ export class Editor {
 
   show(text, language) {
     this.language = language;
-    this.area.value = text;
-    this.area.setSelectionRange(0, 0);
+    // On a slow network the student is at work before this script is, and their caret must stay.
+    if (this.area.value !== text) {
+      this.area.value = text;
+      this.area.setSelectionRange(0, 0);
+    }
     this.#paint();
     this.#box.scrollTo(0, 0);
   }

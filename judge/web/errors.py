@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from judge.i18n import _
+from judge.web import limits
 
 
 def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
@@ -37,6 +38,23 @@ def server_error(request: HttpRequest) -> HttpResponse:
     )
     # The database may be what failed, so the page does not ask who is logged in.
     return _page(request, 500, _("Something went wrong on the server"), text, personal=False)
+
+
+def too_large(request: HttpRequest) -> HttpResponse:
+    text = _("A submission may be {file} MB, and any other upload {other} MB.").format(
+        file=limits.FILE_BYTES // limits.MB, other=limits.UPLOAD_MB
+    )
+    if request.path.startswith("/api/"):
+        return JsonResponse({"error": "size", "message": text}, status=413)
+    return _page(request, 413, _("That is too large"), text)
+
+
+def unreadable_lab(request: HttpRequest, fault: Exception) -> HttpResponse:
+    """Only staff are told the fault, which may quote the bank."""
+    text = _("What you have submitted is safe. Tell your instructor.")
+    if getattr(request.user, "is_staff", False):
+        text = str(fault)
+    return _page(request, 500, _("This lab cannot be read"), text)
 
 
 def _page(

@@ -1,18 +1,26 @@
-"""First passwords: random, shown once, and replaced at the first login."""
+"""How passwords are stored, and the random first ones that are replaced at the first login."""
 
 import secrets
 
-from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from django.contrib.auth.hashers import Argon2PasswordHasher, PBKDF2PasswordHasher
 
 # Without the letters and digits that look alike on paper.
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 _GROUPS, _GROUP_LENGTH = 4, 4
 
 
-class FirstPasswordHasher(PBKDF2PasswordHasher):
-    """A slow hash protects passwords that people choose. These hold 79 random bits.
+class ChosenPasswordHasher(Argon2PasswordHasher):
+    """Argon2 in little memory: at Django's 100 MB each, a class logging in would swamp a server."""
 
-    One round is then enough, and a class of thousands gets its slips at once.
+    memory_cost = 19 * 1024
+    time_cost = 2
+    parallelism = 1
+
+
+class FirstPasswordHasher(PBKDF2PasswordHasher):
+    """One round of PBKDF2, which is enough for 79 random bits.
+
+    Only chosen passwords need a slow hash. So a class of thousands gets its slips at once.
     """
 
     algorithm = "labjudge_first"

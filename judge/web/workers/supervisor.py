@@ -1,4 +1,4 @@
-"""The processes of `serve` or `worker`: start them, replace the dead, and renew their holds.
+"""The processes of `serve` or `worker`: start them, replace the dead, and renew their claims.
 
 Models are imported inside the functions, as a spawned process has to configure Django first.
 """
@@ -24,7 +24,7 @@ from django.db import Error as DatabaseError
 from django.db import connections
 
 from judge.course.folder import find_course
-from judge.sandbox.lifetime import die_with_parent
+from judge.sandbox.cleanup import die_with_parent
 from judge.sandbox.runtime import CORES
 from judge.web.configuration import configure
 from judge.web.site import Site
@@ -35,7 +35,7 @@ _log = logging.getLogger(__name__)
 _Job = Callable[[], None]
 
 
-class Crew:
+class Supervisor:
     def __init__(self, site: Site, confined: bool, more_secrets: tuple[Path, ...] = ()) -> None:
         self._site = site
         self._confined = confined
@@ -54,8 +54,8 @@ class Crew:
         self._running[process] = job
 
     def add_graders(self, jobs: int) -> None:
-        """And one more, which stays free for quick work however many programs loop."""
-        from judge.web.workers import grader  # noqa: F401 - imported once, before the forks
+        """Start `jobs` graders, and one more that stays free for quick work while programs loop."""
+        from judge.web.workers import scheduler  # noqa: F401 - imported once, before the forks
 
         grade = partial(_grade, self._site, self._name, self._confined, self._secrets)
         # A grader and its children take turns, so on one core none waits for another to wake.
@@ -65,7 +65,7 @@ class Crew:
         self.add(partial(grade, express=True, core=None))
 
     def watch(self) -> None:
-        """Until interrupted."""
+        """Replace dead processes and renew the claims of the living, until interrupted."""
         from judge.web.workers import claims, release
 
         while True:
@@ -86,7 +86,7 @@ class Crew:
                 time.sleep(0.2)  # One that cannot start must not spin.
                 self.add(self._running.pop(process))
 
-    def __enter__(self) -> "Crew":
+    def __enter__(self) -> "Supervisor":
         return self
 
     def __exit__(self, *_error: object) -> None:
@@ -109,18 +109,23 @@ def _begin(job: _Job, parent: int) -> None:
     die_with_parent()
     if sys.platform == "linux" and os.getppid() != parent:
         return
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The crew decides.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The supervisor decides.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         job()
 
 
 def _grade(
-    site: Site, crew: str, confined: bool, hidden: tuple[Path, ...], express: bool, core: int | None
+    site: Site,
+    supervisor: str,
+    confined: bool,
+    hidden: tuple[Path, ...],
+    express: bool,
+    core: int | None,
 ) -> None:
     if core is not None and sys.platform == "linux":
         os.sched_setaffinity(0, {core})
     configure(site)
-    from judge.web.workers.grader import keep_grading
+    from judge.web.workers.scheduler import keep_grading
 
-    keep_grading(f"{crew} {os.getpid()}", confined, hidden, express)
+    keep_grading(f"{supervisor} {os.getpid()}", confined, hidden, express)

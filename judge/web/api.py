@@ -1,27 +1,36 @@
-"""The routes of docs/operating.md."""
+"""The JSON API of docs/operating.md, which `labjudge submit` uses.
+
+Clients rely on the keys of its answers: add to them, and change none.
+"""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import wraps
 from typing import Any
 
 import msgspec
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.urls import path
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 
+from judge import results
 from judge.i18n import _
-from judge.web.api import shapes
-from judge.web.models import Kind, Submission, User
-from judge.web.openings import openings_for
-from judge.web.receiving import Refused, receive
+from judge.reports import terminal
+from judge.web.models import Kind, Opening, Submission, User
+from judge.web.openings import openings_for, window
+from judge.web.standings import standing
+from judge.web.submitting import Refused, receive
 from judge.web.tokens import owner_of
+from judge.web.versions import lab_of, readable
+from judge.web.viewing import result_for
 
 _View = Callable[..., HttpResponse]
 
 
 def _route(*methods: str) -> Callable[[_View], _View]:
-    """A session never opens these, so no other site can make a browser use them."""
+    """Require a token. A session will not do, so no other site can make a browser call these."""
 
     def decorate(view: _View) -> _View:
         @csrf_exempt
@@ -46,7 +55,7 @@ def _route(*methods: str) -> Callable[[_View], _View]:
 @_route("GET")
 def labs(request: HttpRequest, user: User) -> HttpResponse:
     now = timezone.now()
-    found = [shapes.lab(user, opening, now) for opening in openings_for(user, now)]
+    found = [_lab_json(user, opening, now) for opening in readable(openings_for(user, now))]
     return _json({"user": user.username, "now": now, "labs": found})
 
 
@@ -55,7 +64,7 @@ def submissions(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     opening = get_object_or_404(openings_for(user), pk=pk)
     if request.method == "GET":
         own = opening.submissions.filter(user=user).defer("content", "result").order_by("pk")
-        return _json({"submissions": [shapes.brief(each) for each in own]})
+        return _json({"submissions": [_summary_json(each) for each in own]})
     files, kind = request.FILES.getlist("file"), request.POST.get("kind", Kind.SCORED)
     if len(files) != 1 or kind not in Kind.values:
         message = _("Send a multipart form with one `file`. Its `kind` may be scored or trial.")
@@ -66,13 +75,13 @@ def submissions(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     except Refused as refused:
         wait = {"Retry-After": str(refused.retry_seconds)} if refused.retry_seconds else None
         return _error(refused.status, refused.code, str(refused), wait)
-    return _json(shapes.whole(user, stored), 201)
+    return _json(_submission_json(user, stored), 201)
 
 
 @_route("GET")
 def submission(request: HttpRequest, user: User, pk: int) -> HttpResponse:
     own = Submission.objects.filter(user=user).select_related("opening").defer("content")
-    return _json(shapes.whole(user, get_object_or_404(own, pk=pk)))
+    return _json(_submission_json(user, get_object_or_404(own, pk=pk)))
 
 
 def _error(
@@ -83,3 +92,55 @@ def _error(
 
 def _json(body: Any, status: int = 200, headers: dict[str, str] | None = None) -> HttpResponse:
     return HttpResponse(msgspec.json.encode(body), "application/json", status, headers=headers)
+
+
+def _lab_json(user: User, opening: Opening, now: datetime) -> dict[str, Any]:
+    given, time, stands = lab_of(opening), window(user, opening, now), standing(user, opening)
+    return {
+        "id": opening.pk,
+        "lab": given.id,
+        "title": given.title,
+        "file": given.file,
+        "languages": given.languages,
+        "state": time.state,
+        "start": time.start,
+        "end": time.end,
+        "attempt_limit": opening.attempt_limit,
+        "attempts_used": stands.attempts,
+        "counts": opening.counts,
+        "score": stands.adjusted.final,
+        "max_score": given.max_score,
+    }
+
+
+def _summary_json(submission: Submission) -> dict[str, Any]:
+    return {
+        "id": submission.pk,
+        "lab_id": submission.opening_id,
+        "kind": submission.kind,
+        "file": submission.file_name,
+        "received_at": submission.received_at,
+        "state": submission.state,
+        "score": submission.score,
+        "fails_unscored": submission.fails_unscored,
+    }
+
+
+def _submission_json(viewer: User, submission: Submission) -> dict[str, Any]:
+    """A submission with its result, and the text that `check` would print for it."""
+    result = result_for(viewer, submission)
+    if result is None:
+        return _summary_json(submission) | {"result": None, "report": None}
+    lines = list(terminal.report(result, terminal.Ink()))
+    if submission.kind == Kind.TRIAL and result.score is not None:
+        lines[-1] = _("The examples give no score. Submit your code to get one.")
+    encoded = msgspec.Raw(results.encode(result))
+    return _summary_json(submission) | {"result": encoded, "report": "\n".join(lines)}
+
+
+app_name = "api"
+urlpatterns = [
+    path("labs", labs, name="labs"),
+    path("labs/<int:pk>/submissions", submissions, name="submissions"),
+    path("submissions/<int:pk>", submission, name="submission"),
+]

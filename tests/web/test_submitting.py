@@ -10,8 +10,8 @@ from judge.authoring.starter import starters
 from judge.web import limits
 from judge.web.models import ExtraTime, Override, Submission
 from judge.web.openings import is_over, openings_for, window
-from judge.web.receiving import Refused, attempts_used, receive
 from judge.web.standings import standing, standings
+from judge.web.submitting import Refused, attempts_used, receive
 from judge.web.versions import lab_of
 from tests.web.site import RIGHT, opened, person
 

@@ -22,7 +22,9 @@ _FURTHEST = 100
 _RESULTS_A_SECOND = 25
 
 
-class Pulse(Struct, frozen=True):
+class Poll(Struct, frozen=True):
+    """What a page needs for its next poll."""
+
     version: str
     pace: int = IDLE_SECONDS
     """The seconds after which to ask again."""
@@ -34,37 +36,37 @@ def stamp(*facts: object) -> str:
     return sha256(repr((language(), facts)).encode()).hexdigest()[:16]
 
 
-def pulse_of(request: HttpRequest, facts: object, awaiting: int | None = None) -> Pulse:
+def next_poll(request: HttpRequest, facts: object, awaiting: int | None = None) -> Poll:
     """`facts` are all that the page's changing parts depend on."""
     # A new login has a new token for its forms, which pages that are still open must fetch.
     version = stamp(request.user.pk, request.META.get("CSRF_COOKIE"), facts)
     if awaiting is None:
-        return Pulse(version)
-    return Pulse(version, _pace(request, awaiting) or 1, awaiting)
+        return Poll(version)
+    return Poll(version, _pace(request, awaiting) or 1, awaiting)
 
 
 def still_waiting(request: HttpRequest) -> HttpResponse | None:
-    """The answer to most questions, from one query."""
+    """Answer a poll for a result that is not there yet, from one query."""
     awaiting = number(request.GET.get("awaiting", ""))
     pace = awaiting and _pace(request, awaiting)
     return _nothing_new(pace) if pace else None
 
 
-def unchanged(request: HttpRequest, pulse: Pulse) -> HttpResponse | None:
-    return _nothing_new(pulse.pace) if request.GET.get("seen") == pulse.version else None
+def unchanged(request: HttpRequest, poll: Poll) -> HttpResponse | None:
+    return _nothing_new(poll.pace) if request.GET.get("seen") == poll.version else None
 
 
-def respond(request: HttpRequest, name: str, pulse: Pulse, page: dict[str, Any]) -> HttpResponse:
+def respond(request: HttpRequest, name: str, poll: Poll, page: dict[str, Any]) -> HttpResponse:
     if "seen" in request.GET:
-        return JsonResponse(update(request, name, pulse, page))
-    return render(request, f"student/{name}.html", page | {"pulse": pulse})
+        return JsonResponse(update(request, name, poll, page))
+    return render(request, f"student/{name}.html", page | {"poll": poll})
 
 
-def update(request: HttpRequest, name: str, pulse: Pulse, page: dict[str, Any]) -> dict[str, Any]:
+def update(request: HttpRequest, name: str, poll: Poll, page: dict[str, Any]) -> dict[str, Any]:
     return {
-        "version": pulse.version,
-        "pace": pulse.pace,
-        "awaiting": pulse.awaiting,
+        "version": poll.version,
+        "pace": poll.pace,
+        "awaiting": poll.awaiting,
         "user": request.user.get_username(),
         "csrf": get_token(request),
         "html": render_to_string(f"student/{name}_update.html", page, request),
@@ -76,7 +78,7 @@ def number(text: str) -> int | None:
 
 
 def _pace(request: HttpRequest, awaiting: int) -> int | None:
-    """Slower the further back it is in the line; None if it is not there."""
+    """The seconds to the next poll, more the further back it waits; None if it is not waiting."""
     line = Submission.objects.filter(
         Q(pk=awaiting) | Q(pk__lt=awaiting, lane=Submission.Lane.QUICK),
         state__in=(State.QUEUED, State.RUNNING),

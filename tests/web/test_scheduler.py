@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from judge.web import queue
 from judge.web.models import Release, Submission
-from judge.web.receiving import receive
-from judge.web.workers import claims, grader
-from judge.web.workers.grader import Turns
-from judge.web.workers.marking import MOST_CRASHES
+from judge.web.submitting import receive
+from judge.web.workers import claims, scheduler
+from judge.web.workers.grading import MOST_CRASHES
+from judge.web.workers.scheduler import Scheduler
 from tests.support import TWICE, write
 from tests.web.site import opened, person
 
@@ -49,16 +49,16 @@ def test_one_student_holds_one_grader(send):
     assert claims.claim(other, "b", LANES)
 
 
-def test_the_express_grader_leaves_slow_work_which_is_not_starved(send, marker):
+def test_the_express_grader_leaves_slow_work_which_is_not_starved(send, grader):
     send(person("ann"))
-    Submission.objects.update(lane=1, received_at=timezone.now() - grader.PATIENCE)
-    assert not Turns("express", marker, express=True).take_one(wait=False)
+    Submission.objects.update(lane=1, received_at=timezone.now() - scheduler.PATIENCE)
+    assert not Scheduler("express", grader, express=True).grade_next(wait=False)
     send(person("bo"))
-    assert Turns("general", marker).take_one(wait=False)
+    assert Scheduler("general", grader).grade_next(wait=False)
     assert states() == ["done", "queued"]
 
 
-def test_a_grader_that_was_given_up_for_dead_cannot_score_again(send, marker, grade_queued):
+def test_a_grader_that_was_given_up_for_dead_cannot_score_again(send, grader, grade_queued):
     held = claims.claim(send(person("ann")), "stalled", LANES)
     long_ago = timezone.now() - claims.LEASE - timedelta(seconds=1)
     Submission.objects.update(held_at=long_ago)
@@ -69,7 +69,7 @@ def test_a_grader_that_was_given_up_for_dead_cannot_score_again(send, marker, gr
     claims.release_expired()
     grade_queued()
     stored = Submission.objects.values().get()
-    assert not claims.finish(held, marker.mark(held))
+    assert not claims.finish(held, grader.grade(held))
     assert Submission.objects.values().get() == stored and stored["score"] == 3
 
 

@@ -1,7 +1,7 @@
-"""One grader's turns, taken so that nobody's endless loops hold up the room.
+"""Choose what a grader grades next, so that nobody's endless loops hold up the class.
 
-A person has one grader at a time. A program that runs long while others wait gives way, and starts
-again in the slow lane. One grader of each worker never takes from that lane.
+A person has one grader at a time. When others are waiting, a slow program is stopped and moved to
+the slow lane, where it starts again. One grader of each worker never takes from that lane.
 """
 
 import logging
@@ -20,11 +20,11 @@ from judge.kinds.base import Judgement
 from judge.web import queue
 from judge.web.models import Opening, State, Submission
 from judge.web.workers import claims
-from judge.web.workers.marking import Marker
+from judge.web.workers.grading import SubmissionGrader, upgrade_old_results
 
 Lane = Submission.Lane
 QUICK_SECONDS = 0.9
-"""Of a program's own time, before it gives way."""
+"""Of a program's own time, before it is stopped for others."""
 _ENDED_SHARE = 0.25
 """A call that ended counts for less: starting a merely slow program again is a waste."""
 PATIENCE = timedelta(seconds=30)
@@ -35,16 +35,19 @@ _log = logging.getLogger(__name__)
 
 def keep_grading(name: str, confined: bool, secrets: Iterable[Path], express: bool) -> None:
     parent = multiprocessing.parent_process()
-    with closing(Marker(confined, secrets)) as marker:
-        turns = Turns(name, marker, express)
+    with closing(SubmissionGrader(confined, secrets)) as grader:
+        scheduler = Scheduler(name, grader, express)
+        upgrades = upgrade_old_results()
         failed = False
         while parent is None or parent.is_alive():
             try:
                 if failed:
                     claims.release([name], crashed=False)
-                    failed = False
-                if not turns.take_one(wait=True):
-                    marker.get_ready(_about_now())
+                    upgrades, failed = upgrade_old_results(), False
+                if not scheduler.grade_next(wait=True):
+                    grader.prepare_next(_about_now())
+                    if not express:
+                        next(upgrades, None)
             except DatabaseError as error:
                 _log.warning("The database failed (%s). Trying again.", str(error).strip())
                 connections.close_all()
@@ -59,19 +62,19 @@ def _about_now() -> list[Opening]:
     return [opening for opening in latest.order_by("-start")[:8] if opening.end > now]
 
 
-class _GaveWay(BaseException):
+class _Preempted(BaseException):
     """Not an Exception, which grading would report as the judge's fault."""
 
 
-class Turns:
-    def __init__(self, name: str, marker: Marker, express: bool = False) -> None:
+class Scheduler:
+    def __init__(self, name: str, grader: SubmissionGrader, express: bool = False) -> None:
         self._name = name
-        self._marker = marker
+        self._grader = grader
         self._lanes = [Lane.QUICK] if express else list(Lane)
         self._next_look = 0.0
         self._spent = 0.0
 
-    def take_one(self, wait: bool) -> bool:
+    def grade_next(self, wait: bool) -> bool:
         """Grade the next submission, if there is one."""
         submission = self._next(wait)
         if submission is None:
@@ -79,11 +82,11 @@ class Turns:
         self._spent, started = 0, time.monotonic()
         watcher = self._watch if submission.lane == Lane.QUICK else None
         try:
-            result = self._marker.mark(submission, watcher)
+            result = self._grader.grade(submission, watcher)
             if claims.finish(submission, result) and result.status == "judge_error":
                 _log.error("No score for submission %s: %s", submission.pk, result.notes[-1])
-        except _GaveWay:
-            claims.give_way(submission)
+        except _Preempted:
+            claims.move_to_slow_lane(submission)
         if submission.lane == Lane.SLOW:  # The quick now get as long as this one had.
             self._next_look = 2 * time.monotonic() - started
         own = Submission.objects.filter(user=submission.user_id, state=State.QUEUED)
@@ -121,7 +124,7 @@ class Turns:
         seconds = judgement.seconds * (1 if judgement.verdict == "time_limit" else _ENDED_SHARE)
         before, self._spent = self._spent, self._spent + seconds
         if before // QUICK_SECONDS < self._spent // QUICK_SECONDS and _others_wait():
-            raise _GaveWay
+            raise _Preempted
 
 
 def _others_wait() -> bool:

@@ -1,0 +1,182 @@
+"""What a student's pages show: their status in a lab, a result, and the editor's files."""
+
+import secrets
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from judge.authoring.starter import starters
+from judge.bank.model import Lab
+from judge.reports.adjustments import reason
+from judge.reports.pages import markdown_html, result_html
+from judge.suffixes import LANGUAGE_NAMES, SUFFIXES, language_of
+from judge.text import decode
+from judge.web import limits
+from judge.web.course import statement_of
+from judge.web.models import Kind, Opening, Request, Submission, User
+from judge.web.openings import Window, is_over, window
+from judge.web.standings import Standing, standing
+from judge.web.student import polling
+from judge.web.submitting import has_examples
+from judge.web.versions import lab_of
+from judge.web.viewing import result_for, source_of
+
+statement_html = lru_cache(64)(markdown_html)
+RECENT = 10
+
+
+class LabStatus(Struct, frozen=True):
+    """One person's time, attempts and score in one opening."""
+
+    user: User
+    opening: Opening
+    lab: Lab
+    window: Window
+    standing: Standing
+
+    @property
+    def limit(self) -> int | None:
+        return None if self.user.is_staff else self.opening.attempt_limit
+
+    @property
+    def attempts_left(self) -> int | None:
+        return None if self.limit is None else max(0, self.limit - self.standing.attempts)
+
+    @property
+    def allowed(self) -> list[str]:
+        """The kinds of submission that would be taken now."""
+        if not (self.window.accepts or self.user.is_staff):
+            return []
+        kinds = {Kind.SCORED: self.attempts_left != 0, Kind.TRIAL: has_examples(self.lab)}
+        return [kind.value for kind, taken in kinds.items() if taken]
+
+    @property
+    def score(self) -> float | None:
+        """The score to show. Nothing handed in reads as a zero only when the time is up."""
+        adjusted = self.standing.adjusted
+        settled = self.standing.latest or adjusted.why or self.window.state == "closed"
+        return adjusted.final if settled else None
+
+    @property
+    def adjustment(self) -> str:
+        why = self.standing.adjusted.why
+        return reason(why) if why else ""
+
+
+class ShownResult(Struct, frozen=True):
+    """A submission's result as a page shows it. `html` is None until it has been graded."""
+
+    submission: Submission
+    stamp: str
+    html: Markup | None = None
+    most: float = 0
+    faulty_lines: Sequence[int] = ()
+
+
+def status_of(user: User, opening: Opening, window: Window) -> LabStatus:
+    return LabStatus(user, opening, lab_of(opening), window, standing(user, opening))
+
+
+def result_stamp(submission: Submission) -> str:
+    return polling.stamp(submission.pk, submission.graded_at, is_over(submission.opening))
+
+
+def shown_result(user: User, submission: Submission, with_code: bool = False) -> ShownResult:
+    result = result_for(user, submission) if submission.graded_at else None
+    if result is None:
+        return ShownResult(submission, result_stamp(submission))
+    source = source_of(submission) if with_code else None
+    html = result_html(result, source)
+    seen = (result.counterexample, *result.cases)
+    places = [each.problem.params for each in seen if each and each.problem]
+    lines = {p["line"] for p in places if "line" in p and p.get("file") == submission.file_name}
+    return ShownResult(submission, result_stamp(submission), html, result.max_score, sorted(lines))
+
+
+class EditorFile(Struct, frozen=True):
+    """What the editor starts with in one language."""
+
+    language: str
+    name: str
+    file_name: str
+    starter: str
+    text: str
+    """What was last sent in this language, or else the starter."""
+
+
+def editor_files(lab: Lab, history: Sequence[Submission] = ()) -> dict[str, EditorFile]:
+    latest = {each.language: each for each in history if is_editable(each.file_name)}
+    files = {language_of(n): (n, text) for n, text in starters(lab).items() if is_editable(n)}
+    made = {}
+    for language in lab.languages:
+        file, starter = files.get(language, (lab.file + SUFFIXES[language][0], ""))
+        text = text_of(latest[language]) if language in latest else None
+        made[language] = EditorFile(
+            language, LANGUAGE_NAMES[language], file, starter, text or starter
+        )
+    return made
+
+
+def is_editable(file_name: str) -> bool:
+    return not file_name.lower().endswith(".ipynb")
+
+
+def text_of(submission: Submission) -> str | None:
+    return decode(bytes(submission.content)) if is_editable(submission.file_name) else None
+
+
+class LabPage:
+    """What a lab's page shows. A poll needs only `poll`, and an update also `parts`."""
+
+    def __init__(self, request: Request, opening: Opening) -> None:
+        user = request.user
+        self._request, self._opening = request, opening
+        own = opening.submissions.filter(user=user).defer("content", "result")
+        self._history = sent = list(own.order_by("pk"))
+        self._window = window(user, opening)
+        self._statement = statement_of(opening)
+        graded = [(each.pk, each.graded_at) for each in sent]
+        overrides = list(opening.overrides.filter(user=user).values_list("pk", flat=True))
+        rules = opening.version_id, opening.counts, opening.attempt_limit, opening.rules
+        self._terms = self._statement, self._window, rules
+        facts = self._terms, graded, overrides, sent and result_stamp(sent[-1])
+        awaiting = next((each.pk for each in reversed(sent) if not each.graded_at), None)
+        self.poll = polling.next_poll(request, facts, awaiting)
+
+    def parts(self) -> dict[str, Any]:
+        own, sent = status_of(self._request.user, self._opening, self._window), self._history
+        scored = [each.pk for each in sent if each.kind == Kind.SCORED]
+        everything = "all" in self._request.GET
+        return {
+            "status": own,
+            "statement": statement_html(self._statement),
+            "statement_stamp": polling.stamp(self._terms),
+            "history": sent[::-1] if everything else sent[: -RECENT - 1 : -1],
+            "sent_count": len(sent),
+            "numbers": {pk: number for number, pk in enumerate(scored, 1)},
+            "shown": shown_result(own.user, sent[-1]) if sent else None,
+            "language_names": LANGUAGE_NAMES,
+        }
+
+    def form(self) -> dict[str, Any]:
+        lab, sent = lab_of(self._opening), self._history
+        files = editor_files(lab, sent)
+        wanted = polling.number(self._request.GET.get("from", ""))
+        usable = [each for each in sent if each.language in files]
+        recalled = next((each for each in usable if each.pk == wanted), None)
+        current = files[(recalled or usable[-1]).language if usable else lab.languages[0]]
+        text = text_of(recalled) if recalled else None
+        return {
+            "files": files.values(),
+            "current": current,
+            "code": text or current.text,
+            "recalled": bool(text),
+            "key": secrets.token_hex(16),
+            "suffixes": [suffix for each in lab.languages for suffix in SUFFIXES[each]],
+            "has_examples": has_examples(lab),
+            "limits": limits,
+            "problem": "",
+        }
