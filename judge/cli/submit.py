@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judge.errors import UsageError
 from judge.i18n import _
-from judge.intake.entry import readable_name
+from judge.intake.files import readable_name
 from judge.text import visible
 from judge.web import limits
 from judge.web.client import Client, Lab

@@ -10,14 +10,15 @@ from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from judge import i18n
 from judge.authoring.starter import starters
 from judge.bank.model import Lab
-from judge.i18n import LANGUAGES, _, speaking
+from judge.i18n import _, speaking
 from judge.intake.limits import MAX_FILE_MB, most_mb
+from judge.languages.base import read_source
 from judge.languages.model import Unusable
-from judge.languages.source import read_source
+from judge.languages.registry import LANGUAGES, language_of
 from judge.reports.wording import sentence
-from judge.suffixes import SUFFIXES, language_of
 from judge.web import limits, queue
 from judge.web.models import Kind, Opening, Submission, User
 from judge.web.openings import window, window_with
@@ -101,7 +102,9 @@ def _check_file(lab: Lab, name: str, content: bytes, kind: str) -> str:
     _check_size(len(content), limits.FILE_BYTES)
     language = language_of(name)
     if language is None or language not in lab.languages:
-        suffixes = ", ".join(suffix for each in lab.languages for suffix in SUFFIXES[each])
+        suffixes = ", ".join(
+            suffix for each in lab.languages for suffix in LANGUAGES[each].suffixes
+        )
         message = _("This lab does not take `{file}`. Send a file that ends in one of: {names}.")
         raise Refused("file", message.format(file=name, names=suffixes))
     _check_size(len(content), most_mb(name) * limits.MB)  # Past these, a grader would not read it.
@@ -127,7 +130,7 @@ def _check_size(size: int, most: int) -> None:
 
 def _is_starter(lab: Lab, code: str) -> bool:
     """Whether this is a starter file, in English or Thai: the reader may have switched since."""
-    for language in LANGUAGES:
+    for language in i18n.LANGUAGES:
         with speaking(language):
             if any(code == text.strip() for text in starters(lab).values()):
                 return True

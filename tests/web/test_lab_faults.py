@@ -29,8 +29,9 @@ HOOKED = TWICE | {
     HELPER: "def same(a, b):\n    return a == b\n",
     CHECKER: """\
         from helper import same
+        from judge.lab import Fault
         def check(case):
-            return None if same(case.actual, case.expected) else "differs"
+            return None if same(case.actual, case.expected) else Fault("differs")
         """,
 }
 FUNCTIONS = "format: 1\nfunctions: {f: {params: {n: int}, returns: int}}\n"

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from msgspec import Struct
 
+from judge.gradebook.normalise import id_key, name_keys
 from judge.gradebook.roster import Person, Roster
-from judge.gradebook.spelling import id_key, name_keys
 from judge.web.accounts.passwords import first_password
 from judge.web.models import Role, Token, User
 

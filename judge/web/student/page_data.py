@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+import msgspec
 from markupsafe import Markup
 from msgspec import Struct
 
 from judge.authoring.starter import starters
 from judge.bank.model import Lab
+from judge.languages.registry import LANGUAGES, is_notebook, language_of
 from judge.reports.adjustments import reason
 from judge.reports.pages import markdown_html, result_html
-from judge.suffixes import LANGUAGE_NAMES, SUFFIXES, language_of
 from judge.text import decode
 from judge.web import limits
 from judge.web.course import statement_of
@@ -100,32 +101,30 @@ class EditorFile(Struct, frozen=True):
     """What the editor starts with in one language."""
 
     language: str
-    name: str
     file_name: str
     starter: str
     text: str
     """What was last sent in this language, or else the starter."""
 
+    @property
+    def syntax(self) -> str:
+        """JSON, by which the editor colours and indents."""
+        return msgspec.json.encode(LANGUAGES[self.language].syntax).decode()
+
 
 def editor_files(lab: Lab, history: Sequence[Submission] = ()) -> dict[str, EditorFile]:
-    latest = {each.language: each for each in history if is_editable(each.file_name)}
-    files = {language_of(n): (n, text) for n, text in starters(lab).items() if is_editable(n)}
+    latest = {each.language: each for each in history if not is_notebook(each.file_name)}
+    files = {language_of(n): (n, text) for n, text in starters(lab).items() if not is_notebook(n)}
     made = {}
     for language in lab.languages:
-        file, starter = files.get(language, (lab.file + SUFFIXES[language][0], ""))
+        file, starter = files.get(language, (lab.file + LANGUAGES[language].suffixes[0], ""))
         text = text_of(latest[language]) if language in latest else None
-        made[language] = EditorFile(
-            language, LANGUAGE_NAMES[language], file, starter, text or starter
-        )
+        made[language] = EditorFile(language, file, starter, text or starter)
     return made
 
 
-def is_editable(file_name: str) -> bool:
-    return not file_name.lower().endswith(".ipynb")
-
-
 def text_of(submission: Submission) -> str | None:
-    return decode(bytes(submission.content)) if is_editable(submission.file_name) else None
+    return None if is_notebook(submission.file_name) else decode(bytes(submission.content))
 
 
 class LabPage:
@@ -158,7 +157,7 @@ class LabPage:
             "sent_count": len(sent),
             "numbers": {pk: number for number, pk in enumerate(scored, 1)},
             "shown": shown_result(own.user, sent[-1]) if sent else None,
-            "language_names": LANGUAGE_NAMES,
+            "languages": LANGUAGES,
         }
 
     def form(self) -> dict[str, Any]:
@@ -175,7 +174,7 @@ class LabPage:
             "code": text or current.text,
             "recalled": bool(text),
             "key": secrets.token_hex(16),
-            "suffixes": [suffix for each in lab.languages for suffix in SUFFIXES[each]],
+            "suffixes": [suffix for each in lab.languages for suffix in LANGUAGES[each].suffixes],
             "has_examples": has_examples(lab),
             "limits": limits,
             "problem": "",

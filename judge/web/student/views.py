@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from judge.bank.model import Lab
 from judge.i18n import _
+from judge.languages.registry import is_notebook
 from judge.web import limits
 from judge.web.models import Kind, Request, Submission, User
 from judge.web.openings import openings_for, window_with
@@ -18,7 +19,6 @@ from judge.web.student import polling
 from judge.web.student.page_data import (
     LabPage,
     editor_files,
-    is_editable,
     result_stamp,
     shown_result,
     status_of,
@@ -75,7 +75,7 @@ def submission(request: Request, pk: int) -> HttpResponse:
         "lab": lab_of(sent.opening),
         "shown": shown_result(user, sent, with_code=True),
         "numbers": {pk: earlier.count()},
-        "editable": is_editable(sent.file_name),
+        "editable": not is_notebook(sent.file_name),
     }
     return polling.respond(request, "submission", poll, page)
 

@@ -19,7 +19,8 @@ from judge.grading.recording import Recorder, failed, missing
 from judge.grading.runner import Watcher
 from judge.grading.service import Grader
 from judge.intake.submission import read_upload
-from judge.languages.python.language import LIKELIEST_SCRIPT
+from judge.languages.base import language
+from judge.languages.registry import DEFAULT_LANGUAGE
 from judge.notes import Note
 from judge.results import Result
 from judge.sandbox.base import Sandbox
@@ -74,7 +75,7 @@ class SubmissionGrader:
     def warm_sandbox(self) -> Sandbox:
         if self._sandbox is None:
             sandbox = self._lifetime.enter_context(open_sandbox(self._confined, self._secrets))
-            sandbox.prestart(LIKELIEST_SCRIPT, side_by_side=2)
+            language(DEFAULT_LANGUAGE).warm_up(sandbox, side_by_side=2)
             self._sandbox = sandbox
         return self._sandbox
 

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.functional import lazy
 
 from judge.bank.model import Lab
-from judge.gradebook.spelling import LONGEST, id_key, tidy
+from judge.gradebook.normalise import LONGEST, id_key, tidy
 from judge.i18n import N_, _
 from judge.reports.wording import points
 from judge.web.limits import MB, UPLOAD_MB

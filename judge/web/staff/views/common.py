@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
 from judge.errors import UsageError
-from judge.gradebook.spelling import tidy
+from judge.gradebook.normalise import tidy
 from judge.i18n import _
 from judge.reports.adjustments import reason
 from judge.web.models import Opening, Request, User

@@ -12,8 +12,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from judge.errors import UsageError
+from judge.gradebook.normalise import tidy
 from judge.gradebook.roster import parse_roster
-from judge.gradebook.spelling import tidy
 from judge.i18n import _
 from judge.web.accounts.throttle import forgive
 from judge.web.models import Opening, Request, Role, User
