@@ -1,72 +1,25 @@
 """Read a bank's `cases`, with the help of the lab's kind."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.bank import keys
 from judge.bank.document import Node
-from judge.bank.keys import (
-    FLAG,
-    NAME,
-    TRANSLATED,
-    Form,
-    Key,
-    Schema,
-    Section,
-    Values,
-    either,
-    exactly_one,
-    list_of,
-    listed,
-    names_with,
-    number,
-    whole,
-)
+from judge.bank.keys import FLAG, NAME, TRANSLATED, Form, Key, Section, Values, number, whole
 from judge.bank.model import Comparison, Entry, Fixed, Function, HookName, Rules, case_name
 from judge.bank.recipe.model import Recipe
 from judge.bank.recipe.read import SHAPE
 from judge.i18n import Text, _
 
 MAX_INPUTS = 10_000
-
-
-def hook_in(module: str) -> Form:
-    """The name of a function in this module of `reference/<lab>/`."""
-    return NAME.read_by(lambda node: HookName(module, node.string(), node.place))
-
-
-_COMMON = (
-    Key(
-        "name", TRANSLATED, "Unique in the lab. Without it, `case` and its number.", ambiguous=True
-    ),
-    Key("points", number(0, 10_000), "For each case that this item makes.", 1),
-    Key(
-        "visible",
-        FLAG,
-        "Whether students see the input and the answers. Without it, true for `random` and "
-        "`generator`, and false for the rest.",
-    ),
-    Key(
-        "function", NAME, "The function to call. Needed where the lab has several.", ambiguous=True
-    ),
-)
-_GENERATOR = Key(
-    "generator", hook_in("generators"), "A function of `generators.py` that makes the inputs."
-)
-_RANDOM = Key(
-    "random",
-    either(names_with(SHAPE), FLAG),
-    "Random inputs: each parameter's name and description. A parameter that is left out gets the "
-    "defaults, as all do with `true`.",
-)
-_COUNTS = (
-    Key("count", whole(1, MAX_INPUTS), "How many cases `random` or `generator` makes.", 1),
-    Key("inputs_each", whole(1, MAX_INPUTS), "How many inputs each of those has.", 1),
-)
+COUNTS = ("count", "inputs_each")
+"""The keys that go with inputs that are drawn."""
+_COMMON = ("name", "points", "visible", "function")
 
 
 class Item(Struct, frozen=True):
@@ -101,11 +54,10 @@ class Item(Struct, frozen=True):
 
 
 class Source(Struct, frozen=True):
-    """A key that gives a case its inputs, and the keys that may go with it. A case has just one."""
+    """A key that gives a case its inputs: how it is read, and the keys that may go with it."""
 
-    key: Key
-    companions: Sequence[Key]
-    read: Callable[[Item], Iterable[Entry]]
+    read: Callable[[Item], list[Entry]]
+    companions: Sequence[str] = ()
 
 
 class KindReader(ABC):
@@ -118,11 +70,12 @@ class KindReader(ABC):
     """Its key at the top of a bank."""
     input_keys: Sequence[Key]
     """The key of a fixed input, then those of its answer."""
-    random_keys: Sequence[Key] = ()
-    """Its own keys of a case that has `random`."""
+    case_keys: Sequence[Key] = ()
+    """Its other keys of a case, which `sources` puts to use."""
+    needs_cases = True
 
-    def is_chosen(self, bank: Values) -> bool:
-        return self.key.name in bank
+    def is_chosen(self, root: Node) -> bool:
+        return self.key.name in root.entries()
 
     @abstractmethod
     def functions(
@@ -138,24 +91,24 @@ class KindReader(ABC):
     def recipe(self, item: Item, inputs: int) -> Recipe:
         """Read the item's `random`, from which this many inputs will be drawn."""
 
-    def sources(self) -> list[Source]:
-        """The ways in which a case can get its inputs. A kind may add its own."""
-        given, *answers = self.input_keys
-        return [
-            Source(given, answers, self._one_input),
-            Source(_inputs_key([self]), (), self._several_inputs),
-            Source(_GENERATOR, _COUNTS, self._generated),
-            Source(_RANDOM, (*_COUNTS, *self.random_keys), self._random),
-        ]
+    def sources(self) -> dict[str, Source]:
+        """The keys of which a case has exactly one. A kind may add its own."""
+        given, *answers = (key.name for key in self.input_keys)
+        return {
+            given: Source(self._one_input, answers),
+            "inputs": Source(self._several_inputs),
+            "generator": Source(self._generated, COUNTS),
+            "random": Source(self.random, COUNTS),
+        }
 
     def entries(self, bank: Values, functions: dict[str, Function], folder: Path) -> list[Entry]:
         """Read `cases`. `folder` is that of the bank."""
-        section, sources = case_section([self]), self.sources()
+        section = case_section([self])
         entries: list[Entry] = []
         names: set[str] = set()
         inputs = 0
         for position, node in enumerate(bank["cases"].items(), 1):
-            source, values = self.choose_source(node, section, sources)
+            source, values = self.choose_source(node, section)
             function = _choose_function(node, values, functions)
             title = values["name"] or default_name(position)
             for entry in source.read(Item(node, values, function, title, folder)):
@@ -171,82 +124,89 @@ class KindReader(ABC):
             bank["cases"].fail(_("Add at least one case."))
         return entries
 
-    def choose_source(
-        self, node: Node, section: Section, sources: list[Source]
-    ) -> tuple[Source, Values]:
+    def choose_source(self, node: Node, section: Section) -> tuple[Source, Values]:
         """Find the one source of a case's inputs, and refuse keys that do not go with it."""
-        given = section.values(node, only=sorted(section.keys))
-        chosen = [source for source in sources if source.key.name in given]
+        sources, given = self.sources(), section.values(node, only=sorted(section.keys))
+        chosen = [name for name in sources if name in given]
         if len(chosen) != 1:
-            names = ", ".join(source.key.name for source in sources)
-            node.fail(_("Give exactly one of: {names}.").format(names=names))
-        (source,) = chosen
-        allowed = [key.name for key in (source.key, *_COMMON, *source.companions)]
-        return source, section.values(node, only=allowed)
+            node.fail(_("Give exactly one of: {names}.").format(names=", ".join(sources)))
+        source = sources[chosen[0]]
+        return source, section.values(node, only=(*chosen, *_COMMON, *source.companions))
 
-    def _one_input(self, item: Item) -> Iterator[Entry]:
-        yield item.fixed_entry([self.fixed(item.values, item.function)])
+    def random(self, item: Item) -> list[Entry]:
+        entry = item.drawn_entry()
+        return [replace(entry, recipe=self.recipe(item, len(entry.names) * entry.inputs_each))]
 
-    def _several_inputs(self, item: Item) -> Iterator[Entry]:
+    def _generated(self, item: Item) -> list[Entry]:
+        return [replace(item.drawn_entry(), generator=item.values["generator"])]
+
+    def _one_input(self, item: Item) -> list[Entry]:
+        return [item.fixed_entry([self.fixed(item.values, item.function)])]
+
+    def _several_inputs(self, item: Item) -> list[Entry]:
         if not (nodes := item.values["inputs"].items()):
             item.values["inputs"].fail(_("Add at least one input."))
         section, given = _input_section([self]), [self.input_keys[0].name]
         inputs = [self.fixed(section.values(node, required=given), item.function) for node in nodes]
-        yield item.fixed_entry(inputs)
-
-    def _generated(self, item: Item) -> Iterator[Entry]:
-        yield replace(item.drawn_entry(), generator=item.values["generator"])
-
-    def _random(self, item: Item) -> Iterator[Entry]:
-        entry = item.drawn_entry()
-        yield replace(entry, recipe=self.recipe(item, len(entry.names) * entry.inputs_each))
+        return [item.fixed_entry(inputs)]
 
 
 def case_section(kinds: Sequence[KindReader]) -> Section:
     """The keys of a case in any of these kinds of lab."""
-    sources = [source for kind in kinds for source in kind.sources()]
-    names = [source.key.name for source in sources]
+    sources = [name for kind in kinds for name in kind.sources()]
+    one_input = _input_section(kinds)
     return Section(
         "A case",
-        f"Each item of `cases`. It needs exactly one of {listed(names, ' and ')}, and earns its "
-        "points only if all its inputs pass.",
-        *_COMMON,
-        *(key for kind in kinds for key in kind.input_keys),
-        *(source.key for source in sources),
-        *(key for source in sources for key in source.companions),
-        _inputs_key(kinds),  # Last, so that it replaces each kind's own.
-        oneOf=exactly_one(names),
-        allOf=_one_answer(kinds),
+        f"Each item of `cases`. It needs exactly one of {keys.listed(sources, ' and ')}, and earns "
+        "its points only if all its inputs pass.",
+        Key("name", TRANSLATED, "Unique in the lab. Without it, `case` and its number."),
+        Key("points", number(0, 10_000), "For each case that this item makes.", 1),
+        Key(
+            "visible",
+            FLAG,
+            "Whether students see the input and the answers. Without it, true for `random` and "
+            "`generator`, and false for the rest.",
+        ),
+        Key("function", NAME, "The function to call. Needed where the lab has several."),
+        *one_input.keys.values(),
+        Key("inputs", keys.list_of(one_input), "Several fixed inputs in one case."),
+        Key(
+            "random",
+            keys.either(keys.names_with(SHAPE), FLAG),
+            "Random inputs: each parameter's name and description. A parameter that is left out "
+            "gets the defaults, as all do with `true`.",
+        ),
+        Key("generator", hook("generators"), "A function of `generators.py` that makes inputs."),
+        Key("count", whole(1, MAX_INPUTS), "How many cases `random` or `generator` makes.", 1),
+        Key("inputs_each", whole(1, MAX_INPUTS), "How many inputs each of those has.", 1),
+        *(key for kind in kinds for key in kind.case_keys),
+        **one_input.constraints | {"oneOf": keys.exactly_one(sources)},
     )
-
-
-def _inputs_key(kinds: Sequence[KindReader]) -> Key:
-    return Key("inputs", list_of(_input_section(kinds)), "Several fixed inputs in one case.")
 
 
 def _input_section(kinds: Sequence[KindReader]) -> Section:
     names = [kind.input_keys[0].name for kind in kinds]
+    two_answers = (pair for kind in kinds for pair in combinations(kind.input_keys[1:], 2))
     return Section(
         "An input",
-        f"Each item of a case's `inputs`. It needs {listed(names, ' or ')}.",
+        f"Each item of a case's `inputs`. It needs {keys.listed(names, ' or ')}.",
         *(key for kind in kinds for key in kind.input_keys),
-        oneOf=exactly_one(names),
-        allOf=_one_answer(kinds),
+        oneOf=keys.exactly_one(names),
+        allOf=[{"not": {"required": [key.name for key in pair]}} for pair in two_answers],
     )
 
 
-def _one_answer(kinds: Sequence[KindReader]) -> list[Schema]:
-    """JSON Schema that refuses two answers to one input."""
-    pairs = (pair for kind in kinds for pair in combinations(kind.input_keys[1:], 2))
-    return [{"not": {"required": [key.name for key in pair]}} for pair in pairs]
-
-
 def _choose_function(node: Node, values: Values, functions: dict[str, Function]) -> Function:
-    if "function" not in values:
-        if len(functions) > 1:
-            node.fail(_("`{key}` is missing. Add it here.").format(key="function"))
-        return next(iter(functions.values()))
-    return functions[values.nodes["function"].choice(functions)]
+    if "function" in values:
+        return functions[values.nodes["function"].choice(functions)]
+    if len(functions) > 1:
+        node.fail(_("`{key}` is missing. Add it here.").format(key="function"))
+    return next(iter(functions.values()))
+
+
+def hook(module: str) -> Form:
+    """The name of a function in this module of `reference/<lab>/`."""
+    return NAME.read_by(lambda node: HookName(module, node.string(), node.place))
 
 
 def default_name(position: int) -> Text:

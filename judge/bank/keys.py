@@ -46,8 +46,6 @@ class Key(Struct, frozen=True):
     """Its sentence on the reference page, and in an editor."""
     default: Any = None
     required: bool = False
-    ambiguous: bool = False
-    """At the top of a bank it may be meant as another key, rather than have lost its indent."""
 
 
 class Section(Form):
@@ -75,16 +73,6 @@ class Section(Form):
         """Refuse unknown and missing keys. `only` and `required` narrow what this place takes."""
         allowed = self.keys if only is None else only
         return Values(self, node.fields([*self.required, *required], allowed) if node else {})
-
-    def homes(self) -> dict[str, str]:
-        """For each key of the next level down, the key here under which it belongs."""
-        return {
-            inner.name: key.name
-            for key in reversed(self.keys.values())
-            if (section := next(key.form.sections(), None))
-            for inner in section.keys.values()
-            if not inner.ambiguous
-        }
 
     def definition(self) -> Schema:
         properties = {

@@ -2,20 +2,9 @@
 
 from msgspec.structs import replace
 
+from judge.bank import keys
 from judge.bank.document import Node
-from judge.bank.keys import (
-    FLAG,
-    WORDS,
-    Key,
-    Section,
-    Values,
-    as_for_the_lab,
-    choice,
-    either,
-    listed,
-    number,
-    whole,
-)
+from judge.bank.keys import FLAG, WORDS, Key, Section, Values, choice, listed, number, whole
 from judge.bank.model import Comparison, Rules
 from judge.bank.rules import CONSTRUCTS
 from judge.bank.rules import _word as read_word
@@ -45,7 +34,7 @@ COMPARE = Section(
     "The lab's `compare`.",
     Key(
         "tolerance",
-        either(_SHARE, _TOLERANCE).read_by(_read_tolerance),
+        keys.either(_SHARE, _TOLERANCE).read_by(_read_tolerance),
         "How far a float may be off. One number is both the relative and the absolute bound. "
         "Without it, functions get 1e-9, and a whole program's numbers are compared as text.",
     ),
@@ -97,14 +86,14 @@ _LIMIT_KEYS = (
 _LANGUAGE_LIMITS = Section(
     "A language's limits",
     f"{listed(LANGUAGE_NAMES, ' or ')} in `limits`. A key that is left out keeps the lab's value.",
-    *as_for_the_lab(_LIMIT_KEYS),
+    *keys.as_for_the_lab(_LIMIT_KEYS),
 )
 LIMITS = Section(
     "Limits",
     "The lab's `limits`.",
     *_LIMIT_KEYS,
     *(
-        Key(name, _LANGUAGE_LIMITS, f"Other limits for {title}.", ambiguous=True)
+        Key(name, _LANGUAGE_LIMITS, f"Other limits for {title}.")
         for name, title in LANGUAGE_NAMES.items()
     ),
 )

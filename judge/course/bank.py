@@ -7,25 +7,11 @@ from types import SimpleNamespace  # moved: only for SCHEMA
 import msgspec
 
 from judge import kinds
+from judge.bank import keys
 from judge.bank.cases import KindReader, case_section
 from judge.bank.document import Node, read_document
 from judge.bank.files import MAX_BYTES, MAX_FILES, path_inside, read_data_files
-from judge.bank.keys import (
-    FLAG,
-    TEXT,
-    TRANSLATED,
-    WORDS,
-    Form,
-    Key,
-    Section,
-    Values,
-    exactly_one,
-    json_schema,
-    list_of,
-    listed,
-    number,
-    whole,
-)
+from judge.bank.keys import FLAG, TEXT, TRANSLATED, WORDS, Form, Key, Section, Values, listed
 from judge.bank.model import Comparison, Function, Lab, Rules
 from judge.bank.rules import read_packages
 from judge.bank.settings import COMPARE, LIMITS, RULES, read_comparison, read_limits, read_rules
@@ -43,7 +29,7 @@ _VERIFY = Section(
     "The value of `verify`.",
     Key(
         "mutant_pass_rate",
-        number(0, 1),
+        keys.number(0, 1),
         "A wrong mutant may get full marks in a smaller share of the draws than this.",
         0,
     ),
@@ -68,9 +54,9 @@ BANK = Section(
     *_KIND_KEYS,
     Key(
         "cases",
-        list_of(case_section([*_READERS.values()])),
+        keys.list_of(case_section([*_READERS.values()])),
         "What is tried, and for how many points.",
-        required=True,
+        required=all(reader.needs_cases for reader in _READERS.values()),
     ),
     Key("common_names", FLAG, "Supply the imports and includes that LeetCode does.", False),
     Key("limits", LIMITS, "Time, memory and output."),
@@ -103,17 +89,17 @@ BANK = Section(
     ),
     Key(
         "minutes",
-        whole(1, 366 * 24 * 60),
+        keys.whole(1, 366 * 24 * 60),
         "The length that the website offers when the lab is opened.",
     ),
-    oneOf=exactly_one(key.name for key in _KIND_KEYS),
+    oneOf=keys.exactly_one(key.name for key in _KIND_KEYS),
 )
 """The whole format. The reader, the schema and the reference page all follow from it."""
 
 
 def schema_json() -> bytes:
     """The format as JSON Schema, for editors."""
-    return msgspec.json.format(msgspec.json.encode(json_schema(BANK))) + b"\n"
+    return msgspec.json.format(msgspec.json.encode(keys.json_schema(BANK))) + b"\n"
 
 
 SCHEMA = SimpleNamespace(name=SCHEMA_FILE, read_bytes=schema_json)  # moved: use those
@@ -125,8 +111,9 @@ def read_bank(file: Path, folder: Path) -> Lab:
     # A later format may have other keys, so its number is looked at before them.
     if (version := root.entries().get("format")) and version[1].whole() != FORMAT:
         version[1].fail(_("This labjudge reads format 1. Write `format: 1`, or upgrade labjudge."))
-    bank = Values(BANK, root.fields(BANK.required, BANK.keys, BANK.homes))
-    chosen = [name for name, reader in _READERS.items() if reader.is_chosen(bank)]
+    chosen = [name for name, reader in _READERS.items() if reader.is_chosen(root)]
+    cases = ["cases"] if all(_READERS[name].needs_cases for name in chosen) else []
+    bank = Values(BANK, root.fields([*BANK.required, *cases], BANK.keys, _homes))
     if len(chosen) != 1:
         root.fail(_("Give either `functions`, or `program: {}` for a lab that reads stdin."))
     reader = _READERS[chosen[0]]
@@ -155,6 +142,19 @@ def read_bank(file: Path, folder: Path) -> Lab:
         language_limits=language_limits,
         packages=packages,
     )
+
+
+def _homes() -> dict[str, str]:
+    """The key under which each of the next level belongs, for one whose indentation was lost."""
+    # At the top, these are more likely meant as `title`, `functions`, `file` or `languages`.
+    ambiguous = ("name", "function", "files", *SUFFIXES)
+    return {
+        name: key.name
+        for key in reversed(BANK.keys.values())
+        if (section := next(key.form.sections(), None))
+        for name in section.keys
+        if name not in ambiguous
+    }
 
 
 def _languages(node: Node | None, functions: dict[str, Function]) -> tuple[str, ...]:

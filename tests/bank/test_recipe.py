@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from judge.bank.hooks import Hooks
 from judge.bank.recipe.draw import small_inputs
 from judge.course.bank import read_bank
-from judge.course.draw import draw
+from judge.course.draw import case_inputs
 from judge.errors import UsageError
 from judge.values import conform
 from tests.grading.labs import open_lab, write_lab
@@ -24,7 +24,7 @@ def hooks_of(folder, params, random, files=None):
 
 
 def drawn(folder, params, random, files=None, seed=1):
-    (case,) = draw(hooks_of(folder, params, random, files), seed)
+    (case,) = case_inputs(hooks_of(folder, params, random, files), seed)
     return [given.args for given in case.inputs]
 
 

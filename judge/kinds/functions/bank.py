@@ -2,20 +2,11 @@
 
 from msgspec.structs import replace
 
-from judge.bank.cases import Item, KindReader, hook_in
+from judge.bank import keys
+from judge.bank.cases import Item, KindReader, hook
 from judge.bank.document import Node
 from judge.bank.exceptions import read_name, usual_names
-from judge.bank.keys import (
-    NAME,
-    WORDS,
-    Form,
-    Key,
-    Section,
-    Values,
-    as_for_the_lab,
-    either,
-    names_with,
-)
+from judge.bank.keys import NAME, WORDS, Form, Key, Section, Values, either, names_with
 from judge.bank.model import Comparison, Fixed, Function, Input, Rules
 from judge.bank.recipe.model import Recipe
 from judge.bank.recipe.read import read_recipe
@@ -79,7 +70,7 @@ _EXCEPTION = Section(
 _OWN_COMPARE = Section(
     "A function's comparison",
     "A function's `compare`. A key that is left out keeps the lab's value.",
-    *as_for_the_lab([COMPARE.keys["tolerance"], COMPARE.keys["order"]]),
+    *keys.as_for_the_lab([COMPARE.keys["tolerance"], COMPARE.keys["order"]]),
 )
 _FUNCTION = Section(
     "A function",
@@ -93,12 +84,12 @@ _FUNCTION = Section(
     Key("returns", _TYPE, "The type of the answer.", required=True),
     Key(
         "reader",
-        hook_in("checker"),
+        hook("checker"),
         "A function of `checker.py` that finds the answer in what was returned and printed.",
     ),
     Key(
         "checker",
-        hook_in("checker"),
+        hook("checker"),
         "A function of `checker.py` that judges the answer, in place of `compare`.",
     ),
     Key("compare", _OWN_COMPARE, "Changes the lab's `compare` for this function."),

@@ -1,11 +1,10 @@
 """Read a bank's `program`, and the stdin and stdout of its cases."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from judge.bank.cases import Item, KindReader, Source, hook_in
+from judge.bank.cases import COUNTS, Item, KindReader, Source, hook
 from judge.bank.document import Node, choose_from
 from judge.bank.files import input_files
 from judge.bank.keys import NAME, TEXT, Key, Section, Values
@@ -22,16 +21,9 @@ _PROGRAM = Section(
     "The value of `program`. Usually `{}`.",
     Key(
         "checker",
-        hook_in("checker"),
+        hook("checker"),
         "A function of `checker.py` that judges the output, in place of `compare`.",
     ),
-)
-_FILES = Key(
-    "files",
-    NAME,
-    "For a whole program, a pattern below `testcases/`. Each file is a case, and the `.ans` file "
-    "beside it is its answer.",
-    ambiguous=True,
 )
 
 
@@ -41,7 +33,13 @@ class ProgramReader(KindReader):
         Key("stdin", TEXT, "A whole program's input, in place of `args`."),
         Key("stdout", TEXT, "Its right output. Without it, the reference's."),
     )
-    random_keys = (
+    case_keys = (
+        Key(
+            "files",
+            NAME,
+            "For a whole program, a pattern below `testcases/`. Each file is a case, and the "
+            "`.ans` file beside it is its answer.",
+        ),
         Key(
             "layout",
             NAME,
@@ -56,15 +54,14 @@ class ProgramReader(KindReader):
         params, checker = (("stdin", Type("str")),), bank["program"]["checker"]
         return {MAIN: Function(MAIN, params, Type("str"), checker=checker, rules=rules)}
 
-    def sources(self) -> list[Source]:
-        return [*super().sources(), Source(_FILES, (), _from_files)]
+    def sources(self) -> dict[str, Source]:
+        random = Source(self.random, (*COUNTS, "layout"))
+        return super().sources() | {"random": random, "files": Source(_from_files)}
 
-    def choose_source(
-        self, node: Node, section: Section, sources: list[Source]
-    ) -> tuple[Source, Values]:
+    def choose_source(self, node: Node, section: Section) -> tuple[Source, Values]:
         if "raises" in node.entries():
             node.fail(_("Only a function can answer with an exception. Expect `stdout` instead."))
-        return super().choose_source(node, section, sources)
+        return super().choose_source(node, section)
 
     def fixed(self, values: Values, function: Function) -> Fixed:
         place = values.nodes.get("stdout", values.nodes["stdin"]).place
@@ -136,14 +133,16 @@ def _as_text(value: Any, shape: Shape) -> str:
     return str(value)
 
 
-def _from_files(item: Item) -> Iterator[Entry]:
-    for file in input_files(item.values.nodes["files"], item.folder):
-        given, answer = Input(MAIN, [_read_text(file, item.node)]), file.with_suffix(".ans")
-        if answer.exists():
-            fixed = Fixed(given, f"{answer}:1", _read_text(answer, item.node))
-        else:
-            fixed = Fixed(given, f"{file}:1")
-        yield item.fixed_entry([fixed], label=file.stem)
+def _from_files(item: Item) -> list[Entry]:
+    files = input_files(item.values.nodes["files"], item.folder)
+    return [item.fixed_entry([_from_file(file, item.node)], label=file.stem) for file in files]
+
+
+def _from_file(file: Path, case: Node) -> Fixed:
+    given, answer = Input(MAIN, [_read_text(file, case)]), file.with_suffix(".ans")
+    if answer.exists():
+        return Fixed(given, f"{answer}:1", _read_text(answer, case))
+    return Fixed(given, f"{file}:1")
 
 
 def _read_text(file: Path, case: Node) -> str:
