@@ -15,7 +15,7 @@ from judge.i18n import _
 from judge.intake.download import describe, open_download
 from judge.intake.students import Student
 from judge.parallel import in_parallel, usable_cores
-from judge.reports.wording import one_line
+from judge.text import one_line
 
 
 def run(options: Namespace) -> int:

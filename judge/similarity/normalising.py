@@ -1,6 +1,5 @@
 """Normalise code: take away its names, comments and layout, which a copier changes first."""
 
-import builtins
 import re
 from collections.abc import Sequence
 
@@ -9,19 +8,12 @@ from copydetect.utils import filter_code
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from judge.languages.base import language
 from judge.languages.model import Source
+from judge.languages.registry import LANGUAGES
 
 Numbers = NDArray[np.int64]
 
-_BUILTINS = "|".join(name for name in dir(builtins) if name.islower())
-# Comments and strings are matched so that nothing inside them is.
-_PYTHON = re.compile(
-    r"""\#.*
-    | (?P<doc>^[ \t]*[rRuU]?)? (?P<long>'{3}|"{3}) (?s:\\.|.)*? (?P=long)
-    | (?P<quote>['"]) (?:\\.|[^\\\n])*? (?P=quote)"""
-    rf"| (?P<builtin>\b(?:{_BUILTINS})\b(?![ \t]*[('\"]))",
-    re.VERBOSE | re.MULTILINE,
-)
 _THAI = re.compile("[\u0e00-\u0e7f]")
 
 
@@ -33,14 +25,15 @@ class NormalForm(Struct, frozen=True):
     """For each character, the line that it came from, counted from 0 through all the files."""
 
 
-def normalise(language: str, sources: Sequence[Source]) -> NormalForm:
+def normalise(language_name: str, sources: Sequence[Source]) -> NormalForm:
     """Join the files and normalise them, remembering the line of each character."""
     texts, lines, first = [], [], 0
     for source in sources:
-        code = _prepare(language, source.text)
+        # Not every lexer takes a vowel mark for part of a name.
+        code = language(language_name).normalise(_THAI.sub("x", source.text))
         # The lexer drops the line ends at the start, and then the offsets would be wrong.
         start = len(code) - len(code.lstrip("\n"))
-        text, offsets = filter_code(code[start:], source.name, language)
+        text, offsets = filter_code(code[start:], source.name, LANGUAGES[language_name].lexer)
         places = start + _places(len(text), offsets)
         ends = [found.start() for found in re.finditer("\n", code)]
         texts.append(text)
@@ -61,15 +54,3 @@ def _places(length: int, offsets: Numbers) -> Numbers:
     after, dropped = offsets[1:, 0], np.maximum.accumulate(offsets[1:, 1])
     places: Numbers = kept + dropped[np.minimum(np.searchsorted(after, kept), len(after) - 1)]
     return places
-
-
-def _prepare(language: str, code: str) -> str:
-    """Undo the changes that copydetect would still see. Every line keeps its number."""
-    code = _THAI.sub("x", code)  # Not every lexer takes a vowel mark for part of a name.
-    return _PYTHON.sub(_level, code) if language == "python" else code
-
-
-def _level(found: re.Match[str]) -> str:
-    if found["builtin"]:  # A variable called `sum` or `list`.
-        return "v"
-    return "\n" * found[0].count("\n") if found["doc"] is not None else found[0]

@@ -15,11 +15,11 @@ from judge.i18n import _
 from judge.intake.entry import Entry
 from judge.intake.students import Student
 from judge.intake.submission import Submission, read_student
+from judge.languages.base import read_source
 from judge.languages.model import Code, Source, Unusable
-from judge.languages.source import read_source
+from judge.languages.registry import LANGUAGES, language_of
 from judge.reports.wording import sentence
 from judge.similarity.normalising import NormalForm, normalise
-from judge.suffixes import HEADER_SUFFIXES, language_of
 
 MAX_CHARACTERS = 200_000
 MAX_SECONDS = 10
@@ -80,7 +80,7 @@ def _student_code(student: Student, lab: str, submission: Submission) -> Student
 
 
 def _is_code(source: Source) -> bool:
-    return bool(language_of(source.name)) or source.name.lower().endswith(HEADER_SUFFIXES)
+    return bool(language_of(source.name, headers=True))
 
 
 def starter_code(lab: Lab, ignored: Sequence[Path]) -> dict[str, list[str]]:
@@ -88,10 +88,11 @@ def starter_code(lab: Lab, ignored: Sequence[Path]) -> dict[str, list[str]]:
     files = [(name, text.encode()) for name, text in starters(lab).items()]
     texts: dict[str, list[str]] = {}
     for name, data in (*files, *map(_read, ignored)):
-        language = "cpp" if name.lower().endswith(HEADER_SUFFIXES) else language_of(name)
+        language = language_of(name, headers=True)
         if not language:
-            message = _("{file} is not Python, Java or C++. Give --ignore a file of code.")
-            raise UsageError(message.format(file=name))
+            *others, last = (each.title for each in LANGUAGES.values())
+            message = _("{file} is not {others} or {last}. Give --ignore a file of code.")
+            raise UsageError(message.format(file=name, others=", ".join(others), last=last))
         try:
             source = read_source(name, data)
         except Unusable as unusable:
