@@ -1,8 +1,9 @@
-"""Made-up classes for `fifteen`, in which no two files have the same text or bytecode."""
+"""Made-up classes, in which no two files have the same text or bytecode, and their grading."""
 
+import tempfile
 from pathlib import Path
 
-from benchmarks.measure import ROOT
+from benchmarks.measure import ROOT, Labjudge, require, seconds
 
 _STYLES = (
     """\
@@ -53,10 +54,25 @@ def wrong(number: int) -> str:
 
 
 def write_class(folder: Path, size: int, third_wrong: bool = False) -> list[Path]:
-    """The students' folders."""
+    """Write a class for `fifteen`, and return the students' folders."""
     students = [folder / f"{number:05}" for number in range(size)]
     for number, student in enumerate(students):
         student.mkdir(parents=True)
         text = wrong(number // 3) if third_wrong and number % 3 == 0 else right(number)
         (student / "lab7.py").write_text(f"# Student {number}\n{text}")
     return students
+
+
+def grade_right(version: Labjudge, submissions: Path, size: int, lab: str = "fifteen") -> None:
+    """Grade a class in which everyone must get full marks."""
+    require(version.grade(submissions, lab), [10] * size)
+
+
+def empty_and_warm(version: Labjudge, submissions: Path, size: int, lab: str) -> dict[str, float]:
+    """The seconds to grade a right class with an empty cache, and then with what that left."""
+    with tempfile.TemporaryDirectory() as cache:
+        fresh = version._replace(cache=Path(cache))
+        return {
+            f"{state} cache": seconds(lambda: grade_right(fresh, submissions, size, lab))
+            for state in ("empty", "warm")
+        }

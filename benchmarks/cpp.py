@@ -1,11 +1,23 @@
 """Forty C++ solutions of `maze`, against `g++ -O2` and then one run for each maze."""
 
 import subprocess
+from collections.abc import Iterator, Sequence
 from itertools import cycle, product
 from pathlib import Path
 from typing import Any
 
-from benchmarks.measure import Row, faster, grade, inputs_of, on_all_cores, run, seconds
+from benchmarks.classes import empty_and_warm
+from benchmarks.measure import (
+    PRESENT,
+    Labjudge,
+    Row,
+    Workload,
+    faster,
+    inputs_of,
+    on_all_cores,
+    run,
+    seconds,
+)
 
 STUDENTS = 40
 _EVERYTHING = "#include <bits/stdc++.h>\nusing namespace std;\n"
@@ -94,7 +106,7 @@ int main() {
 
 def compare(work: Path) -> list[Row]:
     submissions = work / "cpp"
-    files = _write_class(submissions)
+    files = _write_class(submissions, STUDENTS)
     mazes = [(_as_text(*args), expected) for args, expected in inputs_of("maze")]
 
     def script(file: Path) -> None:
@@ -107,23 +119,25 @@ def compare(work: Path) -> list[Row]:
             if subprocess.check_output([program], input=maze, text=True) != expected:
                 raise RuntimeError(f"{file} is wrong on\n{maze}")
 
-    def ours() -> None:
-        scores = grade(submissions, "maze", XDG_CACHE_HOME=str(work / "cpp-cache"))
-        if scores != [10] * STUDENTS:
-            raise RuntimeError(f"C++ scores were {scores}")
-
-    cold, warm = seconds(ours), seconds(ours)
+    ours = empty_and_warm(PRESENT, submissions, STUDENTS, "maze")
     baseline = seconds(lambda: on_all_cores(script, files))
     what = f"{STUDENTS} C++ students on maze, against g++ -O2 and a run for each maze"
-    return [
-        faster(f"{what}, empty cache", cold, baseline, 2.5),
-        faster(f"{what}, warm cache", warm, baseline, 2.5),
-    ]
+    return [faster(f"{what}, {cache}", time, baseline, 2.5) for cache, time in ours.items()]
 
 
-def _write_class(folder: Path) -> list[Path]:
+def workloads(work: Path, _versions: Sequence[Labjudge], size: int = 8) -> Iterator[Workload]:
+    _write_class(work / "class", size)
+
+    def both(version: Labjudge, _pair: int) -> dict[str, float]:
+        times = empty_and_warm(version, work / "class", size, "maze")
+        return {f"{size} C++ students on `maze`, {cache}": t for cache, t in times.items()}
+
+    yield Workload(both)
+
+
+def _write_class(folder: Path, size: int) -> list[Path]:
     files = []
-    styles = zip(range(STUDENTS), cycle(_OPENINGS), cycle(product(_TABLES, _SEARCHES)))
+    styles = zip(range(size), cycle(_OPENINGS), cycle(product(_TABLES, _SEARCHES)))
     for number, opening, (table, (begin, push)) in styles:
         text = _SOLUTION.replace("TABLE", table).replace("BEGIN", begin).replace("PUSH", push)
         file = folder / f"student{number}" / "maze.cpp"

@@ -2,29 +2,22 @@
 
 import json
 import statistics
-import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from shutil import copytree, ignore_patterns
 
 from benchmarks import measure
 from benchmarks.classes import write_class
-from benchmarks.measure import ROOT, Row, run
+from benchmarks.measure import MISTAKES, PRESENT, ROOT, Labjudge, Row, Workload, timed
 
 STUDENTS = 300
 
 
 def compare(work: Path) -> Iterator[Row]:
     # The same course without the hooks from which feedback comes.
-    bare = work / "bare"
-    copytree(ROOT / "testcases", bare / "testcases")
-    copytree(
-        ROOT / "reference",
-        bare / "reference",
-        ignore=ignore_patterns("mistakes", "smaller.py", "picture.py"),
-    )
-    for lab in ("fifteen", "maze", "hanoi"):
+    course = measure.copy_course(work / "bare", without=("mistakes", "smaller.py", "picture.py"))
+    bare = PRESENT._replace(course=course)
+    for lab in MISTAKES:
         added = statistics.median(_added_seconds(lab, bare))
         what = f"Feedback in `check` on `{lab}`"
         yield Row(
@@ -38,8 +31,8 @@ def compare(work: Path) -> Iterator[Row]:
     write_class(work / "right", STUDENTS)
     write_class(work / "mixed", STUDENTS, third_wrong=True)
     mixed, right = measure.in_turn(
-        lambda: measure.grade(work / "mixed", "fifteen"),
-        lambda: measure.grade(work / "right", "fifteen"),
+        lambda: PRESENT.grade(work / "mixed", "fifteen"),
+        lambda: PRESENT.grade(work / "right", "fifteen"),
         3,
     )
     what = f"{STUDENTS} students of whom a third are wrong, against all right"
@@ -52,24 +45,36 @@ def compare(work: Path) -> Iterator[Row]:
     )
 
 
-def _added_seconds(lab: str, bare: Path) -> Iterator[float]:
+def workloads(work: Path, _versions: Sequence[Labjudge], size: int = 100) -> Iterator[Workload]:
+    for lab in MISTAKES:
+        yield from checks(lab, lambda version: version)
+    write_class(work / "mixed", size, third_wrong=True)
+
+    def grade(version: Labjudge) -> None:
+        scores = version.grade(work / "mixed", "fifteen")
+        assert [score < 10 for score in scores] == [number % 3 == 0 for number in range(size)]
+
+    yield timed(f"{size} students of whom a third are wrong", grade)
+
+
+def checks(lab: str, on: Callable[[Labjudge], Labjudge], where: str = "") -> Iterator[Workload]:
+    """`check` of a right and of a wrong file. `on` may give a version another course."""
+
+    def check(file: Path, status: int, version: Labjudge) -> None:
+        on(version).check(ROOT / "reference" / lab / file, status=status)
+
+    right, wrong = Path("solution.py"), Path("mistakes", f"{MISTAKES[lab]}.py")
+    yield timed(f"`check` of a right `{lab}`{where}", partial(check, right, 0), pairs=6)
+    yield timed(f"`check` of a wrong `{lab}`{where}", partial(check, wrong, 1), pairs=6)
+
+
+def _added_seconds(lab: str, bare: Labjudge) -> Iterator[float]:
     for file in sorted((ROOT / "reference" / lab / "mistakes").glob("*.py")):
-        argv = measure.labjudge("check", file)
-        without = [
-            sys.executable,
-            "-m",
-            "judge",
-            "check",
-            file,
-            "--course",
-            bare,
-            "--seed",
-            measure.SEED,
-        ]
-        if "time_limit" not in run([*argv, "--json"], status=1):
-            yield measure.seconds(partial(run, argv, status=1)) - measure.seconds(
-                partial(run, without, status=1)
+        if "time_limit" not in PRESENT.check(file, "--json", status=1):
+            full, without = measure.in_turn(
+                partial(PRESENT.check, file, status=1), partial(bare.check, file, status=1), 1
             )
+            yield full - without
 
 
 def _maze_sizes() -> Row:
@@ -77,9 +82,7 @@ def _maze_sizes() -> Row:
         *(ROOT / "reference/maze/mistakes").glob("*.py"),
         *(ROOT / "tests/fixtures/unseen/maze").glob("*.py"),
     ]
-    documents = measure.on_all_cores(
-        lambda file: run(measure.labjudge("check", file, "--json"), status=1), files
-    )
+    documents = measure.on_all_cores(lambda file: PRESENT.check(file, "--json", status=1), files)
     examples = [json.loads(document)["results"][0]["counterexample"] for document in documents]
     cells = [sum(map(len, example["args"][0])) for example in examples if example]
     median = statistics.median(cells)

@@ -2,25 +2,23 @@
 
 import json
 import statistics
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks import measure
-from benchmarks.measure import ROOT, Row, run
-
-LABS = ("fifteen", "maze", "hanoi")
+from benchmarks.feedback import checks
+from benchmarks.measure import MISTAKES, PRESENT, ROOT, Labjudge, Row, Workload
 
 
 def compare(work: Path) -> Iterator[Row]:
     handout = work / "handout"
-    making = measure.seconds(partial(run, _labjudge(ROOT, "handout", handout)))
+    making = measure.seconds(partial(PRESENT.run, "handout", handout))
     size = sum(file.stat().st_size for file in handout.rglob("*") if file.is_file()) / 1e6
     figures = f"made in {making:.0f} s"
     yield Row("The handout of the three labs", figures, f"{size:.2f} MB", "2 MB", size < 2)
-    for lab in LABS:
+    for lab in MISTAKES:
         folder = ROOT / "reference" / lab
         wrong = sorted((ROOT / "tests/fixtures/unseen" / lab).glob("*.py"))
         yield _speed(f"a right `{lab}`", handout, [folder / "solution.py"] * 5, status=0)
@@ -28,9 +26,23 @@ def compare(work: Path) -> Iterator[Row]:
     yield _feedback(handout)
 
 
+def workloads(
+    work: Path, _versions: Sequence[Labjudge], labs: Sequence[str] = ("fifteen",)
+) -> Iterator[Workload]:
+    def make(version: Labjudge) -> None:
+        version.run("handout", work / version.name, *(f"--lab={lab}" for lab in labs))
+
+    def at_home(version: Labjudge) -> Labjudge:
+        return version._replace(course=work / version.name)
+
+    yield measure.timed(f"Making the handout of `{'`, `'.join(labs)}`", make)
+    for lab in labs:
+        yield from checks(lab, at_home, " from the handout")
+
+
 def _speed(what: str, handout: Path, files: list[Path], status: int) -> Row:
     def check(course: Path, file: Path) -> None:
-        run(_labjudge(course, "check", file, "--seed", measure.SEED), status=status)
+        PRESENT._replace(course=course).check(file, status=status)
 
     times = [
         measure.in_turn(partial(check, handout, file), partial(check, ROOT, file), 1)
@@ -46,8 +58,8 @@ def _feedback(handout: Path) -> Row:
     files = sorted((ROOT / "tests/fixtures/unseen").glob("*/*.py"))
 
     def feedback(course: Path, file: Path) -> dict[str, Any]:
-        argv = _labjudge(course, "check", file, "--json", "--seed", measure.SEED)
-        return dict(json.loads(run(argv, status=1))["results"][0])
+        document = PRESENT._replace(course=course).check(file, "--json", status=1)
+        return dict(json.loads(document)["results"][0])
 
     ours, course = (measure.on_all_cores(partial(feedback, c), files) for c in (handout, ROOT))
     same = sum(a["diagnosis"] == b["diagnosis"] for a, b in zip(ours, course, strict=True))
@@ -64,7 +76,3 @@ def _feedback(handout: Path) -> Row:
         f"median maze of {cells[0]:g} cells against {cells[1]:g}",
         f"the same hint, or none, for {same}",
     )
-
-
-def _labjudge(course: Path, *arguments: object) -> list[object]:
-    return [sys.executable, "-m", "judge", *arguments, "--course", course]

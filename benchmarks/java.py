@@ -1,10 +1,22 @@
 """A class of Java submissions for `fifteen`, against javac and then one JVM for each board."""
 
 import shutil
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
-from benchmarks.measure import ROOT, Row, faster, grade, inputs_of, on_all_cores, run, seconds
+from benchmarks.classes import empty_and_warm
+from benchmarks.measure import (
+    PRESENT,
+    ROOT,
+    Labjudge,
+    Row,
+    Workload,
+    faster,
+    inputs_of,
+    on_all_cores,
+    run,
+    seconds,
+)
 
 STUDENTS = 40
 _TARGET = 2
@@ -21,11 +33,11 @@ public class Driver {
 
 
 def compare(work: Path) -> list[Row]:
-    submissions = _make_class(work / "java")
+    submissions = _write_class(work / "java", STUDENTS)
     theirs = shutil.copytree(submissions, work / "java-script")
     driver = work / "Driver.java"
     driver.write_text(_DRIVER)
-    boards: list[tuple[list[Any], object]] = inputs_of("fifteen")
+    boards = inputs_of("fifteen")
 
     def script(student: Path) -> None:
         run(["javac", "-encoding", "UTF-8", "-d", student, student / "Lab7.java", driver])
@@ -34,22 +46,25 @@ def compare(work: Path) -> list[Row]:
             if answer.strip() != str(expected).lower():
                 raise RuntimeError(f"{student} answered {answer}")
 
-    def ours() -> None:
-        scores = grade(submissions, "fifteen", XDG_CACHE_HOME=str(work / "java-cache"))
-        if scores != [10] * STUDENTS:
-            raise RuntimeError(f"The scores are {scores}")
-
+    ours = empty_and_warm(PRESENT, submissions, STUDENTS, "fifteen")
     baseline = seconds(lambda: on_all_cores(script, sorted(theirs.iterdir())))
     what = f"{STUDENTS} Java submissions against javac and one java a board"
-    return [
-        faster(f"{what}, cold cache", seconds(ours), baseline, _TARGET),
-        faster(f"{what}, warm cache", seconds(ours), baseline, _TARGET),
-    ]
+    return [faster(f"{what}, {cache}", time, baseline, _TARGET) for cache, time in ours.items()]
 
 
-def _make_class(folder: Path) -> Path:
+def workloads(work: Path, _versions: Sequence[Labjudge], size: int = 10) -> Iterator[Workload]:
+    _write_class(work / "class", size)
+
+    def both(version: Labjudge, _pair: int) -> dict[str, float]:
+        times = empty_and_warm(version, work / "class", size, "fifteen")
+        return {f"{size} Java students on `fifteen`, {cache}": t for cache, t in times.items()}
+
+    yield Workload(both)
+
+
+def _write_class(folder: Path, size: int) -> Path:
     text = _RIGHT.read_text(encoding="utf-8")
-    for number in range(STUDENTS):
+    for number in range(size):
         file = folder / f"student{number:02}" / "Lab7.java"
         file.parent.mkdir(parents=True)
         own = text.replace("inversions", f"pairs{number}").replace("legal: ", f"board {number}: ")

@@ -2,13 +2,13 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from benchmarks import measure
-from benchmarks.classes import write_class
-from benchmarks.measure import Row, faster, on_all_cores, run, seconds
+from benchmarks.classes import grade_right, write_class
+from benchmarks.measure import PRESENT, Labjudge, Row, Workload, faster, on_all_cores, run, seconds
 
 STUDENTS = 300
 CHECK50_STUDENTS = 20
@@ -57,8 +57,7 @@ def compare(work: Path) -> Iterator[Row]:
     checks = (_CHECK50.format(number=n, args=a, expected=e) for n, (a, e) in enumerate(cases))
     (work / "checks/__init__.py").write_text("import check50, check50.py\n" + "".join(checks))
 
-    def ours() -> None:
-        assert measure.grade(work / "class", "fifteen") == [10] * STUDENTS
+    ours = partial(grade_right, PRESENT, work / "class", STUDENTS)
 
     def pytest(student: Path) -> None:
         argv = [
@@ -95,6 +94,14 @@ def compare(work: Path) -> Iterator[Row]:
     sample = seconds(lambda: on_all_cores(check50, students[:CHECK50_STUDENTS]))
     scaled = sample * STUDENTS / CHECK50_STUDENTS
     yield faster(f"{what} check50 (scaled from {CHECK50_STUDENTS})", pair[0], scaled)
-    check = measure.labjudge("check", students[0] / "lab7.py")
-    pair = measure.in_turn(lambda: run(check), lambda: pytest(students[0]), 21)
+    check = partial(PRESENT.check, students[0] / "lab7.py")
+    pair = measure.in_turn(check, lambda: pytest(students[0]), 21)
     yield faster("`check` on a right file, against pytest", *pair, 1)
+
+
+def workloads(
+    work: Path, _versions: Sequence[Labjudge], size: int = STUDENTS
+) -> Iterator[Workload]:
+    write_class(work / "class", size)
+    grade = partial(grade_right, submissions=work / "class", size=size)
+    yield measure.timed(f"{size:,} students on `fifteen`", grade)

@@ -1,17 +1,13 @@
-"""A class ten times the size, and programs that never end."""
+"""A class ten times the size, programs that never end, and all else that takes long."""
 
 import resource
-import subprocess
-import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
-import psutil
-
-from benchmarks import measure
+from benchmarks import downloads, handout, measure, regrade, rivals, similar
 from benchmarks.classes import write_class
-from benchmarks.measure import Row
+from benchmarks.measure import PRESENT, Labjudge, Row, Workload, time_and_memory
 
 _FUNCTIONS = {
     "fifteen": ["isBoardLegal"],
@@ -34,33 +30,30 @@ def compare(work: Path) -> Iterator[Row]:
     what = "Memory for 3,000: all processes' resident sets"
     yield Row(what, "sampled every 0.2 s", f"{peak_mb:.0f} MB", "300 MB", peak_mb < 300)
     for name, statement in _ENDLESS.items():
-        costs = {lab: _endless(work / f"{name}-{lab}", lab, statement) for lab in _FUNCTIONS}
+        costs = {lab: _endless(PRESENT, work, lab, statement) for lab in _FUNCTIONS}
         figures = ", ".join(f"{lab} {cost:.1f} s" for lab, cost in costs.items())
         worst = max(costs.values())
         yield Row(f"A program that {name} for ever", figures, f"{worst:.1f} s", "15 s", worst <= 15)
 
 
-def time_and_memory(folder: Path) -> tuple[float, float]:
-    argv = measure.labjudge("grade", folder, "--lab", "fifteen", "--out", measure.new_out(folder))
-    start, peak = time.perf_counter(), 0
-    judge = psutil.Popen(argv, stdout=subprocess.DEVNULL)
-    while True:
-        with suppress(psutil.TimeoutExpired):
-            assert judge.wait(0.2) == 0
-            return time.perf_counter() - start, peak / 2**20
-        resident = 0
-        with suppress(psutil.Error):
-            for process in (judge, *judge.children(recursive=True)):
-                with suppress(psutil.Error):
-                    resident += process.memory_info().rss
-        peak = max(peak, resident)
+def workloads(work: Path, versions: Sequence[Labjudge]) -> Iterator[Workload]:
+    for group in (rivals, downloads, regrade, similar):
+        (folder := work / group.__name__).mkdir()
+        yield from group.workloads(folder, versions, size=3000)
+    yield from handout.workloads(work, versions, labs=("maze", "hanoi"))
+
+    def endless(name: str, version: Labjudge, _pair: int) -> dict[str, float]:
+        cost = _endless(version, work, "fifteen", _ENDLESS[name])
+        return {f"A program that {name} for ever on `fifteen`": cost}
+
+    yield from (Workload(partial(endless, name)) for name in _ENDLESS)
 
 
-def _endless(folder: Path, lab: str, statement: str) -> float:
+def _endless(version: Labjudge, work: Path, lab: str, statement: str) -> float:
     """The whole command's wall-clock or CPU time, whichever is more."""
-    folder.mkdir()
+    (folder := work / "endless").mkdir(exist_ok=True)
     functions = (f"def {name}(*args):\n    {statement}\n" for name in _FUNCTIONS[lab])
     (folder / "endless.py").write_text("import time\n" + "".join(functions))
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    wall = measure.seconds(lambda: measure.grade(folder, lab))
+    wall = measure.seconds(lambda: measure.require(version.grade(folder, lab), [0]))
     return max(wall, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)

@@ -2,13 +2,12 @@
 
 import csv
 import random
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks import measure
 from benchmarks.classes import right, write_class
-from benchmarks.measure import ROOT, Row
+from benchmarks.measure import PRESENT, Labjudge, Row, Workload
 
 SIZE = 1000
 _COPIES = 10
@@ -37,20 +36,22 @@ def compare(work: Path, size: int = SIZE) -> Iterator[Row]:
     yield Row(what, f"{large:.1f} s against {small:.1f} s", f"{large / small:.1f}x")
 
 
+def workloads(work: Path, _versions: Sequence[Labjudge], size: int = 300) -> Iterator[Workload]:
+    planted = _write_varied(work / "varied", size)
+
+    def find(version: Labjudge) -> None:
+        assert planted == {*_similar(work / "varied", version)[:_COPIES]}
+
+    yield measure.timed(f"`similar` on {size:,} different 50-line submissions", find)
+
+
 def _against_grading(folder: Path) -> tuple[float, float]:
-    outs = (folder.with_name(f"{folder.name}-graded-{number}") for number in range(3))
-
-    def grade() -> None:
-        """Into a new folder, or only the first run would grade anything."""
-        measure.run(measure.labjudge("grade", folder, "--lab", "fifteen", "--out", next(outs)))
-
-    return measure.in_turn(lambda: _similar(folder), grade, runs=3)
+    return measure.in_turn(lambda: _similar(folder), lambda: PRESENT.grade(folder, "fifteen"), 3)
 
 
-def _similar(folder: Path) -> list[tuple[str, str]]:
+def _similar(folder: Path, version: Labjudge = PRESENT) -> list[tuple[str, str]]:
     out = folder.with_name(f"{folder.name}-similar")
-    flags = ("--course", ROOT, "--lab", "fifteen", "--out", out)
-    measure.run([sys.executable, "-m", "judge", "similar", folder, *flags])
+    version.run("similar", folder, "--lab", "fifteen", "--out", out)
     with (out / "similar.csv").open(encoding="utf-8-sig") as file:
         return [(row["student_a"], row["student_b"]) for row in csv.DictReader(file)]
 

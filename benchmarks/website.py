@@ -1,124 +1,115 @@
-"""The website: a whole room at once, one student alone, and one worker against two."""
+"""The website: a whole room at once, and one student alone."""
 
-import os
 import statistics
-import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
-import psycopg
 
-from benchmarks.classes import right, write_class, wrong
-from benchmarks.measure import Row, grade, labjudge, run, seconds
-from benchmarks.room import Page, Site
-from benchmarks.services import Postgres, Redis, Running, until
+from benchmarks.classes import write_class
+from benchmarks.measure import PRESENT, Labjudge, Row, Workload, seconds
+from benchmarks.room import Site
 
-RUSH_SECONDS = 10
-_BACKLOG = """\
-from pathlib import Path
-opening = Opening.objects.get()
-for user in User.objects.filter(role="student"):
-    receive(user, opening, "lab7.py", Path({folder!r}, user.username, "lab7.py").read_bytes())
-print(0)
-"""
+STUDENTS_A_SECOND = 30
+_FIRST = {"right": 1, "wrong": 0}
+"""The first such student of a class. Every third from there is alike."""
+
+
+class _Rush(NamedTuple):
+    what: str
+    last: float
+    """The seconds from the first submission until the last result is shown."""
+    waits: list[float]
+    cpu_seconds: float
+    """Of the site, for each submission."""
 
 
 def compare(work: Path, size: int = 300) -> Iterator[Row]:
-    files = [each / "lab7.py" for each in write_class(work / "class", size, third_wrong=True)]
-    scores = grade(work / "class", "fifteen")
-    batch = seconds(lambda: grade(work / "class", "fifteen"), runs=3)
-    with Site(work / "rush", size) as site:
-        yield from _rush(site, files, scores, batch)
-    with Site(work / "idle", 2) as site:
-        yield from _alone(site, work)
-    with Postgres() as postgres, Redis() as redis:
-        one, two = (_drain(work, count, scores, postgres, redis) for count in (1, 2))
+    write_class(work / "class", size, third_wrong=True)
+    batch = seconds(lambda: PRESENT.grade(work / "class", "fifteen"), runs=3)
+    with Site(PRESENT, work / "rush", work / "class") as site:
+        rush = _rush(site)
+    allowed = 3 * batch + size / STUDENTS_A_SECOND
     yield Row(
-        f"{size} waiting files, PostgreSQL and Redis: two one-core workers against one",
-        f"{two:.0f} against {one:.0f} a second",
-        f"{two / one:.2f}x faster",
-    )
-
-
-def _rush(site: Site, files: list[Path], scores: list[float], batch: float) -> Iterator[Row]:
-    pages = [Page(site, number) for number in range(len(files))]
-    start, before = time.monotonic() + 2, _cpu_seconds(site)
-
-    def student(number: int) -> float:
-        pages[number].idle_until(start + RUSH_SECONDS * number / len(pages))
-        return seconds(lambda: pages[number].submit(files[number].read_text()))
-
-    with ThreadPoolExecutor(len(pages)) as pool:
-        waits = list(pool.map(student, range(len(pages))))
-    last, allowed = time.monotonic() - start, 3 * batch + RUSH_SECONDS
-    cpu = 1000 * (_cpu_seconds(site) - before) / len(pages)
-    _require(site.scores(), scores)
-    yield Row(
-        f"{len(pages)} students submit in {RUSH_SECONDS} s, a third wrong: the last result shown",
-        f"{last:.1f} s; `grade` takes {batch:.1f} s",
+        f"{rush.what}: the last result shown",
+        f"{rush.last:.1f} s; `grade` takes {batch:.1f} s",
         "no error, none lost",
         f"{allowed:.1f} s",
-        last <= allowed,
+        rush.last <= allowed,
     )
     yield Row(
         "the same: a student's wait, and the site's CPU time for each submission",
-        f"median {statistics.median(waits):.1f} s, longest {max(waits):.1f} s",
-        f"{cpu:.0f} ms",
+        f"median {statistics.median(rush.waits):.1f} s, longest {max(rush.waits):.1f} s",
+        f"{1000 * rush.cpu_seconds:.0f} ms",
     )
+    write_class(work / "few", 27, third_wrong=True)
+    with Site(PRESENT, work / "idle", work / "few") as site:
+        yield from (_against_check(site, kind) for kind in _FIRST)
 
 
-def _alone(site: Site, work: Path) -> Iterator[Row]:
-    file = work / "lab7.py"
-    for number, (name, make, status) in enumerate((("right", right, 0), ("wrong", wrong, 1))):
-        page, ours, checks = Page(site, number), [], []
-        for version in range(9):
-            file.write_text(make(version))
-            checks.append(seconds(partial(run, labjudge("check", file), None, status)))
-            ours.append(seconds(partial(page.submit, make(version))))
-        site_time, check_time = statistics.median(ours), statistics.median(checks)
-        yield Row(
-            f"an idle website, a {name} file: submit to result shown, against `check`",
-            f"{site_time:.2f} s against {check_time:.2f} s",
-            f"{site_time / check_time:.2f}x as long",
-            "2x",
-            site_time <= 2 * check_time,
-        )
-    _require([score == 10 for score in site.scores()], [True] * 9 + [False] * 9)
+def workloads(work: Path, versions: Sequence[Labjudge], size: int = 30) -> Iterator[Workload]:
+    def alone(kind: str, version: Labjudge, pair: int) -> dict[str, float]:
+        # The page's own pauses would round the time up to the next of a few steps.
+        wait = _alone(sites[version], _FIRST[kind] + 3 * pair, every=0.02)
+        return {f"An idle website, a {kind} file: submit to result ready": wait}
 
+    def room(version: Labjudge, _pair: int) -> dict[str, float]:
+        rush = _rush(sites[version])
+        return {
+            f"{rush.what}: the last result shown": rush.last,
+            "the same: the site's CPU time for each submission": rush.cpu_seconds,
+        }
 
-def _drain(work: Path, count: int, scores: list[float], postgres: Postgres, redis: Redis) -> float:
-    """Results a second. Each worker is kept to a core of its own, to stand for a machine."""
-    database = postgres.new_database()
-    urls = {"LABJUDGE_DATABASE_URL": database, "LABJUDGE_QUEUE_URL": redis.url}
-    worker = [sys.executable, "-m", "judge", "worker", "--lang=en"]
-    cores = sorted(os.sched_getaffinity(0))
+    write_class(work / "class", size, third_wrong=True)
     with ExitStack() as stack:
-        site = stack.enter_context(Site(work / f"{count}", len(scores), "--no-worker", **urls))
-        site.ask(_BACKLOG.format(folder=str(work / "class")))
+        sites = {v: stack.enter_context(Site(v, work / v.name, work / "class")) for v in versions}
+        yield Workload(room)
+        yield from (Workload(partial(alone, kind), pairs=8) for kind in _FIRST)
 
-        def start(number: int) -> Running:
-            pinned = ["taskset", "--cpu-list", str(cores[number % len(cores)]), *worker]
-            return stack.enter_context(Running(pinned, "Ctrl-C", env=os.environ | urls, cwd=work))
 
-        with ThreadPoolExecutor(count) as pool:
-            list(pool.map(start, range(count)))
-        sql = stack.enter_context(psycopg.connect(database, autocommit=True)).execute
-        until(lambda: not sql("SELECT FROM labjudge_submission WHERE state != 'done'").rowcount)
-        times = sorted(row[0] for row in sql("SELECT graded_at FROM labjudge_submission"))
-        _require(site.scores(), scores)
-    return float((len(times) - 1) / (times[-1] - times[0]).total_seconds())
+def _rush(site: Site) -> _Rush:
+    size = len(site.pages)
+    start, before = time.monotonic() + size / 150, _cpu_seconds(site)  # Once all threads run.
+
+    def student(number: int) -> float:
+        site.pages[number].idle_until(start + number / STUDENTS_A_SECOND)
+        return seconds(site.pages[number].submit)
+
+    with ThreadPoolExecutor(size) as pool:
+        waits = list(pool.map(student, range(size)))
+    last, cpu = time.monotonic() - start, _cpu_seconds(site) - before
+    site.require_scores()
+    what = f"{size} students submit in {size / STUDENTS_A_SECOND:g} s, a third wrong"
+    return _Rush(what, last, waits, cpu / size)
+
+
+def _alone(site: Site, student: int, every: float | None = None) -> float:
+    wait = seconds(partial(site.pages[student].submit, every))
+    site.require_scores([student])
+    return wait
+
+
+def _against_check(site: Site, kind: str) -> Row:
+    ours, checks = [], []
+    for student in range(_FIRST[kind], len(site.pages), 3):
+        file = site.pages[student].file
+        checks.append(seconds(partial(PRESENT.check, file, status=int(kind == "wrong"))))
+        ours.append(_alone(site, student))
+    site_time, check_time = statistics.median(ours), statistics.median(checks)
+    return Row(
+        f"an idle website, a {kind} file: submit to result shown, against `check`",
+        f"{site_time:.2f} s against {check_time:.2f} s",
+        f"{site_time / check_time:.2f}x as long",
+        "2x",
+        site_time <= 2 * check_time,
+    )
 
 
 def _cpu_seconds(site: Site) -> float:
     top = psutil.Process(site.process.pid)
     return sum(sum(each.cpu_times()[:4]) for each in (top, *top.children(recursive=True)))
-
-
-def _require(found: object, wanted: object) -> None:
-    if found != wanted:
-        raise RuntimeError(f"The website's scores are {found}, and not {wanted}.")
