@@ -5,7 +5,5 @@ def hanoi(n, source, target, spare):
 
 
 def minMoves(n):
-    moves = "x"
-    for i in range(n - 1):
-        moves = moves + "x" + moves
+    moves = "x" * (2 ** n - 1)
     return len(moves)

@@ -38,6 +38,7 @@ def student(graded, visit):
 
 
 def test_it_shows_every_verdict_but_judge_error(graded):
+    """The memory hog asks for all at once, as filling new pages can outlast the CPU limit."""
     cases = [case for result in graded.document["results"] for case in result["cases"]]
     assert {case["verdict"] for case in cases} == set(get_args(Verdict)) - {"judge_error"}
 
