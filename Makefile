@@ -2,15 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: help grade serve test lint verify bench messages constraints
+.PHONY: help install tools grade serve test lint verify bench messages constraints
 
 help:
 	@echo "make grade     grade submissions/ into out/ (ARGS=... adds flags)"
 	@echo "make serve     run the website for the example course"
+	@echo "make install   install all that the tests need"
 	@echo "make test      run the tests"
 	@echo "make lint      ruff, mypy and the import rules"
-	@echo "make verify    prove the three banks"
+	@echo "make verify    prove the three banks over 200 seeds"
 	@echo "make bench     measure speed and memory against their baselines"
+	@echo "               (ARGS='--against COMMIT': against that commit)"
 	@echo "make messages  update and compile the Thai catalogue"
 	@echo "make constraints  pin the versions that make installs (needs uv)"
 
@@ -20,9 +22,14 @@ grade: .venv/.base
 serve: .venv/.web
 	$(BIN)/labjudge serve $(ARGS)
 
-test: .venv/.dev
+install: .venv/.dev tools
+
+tools: | $(BIN)/python
 	sh scripts/test-tools.sh
-	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+# A module stays on one worker, which builds its fixtures once. tests/conftest.py sets the order.
+test: install
+	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -34,8 +41,7 @@ lint: .venv/.dev
 verify: .venv/.base
 	$(BIN)/labjudge verify $(ARGS)
 
-bench: .venv/.bench
-	sh scripts/test-tools.sh
+bench: .venv/.bench tools
 	$(BIN)/python -m benchmarks $(ARGS)
 
 messages: .venv/.dev

@@ -1,29 +1,37 @@
 #!/bin/sh
 # Install labjudge outside the checkout, from a wheel and from a git URL, and use it there.
+# The argument is the scores.csv that `make grade ARGS="--seed 1"` wrote, which both must match.
 set -eu
 
 checkout=$(pwd)
+expected=$(realpath "${1:?Name the scores.csv of: make grade ARGS=\"--seed 1\"}")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 .venv/bin/python -m build --outdir "$work/dist" >"$work/build.log" 2>&1 || { cat "$work/build.log"; exit 1; }
-.venv/bin/labjudge grade --seed 1 --out "$work/expected" >/dev/null
 
 cd "$work"
-for source in "$work"/dist/*.whl "git+file://$checkout"; do
+"$checkout/.venv/bin/python" -m venv env
+PATH=$work/env/bin:$PATH
+wheel=$(ls "$work"/dist/*.whl)
+
+# Compiling only the modules that get imported saves most of an install's time.
+unset PYTHONDONTWRITEBYTECODE
+install() { pip install --quiet --no-compile --constraint "$checkout/constraints.txt" "$@"; }
+
+for source in "$wheel" "git+file://$checkout"; do
     echo "== $source"
-    rm -rf env out
-    "$checkout/.venv/bin/python" -m venv env
-    env/bin/pip install --quiet --constraint "$checkout/constraints.txt" "$source"
-    env/bin/labjudge doctor
-    env/bin/labjudge grade --seed 1
-    cmp out/scores.csv expected/scores.csv
-    env/bin/labjudge check --lang th "$checkout/reference/maze/solution.py" | grep คะแนน
+    install "$source"
+    pip check
+    labjudge doctor
+    labjudge grade --seed 1
+    cmp out/scores.csv "$expected"
+    labjudge check --lang th "$checkout/reference/maze/solution.py" | grep คะแนน
+    pip uninstall --quiet --yes labjudge
+    rm -r out
 done
 
 echo "== a course of one's own, from the wheel"
-env/bin/pip install --quiet --force-reinstall --no-deps dist/*.whl
-env/bin/pip install --quiet --constraint "$checkout/constraints.txt" "$(ls dist/*.whl)[similar,web]"
-PATH=$work/env/bin:$PATH
+install "${wheel}[similar,web]"
 labjudge init course
 cd course
 labjudge new own

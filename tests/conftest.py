@@ -1,5 +1,6 @@
 import compileall
 import os
+from functools import cache
 
 import pytest
 from hypothesis import settings
@@ -49,6 +50,12 @@ def example():
     """The three shipped labs."""
     with Judge(EXAMPLE) as judge:
         yield judge
+
+
+@pytest.fixture(scope="session")
+def known_mistake(example):
+    """The result of a file in an example lab's `mistakes/`, which is graded only once."""
+    return cache(lambda path: example.grade(path, lab=path.parts[-3]))
 
 
 @pytest.fixture(scope="session")

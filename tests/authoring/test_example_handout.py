@@ -4,15 +4,19 @@ import json
 
 import pytest
 
-from judge.course.lab_files import mistake_files, mistake_name
-from tests.support import EXAMPLE, ROOT, labjudge
-
-LABS = {lab.id: lab for lab in EXAMPLE.labs()}
+from judge.cli import main
+from tests.support import ROOT, labjudge
 
 
-def result_of(file, handout, lab):
-    run = labjudge("check", file, "--json", "--seed", 3, "--lab", lab, cwd=handout)
-    return json.loads(run.stdout)["results"][0]
+@pytest.fixture
+def result_of(capsys):
+    """`check` in this process, since starting Python would take longer than most checks."""
+
+    def check(file, handout, lab):
+        main(["check", str(file), "--json", "--seed=3", f"--lab={lab}", f"--course={handout}"])
+        return json.loads(capsys.readouterr().out)["results"][0]
+
+    return check
 
 
 @pytest.mark.parametrize(
@@ -23,7 +27,7 @@ def result_of(file, handout, lab):
         ("maze", [], "Your way"),
     ],
 )
-def test_a_lab_at_home(tmp_path, lab, hooks, picture):
+def test_a_lab_at_home(tmp_path, result_of, lab, hooks, picture):
     handout = tmp_path / "handout"
     assert labjudge("handout", handout, "--lab", lab, cwd=ROOT).returncode == 0
     assert sorted(file.name for file in (handout / "reference").rglob("*.py")) == hooks
@@ -34,7 +38,9 @@ def test_a_lab_at_home(tmp_path, lab, hooks, picture):
         cases = result_of(file, handout, lab)["cases"]
         assert {case["problem"]["code"] for case in cases} == {"not_written"}, file
 
-    firsts = [file for file in mistake_files(LABS[lab]) if file.stem == mistake_name(file)]
+    mistakes = ROOT / "reference" / lab / "mistakes"
+    firsts = [file for file in mistakes.glob("*.py") if "." not in file.stem]
+    assert firsts
     for file in firsts:
         result = result_of(file, handout, lab)
         assert result["diagnosis"]["mistake"] == file.stem
@@ -42,5 +48,5 @@ def test_a_lab_at_home(tmp_path, lab, hooks, picture):
         assert result["counterexample"] or slow, file
 
     pictured = {"fifteen": "blank_counted", "hanoi": "moves_backwards", "maze": "fewest_moves"}
-    file = LABS[lab].folder / "mistakes" / f"{pictured[lab]}.py"
+    file = mistakes / f"{pictured[lab]}.py"
     assert picture in labjudge("check", file, cwd=handout).stdout

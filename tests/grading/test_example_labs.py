@@ -4,7 +4,6 @@ import statistics
 
 import pytest
 
-from judge.course.lab_files import mistake_name
 from tests.support import FIXTURES, ROOT, codes
 
 KNOWN = sorted(ROOT.glob("reference/*/mistakes/*.py"))
@@ -19,9 +18,9 @@ def behaves_as_recorded(path, example):
 
 
 @pytest.mark.parametrize("path", KNOWN, ids=lambda path: f"{path.parts[-3]}/{path.stem}")
-def test_a_known_mistake_gets_its_own_hint(example, path):
-    result = example.grade(path, lab=path.parts[-3])
-    assert result.diagnosis.mistake == mistake_name(path)
+def test_a_known_mistake_gets_its_own_hint(known_mistake, path):
+    result = known_mistake(path)
+    assert result.diagnosis.mistake == path.name.partition(".")[0]
     assert "extra_lost" not in codes(result)
 
 
@@ -34,10 +33,10 @@ def test_an_unseen_program_loses_points_and_gets_the_right_hint_or_none(example,
     ]
 
 
-def test_maze_counterexamples_are_real_and_small(example):
+def test_maze_counterexamples_are_real_and_small(known_mistake):
     sizes = []
     for path in (path for path in KNOWN if path.parts[-3] == "maze"):
-        found = example.grade(path, lab="maze").counterexample
+        found = known_mistake(path).counterexample
         sizes.append(sum(map(len, found.args[0])))
         assert found.actual != found.expected
         assert found.verdict == "runtime_error" or behaves_as_recorded(path, found)

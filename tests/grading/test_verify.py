@@ -4,7 +4,7 @@ import textwrap
 import pytest
 
 from judge.bank.hooks import Hooks
-from judge.course.draw import draw
+from judge.course.draw import case_inputs
 from judge.course.folder import Course
 from judge.grading.verify.mutants import mutants
 from tests.grading.courses import BANK, FROM_ZERO, LARGEST, RIGHT, bank_with, course
@@ -83,7 +83,7 @@ def test_an_escaping_mutant_comes_with_a_case_that_catches_it(tmp_path):
 
 def test_adding_a_mistake_changes_no_draw(tmp_path):
     def drawn():
-        return draw(Hooks(Course(tmp_path).labs()[0]), 3)
+        return case_inputs(Hooks(Course(tmp_path).labs()[0]), 3)
 
     course(tmp_path)
     before = drawn()
