@@ -1,25 +1,27 @@
-"""Put together what students get for one lab, and prove that `check` works on it."""
+"""Put together what students get, and prove that `check` works on it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
-from judge.authoring.pooling import Track, make_pool
+from judge.authoring.handout_pool import draws_ahead, make_pool
 from judge.authoring.public_bank import public_bank
-from judge.authoring.sampling import draws_ahead
 from judge.authoring.starter import starters
 from judge.bank.hooks import Hooks
 from judge.bank.model import Lab
 from judge.course.folder import Course, complete
-from judge.course.lab_files import mistake_files, solution_files
+from judge.course.lab_files import mistake_files, pip_requirements, solution_files
+from judge.course.manifest import own_version
 from judge.errors import JudgeFault, UsageError
 from judge.grading.own_file import Answer, check
-from judge.grading.verify.draws import LabSetup
-from judge.i18n import _
+from judge.i18n import LANGUAGES, _, pick, speaking
 from judge.intake.submission import read_course_program
 from judge.notes import Note
 from judge.reports.wording import sentence
 from judge.sandbox.choice import open_sandbox
+from judge.verify.draws import LabSetup
+from judge.verify.proof import Tracker
 
 
 class Part(Struct, frozen=True):
@@ -53,7 +55,7 @@ def check_shareable(course: Course, lab: Lab) -> None:
             raise UsageError(f"{hook.place}: {message.format(file=f'{hook.module}.py')}")
 
 
-def lab_part(setup: LabSetup, jobs: int, track: Track) -> Part:
+def lab_part(setup: LabSetup, jobs: int, track: Tracker) -> Part:
     course, lab = setup.course, setup.lab
     bank, draws = course.banks()[lab.id], draws_ahead(Hooks(lab))
     if not any(draws):
@@ -107,3 +109,32 @@ def _unproven(bank: Path, cause: Note) -> UsageError:
         "other shared files; in place of the solution, use `case.expected`."
     )
     return UsageError(message.format(bank=bank, cause=sentence(cause)))
+
+
+def readme(labs: Sequence[Lab]) -> str:
+    parts = []
+    for code in LANGUAGES:
+        with speaking(code):
+            parts.append(_page(labs, code))
+    return "\n".join(parts)
+
+
+def _page(labs: Sequence[Lab], code: str) -> str:
+    steps = _(
+        "Install labjudge {version} or later, as your instructor says. Each lab's folder has its "
+        "statement and a file to start from. To check your work, open a terminal in this folder:"
+    )
+    promise = _(
+        "A check shows the smallest input on which your program fails, and a hint if it knows "
+        "the mistake. Grading draws other inputs."
+    )
+    rows = "".join(f"- `{lab.id}/`: {pick(lab.title)}\n" for lab in labs)
+    first = f"{labs[0].id}/{next(iter(starters(labs[0])))}"
+    packages = " ".join(pip_requirements(labs))
+    heading = _("Check your labs")
+    command = f"labjudge check {first} --lang {code}"
+    command = f"python -m pip install {packages}\n    {command}" if packages else command
+    return (
+        f"# {heading}\n\n{rows}\n{steps.format(version=own_version())}\n\n"
+        f"    {command}\n\n{promise}\n"
+    )

@@ -13,15 +13,15 @@ from msgspec import Struct
 from judge.bank.model import Input
 from judge.course.draw import practice_inputs
 from judge.errors import JudgeFault
-from judge.grading.diagnosis import TELLING, Behaviour, behaviour
+from judge.grading.diagnosis import FAILURES_NEEDED, Behaviour, behaviour
 from judge.grading.recording import kept_fields
 from judge.grading.runner import OUT_OF_BOUNDS, PLAIN_FAILURES, Runner, UnscoredRuns, quick
 from judge.grading.shrink import shrink
-from judge.grading.verify.draws import LabSetup
 from judge.kinds.base import Judgement, Question
 from judge.languages.program import Program
+from judge.verify.draws import LabSetup
 
-_KEPT_OF_A_DESCENT = 2
+_KEPT_OF_A_SHRINK = 2
 _SHRINK_SECONDS = _HUNT_SECONDS = 2
 _MOST_HUNTED = 2000
 _MOST_OUT_OF_BOUNDS = 12
@@ -58,10 +58,10 @@ class MistakeRecorder(Struct, frozen=True):
             program = runner.build_own(file, running)
             judgements = chain(self._judgements(runner, program), self._hunt(runner, program))
             failures = (each for each in judgements if each and each.verdict in PLAIN_FAILURES)
-            for failure in islice(failures, TELLING):
+            for failure in islice(failures, FAILURES_NEEDED):
                 descent = shrink(UnscoredRuns(runner, program, _SHRINK_SECONDS), failure)
                 failed = [each.question.input for each in descent if each.verdict in PLAIN_FAILURES]
-                found += [failed[0], *failed[-_KEPT_OF_A_DESCENT:]]
+                found += [failed[0], *failed[-_KEPT_OF_A_SHRINK:]]
         return found
 
     def _hunt(self, runner: Runner, program: Program) -> Iterator[Judgement]:

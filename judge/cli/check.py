@@ -25,7 +25,7 @@ def run(options: Namespace) -> int:
         for answer in answers:
             checked.append(check(answer, sandbox, seed))
             if not options.json:
-                print("", *terminal.report(checked[-1], terminal.Ink(sys.stdout)), sep="\n")
+                print("", *terminal.report(checked[-1], terminal.Colours(sys.stdout)), sep="\n")
     if options.json:
         pieces = results.document(
             results.Run(seed=seed, sandbox=confined), map(results.encode, checked)

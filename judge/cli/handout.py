@@ -5,16 +5,15 @@ from argparse import Namespace
 from functools import partial
 from pathlib import Path
 
-from judge.authoring.handout import check_shareable, lab_part, prove
-from judge.authoring.readme import readme
+from judge.authoring.handout import check_shareable, lab_part, prove, readme
 from judge.authoring.writing import earlier_handout, replace_handout, with_manifest, write_new
 from judge.cli.console import confine_own_code, with_progress
 from judge.course.folder import Course, find_course
 from judge.errors import UsageError
-from judge.grading.verify.draws import LabSetup
 from judge.i18n import _, language
 from judge.parallel import usable_cores
 from judge.text import one_line
+from judge.verify.draws import LabSetup
 
 
 def run(options: Namespace) -> int:

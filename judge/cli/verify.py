@@ -6,14 +6,14 @@ from functools import partial
 
 from judge.cli.console import confine_own_code, with_progress
 from judge.course.folder import find_course
-from judge.grading.verify.draws import LabSetup
-from judge.grading.verify.proof import prove
 from judge.i18n import language
 from judge.parallel import usable_cores
-from judge.reports.proof import proof_lines
-from judge.reports.terminal import Ink
+from judge.reports.terminal import Colours
 from judge.reports.wording import heading
 from judge.text import one_line
+from judge.verify.draws import LabSetup
+from judge.verify.proof import prove
+from judge.verify.report import proof_lines
 
 _NOT_THE_BANKS_FAULT = ("tool_missing", "sandbox_failed", "system")
 
@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
         )
         track = partial(with_progress, label=one_line(lab.id))
         proof = prove(setup, seeds, options.jobs or usable_cores(), track)
-        print("", *proof_lines(lab, proof, Ink(sys.stdout)), sep="\n")
+        print("", *proof_lines(lab, proof, Colours(sys.stdout)), sep="\n")
         broke = any(hole.code in _NOT_THE_BANKS_FAULT for hole in proof.holes)
         status = max(status, 3 if broke else 0 if proof.proven else 1)
     return status

@@ -11,7 +11,7 @@ from msgspec import Struct
 from judge.bank.model import Lab
 from judge.course.lab_files import files_below
 from judge.errors import UsageError
-from judge.suffixes import language_of
+from judge.languages.registry import language_of
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _JUDGING = (

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from judge import i18n
 from judge.bank.document import read_document
 from judge.bank.files import CLUTTER
 from judge.bank.model import Lab
 from judge.errors import UsageError
-from judge.i18n import LANGUAGES, Text, _, language, pick
-from judge.suffixes import language_of
+from judge.i18n import Text, _, pick
+from judge.languages.base import language
+from judge.languages.registry import language_of
 from judge.text import decode
 
 
@@ -75,10 +77,16 @@ def word(messages: dict[str, Text], key: str, values: dict[str, object]) -> str:
 
 
 def read_statement(lab: Lab) -> str:
-    for suffix in (f".{language()}", "", *(f".{code}" for code in LANGUAGES)):
+    for suffix in (f".{i18n.language()}", "", *(f".{code}" for code in i18n.LANGUAGES)):
         if (file := lab.folder / f"statement{suffix}.md").is_file():
             return decode(file.read_bytes()) or ""
     return ""
+
+
+def pip_requirements(labs: Iterable[Lab]) -> list[str]:
+    """What must be installed for these labs' `packages`."""
+    needs = ((name, lab.needed_packages) for lab in labs for name in lab.languages)
+    return sorted({each for name, own in needs for each in language(name).pip_requirements(own)})
 
 
 def files_below(top: Path) -> Iterator[Path]:

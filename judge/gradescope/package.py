@@ -11,13 +11,12 @@ import msgspec
 
 from judge.bank.model import Lab
 from judge.course.folder import Course
-from judge.course.lab_files import files_below
+from judge.course.lab_files import files_below, pip_requirements
 from judge.errors import UsageError
-from judge.gradescope.run import try_labs
-from judge.gradescope.settings import COURSE, SETTINGS, Settings
+from judge.gradescope.run import COURSE, SETTINGS, Settings, try_labs
 from judge.grading.service import new_seed
 from judge.i18n import _, language
-from judge.languages.python.packages import pip_name
+from judge.languages.registry import LANGUAGES
 from judge.sandbox.cleanup import temporary_folder
 from judge.sandbox.runtime import PACKAGE
 
@@ -25,7 +24,6 @@ NAME = "autograder.zip"
 _SCRIPTS = Path(__file__).with_name("scripts")
 # A wheel's example course would be other labs' solutions, and the rest is of no use there.
 _NOT_SHIPPED = ("example", "similarity", "web")
-_COMPILERS = {"cpp": "g++ g++", "java": "javac default-jdk-headless"}
 
 Files = Iterator[tuple[str, bytes]]
 
@@ -67,8 +65,8 @@ def _earlier_seed(target: Path) -> int:
 
 
 def _scripts(labs: Sequence[Lab]) -> Files:
-    languages = {name for lab in labs for name in lab.languages}
-    needs = "".join(f"need {tool}\n" for name, tool in _COMPILERS.items() if name in languages)
+    tools = (LANGUAGES[name].tool for name in sorted({n for lab in labs for n in lab.languages}))
+    needs = "".join(f"need {tool.command} {tool.apt_package}\n" for tool in tools if tool)
     for name in ("setup.sh", "run_autograder"):
         # As text, since a checkout on Windows may have line ends that bash cannot read.
         text = (_SCRIPTS / name).read_text(encoding="utf-8")
@@ -82,7 +80,7 @@ def _labjudge(labs: Sequence[Lab]) -> Files:
         message = _("labjudge is not installed, so its needs are unknown. Install it with pip.")
         raise UsageError(message) from None
     needs = [each for each in own.requires or () if "extra ==" not in each]
-    needs += sorted({pip_name(name) for lab in labs for name in lab.needed_packages})
+    needs += pip_requirements(labs)
     yield "requirements.txt", "".join(f"{each}\n" for each in needs).encode()
     about = f"Metadata-Version: 2.1\nName: labjudge\nVersion: {own.version}\n"
     yield f"labjudge-{own.version}.dist-info/METADATA", about.encode()

@@ -62,7 +62,7 @@ def report(
 
 def _advice(lab: Lab, result: Result) -> Iterator[str]:
     yield one_line(f"{pick(lab.title)} ({lab.id}): {result.file or _missing(lab)}")
-    yield from terminal.advice(result, terminal.Ink())
+    yield from terminal.advice(result, terminal.Colours())
 
 
 def _tests(lab: Lab, result: Result, prefix: str) -> Iterator[Test]:

@@ -6,21 +6,34 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from judge.audience import Audience
 from judge.bank.model import Lab
 from judge.course.folder import Course
 from judge.errors import JudgeFault, UsageError
 from judge.gradescope.report import Report, failure, report
-from judge.gradescope.settings import COURSE, SETTINGS, Settings
 from judge.grading.selftest import try_language
 from judge.grading.service import Grader
 from judge.i18n import _, speaking
 from judge.intake.students import Student
 from judge.intake.submission import read_student
+from judge.languages.base import language
 from judge.notes import Note
 from judge.reports.wording import heading, sentence
 from judge.sandbox.choice import open_sandbox, why_no_sandbox
+
+SETTINGS, COURSE = "autograder.json", "course"
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """What an autograder zip remembers from its export."""
+
+    format: int = 1
+    seed: int
+    """Fixed here, so that handing in again never draws other cases."""
+    allow_unconfined: bool
+    language: str
 
 
 def main(step: str, source: Path) -> int:
@@ -61,10 +74,7 @@ def _warm_compilers(course: Course) -> None:
         for name in sorted({name for lab in course.labs() for name in lab.languages}):
             if problem := try_language(sandbox, name):
                 raise problem.as_fault()
-            if name == "cpp":
-                from judge.languages.cpp.compiler import Compiler
-
-                Compiler(sandbox).precompiled  # noqa: B018 - built on first use
+            language(name).build_caches(sandbox)
 
 
 def _sandbox_advice(settings: Settings) -> str | None:

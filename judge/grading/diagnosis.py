@@ -16,9 +16,9 @@ from judge.kinds.base import Judgement
 from judge.languages.program import Program
 from judge.results import Diagnosis
 
-ROUND = 48
+ROUND_SIZE = 48
 """A mistake must agree on this many inputs at least, where the lab has that many."""
-TELLING = 3
+FAILURES_NEEDED = 3
 """And this many of them must be inputs that it gets wrong."""
 _MOST_ROUNDS = 4
 RIGHT = "right"
@@ -64,7 +64,7 @@ class _Mistake:
         """None: what it remembers depends on who was graded before."""
         return {}
 
-    def rest(self) -> None:
+    def stop(self) -> None:
         self._program = None
         self._running.close()
 
@@ -83,9 +83,9 @@ class _RecordedMistake:
     def recorded_failures(self, function: str) -> dict[str, Input]:
         wrong = (number for number, does in enumerate(self._does) if does not in (RIGHT, None))
         own = (given for given in map(self._pool.input, wrong) if given.function == function)
-        return {given.key: given for given in islice(own, TELLING)}
+        return {given.key: given for given in islice(own, FAILURES_NEEDED)}
 
-    def rest(self) -> None:
+    def stop(self) -> None:
         """It has no process to end."""
 
 
@@ -112,13 +112,13 @@ class _Evidence:
                     return False
                 # The inputs grow, so the rest would only be more waiting.
                 endless += self.seen[key] in OUT_OF_BOUNDS
-                if endless == 2 * TELLING:
+                if endless == 2 * FAILURES_NEEDED:
                     break
             return True
         finally:
-            mistake.rest()
+            mistake.stop()
 
-    def telling(self, inputs: dict[str, Input]) -> int:
+    def failures(self, inputs: dict[str, Input]) -> int:
         return sum(self.seen.get(key, RIGHT) != RIGHT for key in inputs)
 
 
@@ -144,7 +144,7 @@ class Diagnoser:
     def _match(self, evidence: _Evidence, function: str, failed: dict[str, Input]) -> str | None:
         """The one mistake that agrees everywhere. Two that both do are no diagnosis."""
         # Where the program is known to fail, most mistakes part from it at once.
-        tried = {key: failed[key] for key in sorted(failed, key=len)[:TELLING]}
+        tried = {key: failed[key] for key in sorted(failed, key=len)[:FAILURES_NEEDED]}
         candidates = self._mistakes
         for number in range(_MOST_ROUNDS):
             if not candidates:
@@ -155,7 +155,7 @@ class Diagnoser:
             candidates = [each for each in candidates if evidence.agrees(each, inputs)]
             tried |= inputs
             names = {each.name for each in candidates}
-            if len(names) == 1 and evidence.telling(tried) >= TELLING:
+            if len(names) == 1 and evidence.failures(tried) >= FAILURES_NEEDED:
                 return next(iter(names & self._hints.keys()), None)
         return None
 
@@ -165,15 +165,15 @@ class Diagnoser:
             shown = (
                 q.input for case in self._drawn.cases if not case.hidden for q in case.questions
             )
-            unscored = islice(practice_inputs(self._runner.hooks, "diagnosis"), 20 * ROUND)
+            unscored = islice(practice_inputs(self._runner.hooks, "diagnosis"), 20 * ROUND_SIZE)
             self._pools[function] = (
                 [given for given in shown if given.function == function],
                 (given for given in unscored if given.function == function),
             )
         if (function, number) not in self._rounds:
             own, more = self._pools[function]
-            inputs = own[: 2 * ROUND] if number == 0 else []
-            inputs += islice(more, max(0, ROUND - len(inputs)))
+            inputs = own[: 2 * ROUND_SIZE] if number == 0 else []
+            inputs += islice(more, max(0, ROUND_SIZE - len(inputs)))
             by_size = sorted(((g.key, g) for g in inputs), key=lambda e: (len(e[0]), e[0]))
             self._rounds[function, number] = dict(by_size)
             for given in inputs:

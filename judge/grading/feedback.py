@@ -9,7 +9,7 @@ from judge.bank.hooks import Hooks
 from judge.bank.model import Input
 from judge.course.draw import practice_inputs
 from judge.errors import JudgeFault, UsageError
-from judge.grading.diagnosis import ROUND, Diagnoser
+from judge.grading.diagnosis import ROUND_SIZE, Diagnoser
 from judge.grading.runner import PLAIN_FAILURES, Runner, UnscoredRuns
 from judge.grading.scoring import CaseRun
 from judge.grading.shrink import is_steady, search_pool, shrink, smallest
@@ -65,7 +65,7 @@ class Feedback:
             with self._extra():
                 # A whole program in Java starts a JVM for each input, and a hint needs a round.
                 start = min(_MOST_START_SECONDS, *(each.seconds for each in self._shown))
-                unscored = self._unscored_runs(_DIAGNOSE_SECONDS + ROUND * start)
+                unscored = self._unscored_runs(_DIAGNOSE_SECONDS + ROUND_SIZE * start)
                 self.diagnosis = diagnoser.diagnose(unscored, self._shown)
 
     @contextmanager

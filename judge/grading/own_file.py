@@ -13,11 +13,11 @@ from judge.errors import UsageError
 from judge.grading.service import Grader
 from judge.i18n import _
 from judge.intake.submission import Submission, read_file
-from judge.languages.python.language import LIKELIEST_SCRIPT
+from judge.languages.base import language
+from judge.languages.registry import DEFAULT_LANGUAGE, LANGUAGES, language_of
 from judge.results import Result
 from judge.sandbox.base import Sandbox
 from judge.sandbox.choice import open_sandbox
-from judge.suffixes import SUFFIXES, language_of
 
 
 class Answer(Struct, frozen=True):
@@ -34,7 +34,7 @@ def find_labs(
     if not file.is_file():
         raise UsageError(_("{file}: no such file. Give the file that you wrote.").format(file=file))
     if not language_of(file.name):
-        suffixes = ", ".join(suffix for each in SUFFIXES.values() for suffix in each)
+        suffixes = ", ".join(suffix for each in LANGUAGES.values() for suffix in each.suffixes)
         message = _("{file}: this is not a kind of file that can be graded. Use one of: {names}.")
         raise UsageError(message.format(file=file, names=suffixes))
     labs, faults = course.read_each(chosen)
@@ -57,7 +57,7 @@ def warm_sandbox(course: Course, confined: bool) -> Sandbox:
     """Open a sandbox that warms up while the banks are being read."""
     sandbox = open_sandbox(confined, course.secrets)
     # Feedback runs the reference beside the program, and a handout has none.
-    sandbox.prestart(LIKELIEST_SCRIPT, side_by_side=1 if is_handout(course.root) else 2)
+    language(DEFAULT_LANGUAGE).warm_up(sandbox, 1 if is_handout(course.root) else 2)
     return sandbox
 
 

@@ -21,8 +21,7 @@ from judge.i18n import _
 from judge.intake.submission import read_course_program
 from judge.kinds import kind_of
 from judge.kinds.base import Judgement, NoAnswer, Question
-from judge.languages.data import Data
-from judge.languages.model import Code, Outcome, Signature, Task, Unusable
+from judge.languages.model import Code, Data, Outcome, Signature, Task, Unusable
 from judge.languages.program import Program, built
 from judge.notes import Note
 from judge.sandbox.base import Sandbox

@@ -23,11 +23,11 @@ from judge.grading.runner import DrawnCases, Runner, Watcher
 from judge.grading.scoring import CaseRun, run_cases
 from judge.intake.submission import Submission
 from judge.languages.model import Unusable
+from judge.languages.registry import LANGUAGES
 from judge.notes import Note
 from judge.results import Result, add_points
 from judge.sandbox.base import Sandbox
 from judge.sandbox.model import MB
-from judge.suffixes import LANGUAGE_NAMES
 
 
 def new_seed() -> int:
@@ -141,7 +141,7 @@ class Grader:
     ) -> tuple[Result, list[CaseRun]]:
         runner, (drawn, diagnoser) = self._runner, self.prepare(audience)
         if submission.language not in self.lab.languages:
-            names = ", ".join(LANGUAGE_NAMES[each] for each in self.lab.languages)
+            names = ", ".join(LANGUAGES[each].title for each in self.lab.languages)
             raise Unusable(Note("wrong_language", {"languages": names}))
         with runner.build(submission.code) as program:
             runner.watched = (program, watcher) if watcher else None

@@ -80,7 +80,7 @@ class _Checked:
             return check(self._answer, sandbox, self.checker.seed)
 
     def advice(self) -> list[str]:
-        return [*terminal.advice(self.result, terminal.Ink())]
+        return [*terminal.advice(self.result, terminal.Colours())]
 
     def complaint(self, index: int) -> str | None:
         case = self.result.cases[index]

@@ -18,7 +18,7 @@ _MOST_OUTPUT_LINES = 8
 _MOST_COLUMNS = 800
 
 
-class Ink:
+class Colours:
     """Colour for a terminal that wants it."""
 
     def __init__(self, stream: TextIO | None = None) -> None:
@@ -32,13 +32,16 @@ class Ink:
         return self("green", "✓") if good else self("red", "✗")
 
 
-def report(result: Result, ink: Ink) -> Iterator[str]:
-    yield ink("bold", one_line(f"{lab_title(result)} ({result.lab}): {result.file}"))
+Ink = Colours  # moved
+
+
+def report(result: Result, colours: Colours) -> Iterator[str]:
+    yield colours("bold", one_line(f"{lab_title(result)} ({result.lab}): {result.file}"))
     for case in result.cases if result.status == "graded" else ():
         score = f"{points(case.points)}/{points(case.max_points)}" if case.max_points else ""
         verdict = "" if case.verdict == "accepted" else f": {case_verdict(case)}"
         title = one_line(case_title(case))
-        yield f"  {ink.mark(not verdict)} {ink('dim', f'{score:>5}')}  {title}{verdict}"
+        yield f"  {colours.mark(not verdict)} {colours('dim', f'{score:>5}')}  {title}{verdict}"
     told = set()
     for case in result.cases:
         # One case for each kind of problem; the counterexample speaks for its own kind.
@@ -47,29 +50,31 @@ def report(result: Result, ink: Ink) -> Iterator[str]:
             continue  # The result's notes tell each of these once.
         if kind and kind not in told and not _repeats(case, result.counterexample):
             told.add(kind)
-            yield from ("", ink("bold", one_line(case_title(case))))
+            yield from ("", colours("bold", one_line(case_title(case))))
             yield from case_lines(result, case)
-    yield from advice(result, ink)
+    yield from advice(result, colours)
     yield ""
     if result.score is None:
-        yield ink("yellow", _("No score: the judge failed, which is not your fault."))
+        yield colours("yellow", _("No score: the judge failed, which is not your fault."))
     else:
         score = _("Score: {score} of {most}").format(
             score=points(result.score), most=points(result.max_score)
         )
-        yield ink("green" if result.full_marks else "bold", score)
+        yield colours("green" if result.full_marks else "bold", score)
 
 
-def advice(result: Result, ink: Ink) -> Iterator[str]:
+def advice(result: Result, colours: Colours) -> Iterator[str]:
     """What is said of the program as a whole."""
     if result.counterexample:
-        yield from ("", ink("bold", _("The smallest failing input that we found")))
+        yield from ("", colours("bold", _("The smallest failing input that we found")))
         yield from case_lines(result, result.counterexample)
     if result.diagnosis:
-        yield from ("", ink("yellow", _("Hint")) + f": {one_line(pick(result.diagnosis.hint))}")
+        yield from ("", colours("yellow", _("Hint")) + f": {one_line(pick(result.diagnosis.hint))}")
     for index, note in enumerate(result.notes):
         yield from () if index else ("",)
-        label = ink("red", _("Rule broken")) if note.has("rule") else ink("yellow", _("Note"))
+        label = (
+            colours("red", _("Rule broken")) if note.has("rule") else colours("yellow", _("Note"))
+        )
         yield f"{label}: {sentence(note)}"
         if note.has("rule") and "source" in note.params:
             yield "    " + one_line(note.params["source"])

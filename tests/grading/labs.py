@@ -24,7 +24,7 @@ class Lab:
     def told(self, result, language="en"):
         """What the terminal shows."""
         with speaking(language):
-            return "\n".join(terminal.report(result, terminal.Ink()))
+            return "\n".join(terminal.report(result, terminal.Colours()))
 
 
 def write_lab(folder, bank, solution=None, files=None):

@@ -12,13 +12,12 @@ from msgspec.structs import replace
 from judge.errors import JudgeFault
 from judge.grading.runner import OUT_OF_BOUNDS, PLAIN_FAILURES, DrawnCases, Runner, UnscoredRuns
 from judge.grading.shrink import shrink, smallest
-from judge.grading.verify.draws import LabSetup
-from judge.grading.verify.mutants import Mutant
-from judge.grading.verify.witnesses import witnesses
 from judge.kinds.base import Judgement, Question
-from judge.languages.model import Code, Unusable
+from judge.languages.model import Code, Mutant, Unusable
 from judge.languages.program import Program
 from judge.notes import Note
+from judge.verify.draws import LabSetup
+from judge.verify.witnesses import witnesses
 
 _MOST_DRAWS = 2000
 _LEAST_SHORT_LIMIT = 0.015

@@ -6,32 +6,32 @@ from collections.abc import Iterator
 
 from judge.bank.model import Lab
 from judge.i18n import _
-from judge.proofs import Escape, Proof
-from judge.reports.terminal import Ink
+from judge.reports.terminal import Colours
 from judge.reports.wording import points, sentence
 from judge.text import one_line, visible
+from judge.verify.proof import Escape, Proof
 
 _FEW_MUTANTS = 5
 
 
-def proof_lines(lab: Lab, proof: Proof, ink: Ink) -> Iterator[str]:
-    yield ink(
+def proof_lines(lab: Lab, proof: Proof, colours: Colours) -> Iterator[str]:
+    yield colours(
         "bold", _("{lab}, over {count} seeds").format(lab=one_line(lab.id), count=proof.seeds)
     )
     failed = {hole.code for hole in proof.holes}
     for spoilers, claim in _claims(lab, proof) if proof.finished else ():
         if failed.isdisjoint(spoilers.split()):
-            yield f"  {ink.mark(True)} {claim}"
+            yield f"  {colours.mark(True)} {claim}"
     for hole in proof.holes:
-        yield f"  {ink.mark(False)} {sentence(hole)}"
+        yield f"  {colours.mark(False)} {sentence(hole)}"
     if proof.without_hint:
         missing = _("No hint in mistakes/hints.yaml for: {names}.")
         yield "  - " + missing.format(names=one_line(", ".join(proof.without_hint)))
     if proof.mutants:
-        yield from _mutant_lines(proof, ink)
+        yield from _mutant_lines(proof, colours)
     elif proof.finished:
         yield "  - " + _("No mutants were tried: that takes a solution.py.")
-    yield ink("green", _("Proven.")) if proof.proven else ink("red", _("Not proven."))
+    yield colours("green", _("Proven.")) if proof.proven else colours("red", _("Not proven."))
 
 
 def _claims(lab: Lab, proof: Proof) -> Iterator[tuple[str, str]]:
@@ -53,7 +53,7 @@ def _claims(lab: Lab, proof: Proof) -> Iterator[tuple[str, str]]:
         yield "mistake_escapes mistake_unusable", claim.format(count=proof.mistakes)
 
 
-def _mutant_lines(proof: Proof, ink: Ink) -> Iterator[str]:
+def _mutant_lines(proof: Proof, colours: Colours) -> Iterator[str]:
     tally = _(
         "Mutants: {count}. Caught in every draw: {caught}. Never seen to be wrong: {equivalent}. "
         "Wrong, yet able to get full marks: {escaped}."
@@ -63,7 +63,7 @@ def _mutant_lines(proof: Proof, ink: Ink) -> Iterator[str]:
         equivalent=proof.equivalent,
         escaped=len(proof.escapes),
     )
-    yield f"  {ink.mark(all(escape.allowed for escape in proof.escapes))} {tally}"
+    yield f"  {colours.mark(all(escape.allowed for escape in proof.escapes))} {tally}"
     if proof.mutants < _FEW_MUTANTS and not proof.mistakes:
         yield "  - " + _("So few mutants prove little. Put a wrong program or two in mistakes/.")
     for number, escape in enumerate(proof.escapes, 1):

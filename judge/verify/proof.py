@@ -1,10 +1,11 @@
-"""Prove one lab."""
+"""Prove one lab, and record what was found."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from statistics import median
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.bank.hooks import Hooks
@@ -12,18 +13,51 @@ from judge.bank.model import Lab
 from judge.course.lab_files import mistake_files, mistake_name, read_hints, solution_files
 from judge.errors import JudgeFault
 from judge.grading.runner import DrawnCases
-from judge.grading.verify.draws import LabSetup, same_in_other_interpreters
-from judge.grading.verify.mutants import mutants
-from judge.grading.verify.trials import Escapes, TrialSetup, WrongProgram
 from judge.intake.submission import read_course_program
 from judge.kinds import kind_of
+from judge.languages.base import language
 from judge.languages.model import Code
 from judge.notes import Note
 from judge.parallel import in_parallel
-from judge.proofs import Escape, Proof
+from judge.verify.draws import LabSetup, same_in_other_interpreters
+from judge.verify.trials import Escapes, TrialSetup, WrongProgram
 
 Tracker = Callable[[Iterable[Any], int], Iterable[Any]]
 """Passes on the items of a step, given how many there are; a progress bar does."""
+
+
+class Escape(Struct, frozen=True, kw_only=True):
+    """A mutant that got full marks in some draws, and an input that shows it to be wrong."""
+
+    line: int
+    change: str
+    passes: int
+    draws: int
+    allowed: bool
+    """It passes more rarely than the bank's `mutant_pass_rate`."""
+    case: dict[str, Any]
+    """The keys of a case in the bank that would catch it."""
+
+
+class Proof(Struct, frozen=True, kw_only=True):
+    lab: str
+    seeds: int
+    holes: list[Note]
+    finished: bool = False
+    """False if the draws could not be made, so that no wrong program was tried."""
+    references: int = 0
+    slowest_seconds: float = 0
+    constant_points: float = 0
+    mistakes: int = 0
+    without_hint: list[str] = []
+    mutants: int = 0
+    equivalent: int = 0
+    """Mutants that no input was found to tell from the reference."""
+    escapes: list[Escape] = []
+
+    @property
+    def proven(self) -> bool:
+        return not self.holes and all(escape.allowed for escape in self.escapes)
 
 
 def prove(setup: LabSetup, seeds: range, jobs: int, track: Tracker) -> Proof:
@@ -76,8 +110,8 @@ def _wrong_programs(lab: Lab) -> Iterator[WrongProgram]:
         yield WrongProgram(file.name, read_course_program(file, lab.folder).code)
     for file in solution_files(lab)[:1]:
         code = read_course_program(file, lab.folder).code
-        if isinstance(code, Code) and file.suffix == ".py":
-            for mutant in mutants(code.main.text):
+        if isinstance(code, Code):
+            for mutant in language(code.language).mutants(code.main):
                 yield WrongProgram(
                     file.name, replace(code, main=replace(code.main, text=mutant.text)), mutant
                 )

@@ -20,9 +20,9 @@ from judge.errors import JudgeFault
 from judge.grading.runner import DrawnCases, Runner
 from judge.grading.scoring import run_case
 from judge.i18n import speaking
+from judge.languages.base import language
 from judge.languages.model import Outcome
 from judge.languages.program import Program
-from judge.languages.python.packages import check_installed
 from judge.notes import Note
 from judge.sandbox.choice import open_sandbox
 from judge.sandbox.runtime import PACKAGE
@@ -65,8 +65,8 @@ class _DrawChecker:
         if drawn.fault:
             return Checked(drawn, [drawn.fault])
         try:
-            if "python" in runner.lab.languages:
-                check_installed(runner.lab.needed_packages)
+            for name in runner.lab.languages:
+                language(name).check_packages(runner.lab.needed_packages)
             holes = [*self._check_inputs(drawn)]
             slowest, failures = self._run_references(drawn)
             points, answers = self._best_constant(drawn)

@@ -1,0 +1,1 @@
+"""Prove that a bank passes right programs and catches wrong ones."""
