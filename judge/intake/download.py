@@ -17,7 +17,7 @@ from judge.intake.systems import Found, plain
 from judge.intake.systems.plain import Pattern
 from judge.notes import Note
 from judge.results import Ungraded
-from judge.sandbox.janitor import temporary_folder
+from judge.sandbox.cleanup import temporary_folder
 
 __all__ = ["Download", "System", "describe", "open_download"]
 

@@ -11,10 +11,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.intake import limits
+from judge.languages.base import read_source
 from judge.languages.model import Source, Unusable
-from judge.languages.source import read_source
+from judge.languages.registry import language_of
 from judge.notes import Note
-from judge.suffixes import language_of
 
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "node_modules"}
 _TOOL_FOLDERS = {".git", ".idea", ".vscode", ".vs", ".venv", ".ipynb_checkpoints"}

@@ -8,8 +8,7 @@ from pathlib import PurePosixPath
 from judge.intake import limits
 from judge.intake.files import COPY_MARK, UPLOAD_MARK, File
 from judge.languages.model import Source
-from judge.languages.registry import language
-from judge.suffixes import HEADER_SUFFIXES
+from judge.languages.registry import LANGUAGES, is_header, is_notebook, language
 
 MAX_HELPERS = 200
 
@@ -36,17 +35,13 @@ def find_helpers(main: File, others: Sequence[File]) -> dict[File, str]:
     return helpers
 
 
-def is_header(name: str) -> bool:
-    return name.lower().endswith(HEADER_SUFFIXES)
-
-
 def without_other_programs(main: File, files: Sequence[File]) -> list[File]:
     """A course's files, less those that would be linked to `main` by their names alone.
 
     Including `<queue>` does not ask for the known mistake `queue.cpp`, nor does including
     `solution.h` ask for the solution.
     """
-    if main.language != "cpp":
+    if not (main.language and LANGUAGES[main.language].header_suffixes):
         return [file for file in files if file.language == main.language]
     headers = {file.name.stem for file in files if is_header(file.name.name)}
     included = " ".join(f.text for f in (main, *files) if f is main or is_header(f.name.name))
@@ -62,7 +57,7 @@ def without_other_programs(main: File, files: Sequence[File]) -> list[File]:
 def _by_name(main: File, others: Sequence[File]) -> dict[PurePosixPath, File]:
     """Each file's path from the nearest folder that holds `main` too. The nearer keeps a name."""
     named = {PurePosixPath(main.name.name): main}
-    left = [file for file in others if file is not main and file.name.suffix.lower() != ".ipynb"]
+    left = [file for file in others if file is not main and not is_notebook(file.name.name)]
     for folder in main.name.parents:
         inside = {f: f.name.relative_to(folder) for f in left if f.name.is_relative_to(folder)}
         left = [file for file in left if file not in inside]

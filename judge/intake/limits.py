@@ -1,5 +1,7 @@
 """How much a download may hold. docs/downloads.md states these."""
 
+from judge.languages.registry import is_notebook
+
 # A class's zip
 MAX_ENTRIES = 200_000
 MAX_GB = 4
@@ -36,4 +38,4 @@ def most_mb(name: str) -> int:
         return MAX_ZIP_MB
     if name == GRADESCOPE_RECORD:
         return MAX_RECORD_MB
-    return MAX_NOTEBOOK_MB if name.endswith(".ipynb") else MAX_FILE_MB
+    return MAX_NOTEBOOK_MB if is_notebook(name) else MAX_FILE_MB

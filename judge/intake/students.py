@@ -9,9 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.intake.files import Item, is_clutter, list_files, on_disk
+from judge.languages.registry import is_header
 from judge.notes import Note
 from judge.policy import Receipt
-from judge.suffixes import HEADER_SUFFIXES
 
 
 class Student(Struct, frozen=True):
@@ -88,6 +88,4 @@ def has_code(items: Sequence[Item]) -> bool:
         files, _refused = list_files(items)
     except OSError:
         return True  # So grading meets the same error, and reports it for this student.
-    return any(
-        file.item.may_be_work or file.name.suffix.lower() in HEADER_SUFFIXES for file in files
-    )
+    return any(file.item.may_be_work or is_header(file.name.name) for file in files)

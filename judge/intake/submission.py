@@ -22,14 +22,13 @@ from judge.intake.files import (
     on_disk,
     readable_name,
 )
-from judge.intake.helpers import find_helpers, is_header, without_other_programs
+from judge.intake.helpers import find_helpers, without_other_programs
 from judge.intake.lab_matching import match_labs
 from judge.intake.students import Student
 from judge.languages.model import Code, Source, Unusable
-from judge.languages.registry import language
+from judge.languages.registry import language, language_of
 from judge.notes import Note
 from judge.results import Ungraded
-from judge.suffixes import language_of
 
 _LIBRARY = sys.stdlib_module_names
 
@@ -143,7 +142,7 @@ def _code_in(top: Path, inside: str = "", above: Collection[Path] = ()) -> Itera
             continue
         if path.is_dir():
             yield from _code_in(path, f"{inside}{path.name}/", {*above, real})
-        elif (language_of(path.name) or is_header(path.name)) and path.is_file():
+        elif language_of(path.name, headers=True) and path.is_file():
             yield _file(path, inside + path.name)
 
 

@@ -153,7 +153,7 @@ def test_only_the_assignments_own_worksheet_gives_times():
 
 
 def test_a_time_that_cannot_be_read_is_noted():
-    roster = book("moodle").replace("Friday, 28 August", "vendredi 28 août")
+    roster = book("moodle").replace("Friday, 28 August", "28 listopada")
     assert codes(joined(roster, "moodle", "101").students[0]) == ["unread_time"]
 
 

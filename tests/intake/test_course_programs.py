@@ -1,7 +1,7 @@
 import pytest
 
 from judge.intake.submission import read_course_program, read_upload
-from judge.languages.model import Source, Task
+from judge.languages.model import RunMain, Source, Task
 from judge.languages.program import built
 from judge.sandbox.model import Limits
 from tests.support import write
@@ -43,9 +43,10 @@ def helpers(lab, program):
 )
 def test_a_program_runs_with_its_helpers(tmp_path, example, program, files):
     code = read_course_program(write(tmp_path, files) / program, tmp_path).code
-    task = Task((), Limits(), whole_program=True)
+    task = Task((), Limits(), runs_main=True)
     with built(code, task, example.sandbox) as running:
-        assert running.call("", [""], task.limits).printed.strip() == b"6"
+        (outcome,) = running.run([RunMain("")], task.limits)
+    assert outcome.printed.strip() == b"6"
 
 
 def test_data_and_unrelated_code_stay_out(tmp_path):

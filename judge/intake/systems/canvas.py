@@ -12,9 +12,9 @@ from judge.intake.files import UPLOAD_MARK, Item
 from judge.intake.lab_matching import names_lab
 from judge.intake.students import Student
 from judge.intake.systems import Found, are_most, group_items
+from judge.languages.registry import is_header
 from judge.notes import Note
 from judge.policy import Receipt
-from judge.suffixes import HEADER_SUFFIXES
 
 _FILE = r"_(?:(?P<attachment>[1-9]\d{0,19})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 _FORMS = (
@@ -81,7 +81,7 @@ def _student(user: str, uploads: list[_Upload], labs: Sequence[Lab]) -> Student:
 def _first_name(item: Item, labs: Sequence[Lab]) -> str:
     """`main.py` for `main-1.py`. A data file keeps its name, as a program may open it by either."""
     name = PurePosixPath(item.name)
-    if item.is_folder or not (item.may_be_work or name.suffix.lower() in HEADER_SUFFIXES):
+    if item.is_folder or not (item.may_be_work or is_header(item.name)):
         return item.name
     stem = re.sub(f"(?<=.){UPLOAD_MARK}$", "", name.stem)
     if stem == name.stem or any(names_lab(name.stem, e) and not names_lab(stem, e) for e in labs):
