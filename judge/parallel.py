@@ -13,13 +13,13 @@ from multiprocessing.util import Finalize
 from typing import Any, TypeVar
 
 from judge.errors import JudgeFault
-from judge.sandbox.lifetime import die_with_parent
+from judge.sandbox.cleanup import die_with_parent
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
 Opener = Callable[[], AbstractContextManager[Callable[[Item], Done]]]
 
-_LARGEST_BATCH = 8
+_LARGEST_CHUNK = 8
 _work: Callable[[Any], Any]
 
 
@@ -31,7 +31,10 @@ def usable_cores() -> int:
 def in_parallel(
     opener: Opener[Item, Done], items: Sequence[Item], jobs: int
 ) -> Iterator[Iterator[Done]]:
-    """Each worker enters `opener()` once, and calls what it gives for one item after another."""
+    """What is made of each item, in order.
+
+    Each worker enters `opener()` once, and calls what it gives for one item after another.
+    """
     if min(jobs, len(items)) <= 1:
         with opener() as work:
             yield map(work, items)
@@ -43,7 +46,7 @@ def in_parallel(
     numbers = context.Value("i", 0) if workers == usable_cores() else None
     with ProcessPoolExecutor(workers, context, _open, (opener, numbers)) as pool:
         try:
-            yield chain.from_iterable(pool.map(_do, _batches(items, workers)))
+            yield chain.from_iterable(pool.map(_do, _chunks(items, workers)))
         except BrokenExecutor as error:
             raise JudgeFault("system", {"detail": str(error)}) from error
         except BaseException:
@@ -74,14 +77,14 @@ def _open(opener: Opener[Any, Any], numbers: Any) -> None:
     _work = resources.enter_context(opener())
 
 
-def _batches(items: Sequence[Item], workers: int) -> Iterator[Sequence[Item]]:
-    """Each costs the main process a turn. They shrink to one item, so that all end together."""
-    start = 0
+def _chunks(items: Sequence[Item], workers: int) -> Iterator[Sequence[Item]]:
+    """The items in chunks, as each costs the main process a turn. The last are single items."""
+    start = 0  # They shrink, so that all workers end together.
     while start < len(items):
-        size = max(1, min(_LARGEST_BATCH, (len(items) - start) // (workers * _LARGEST_BATCH * 2)))
+        size = max(1, min(_LARGEST_CHUNK, (len(items) - start) // (workers * _LARGEST_CHUNK * 2)))
         yield items[start : start + size]
         start += size
 
 
-def _do(batch: Sequence[Any]) -> list[Any]:
-    return [_work(item) for item in batch]
+def _do(chunk: Sequence[Any]) -> list[Any]:
+    return [_work(item) for item in chunk]

@@ -1,12 +1,13 @@
 """From a raw score to a final one. The command line and the website both call `adjust`."""
 
-from datetime import datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone, tzinfo
 from math import ceil
 from typing import Literal
 
 from msgspec import Struct
 
-from judge.results import Note, add_points
+from judge.notes import Note
+from judge.results import add_points
 
 
 class Rules(Struct, frozen=True, kw_only=True):
@@ -37,11 +38,27 @@ class Extension(Struct, frozen=True):
 
 
 class Override(Struct, frozen=True):
+    """A final score that the instructor set."""
+
     score: float
     reason: str
 
 
+class LabPolicy(Struct, frozen=True, kw_only=True):
+    """One lab's policy. As it is read, students are named as the file types them."""
+
+    rules: Rules = Rules()
+    zone: tzinfo | None = None
+    """In which a course system's time is read, if it states none."""
+    extensions: dict[str, Extension] = {}
+    overrides: dict[str, Override] = {}
+    places: dict[tuple[str, str], str] = {}
+    """The file and line of each key, with a student or an empty one."""
+
+
 class Adjusted(Struct, frozen=True):
+    """A raw score, the final one, and why they differ."""
+
     raw: float | None
     final: float | None
     why: Note | None = None
@@ -77,8 +94,9 @@ def adjust(
     extension: Extension | None = None,
     override: Override | None = None,
 ) -> Adjusted:
-    """`raw` is None where the judge failed, and stays so unless it is overridden.
+    """The final score for a raw one.
 
+    `raw` is None where the judge failed, and stays so unless it is overridden.
     Whether NeedsTime is raised does not depend on `raw`, so a caller can ask before grading.
     """
     if override:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NoReturn
 
-from judge.cli.syntax import classes, copying, exports, labs, website
-from judge.cli.syntax.shared import Commands
+from judge.cli.syntax import add_commands
 from judge.i18n import LANGUAGES, N_, _, locale_language
 
 # What argparse says for itself; `parse` has it look these up in our catalogue.
@@ -29,7 +28,7 @@ class _Parser(argparse.ArgumentParser):
         super().__init__(allow_abbrev=False, **settings)
 
     def error(self, message: str) -> NoReturn:
-        from judge.reports.wording import one_line
+        from judge.text import one_line
 
         cure = _("See `{command} --help`.").format(command=self.prog)
         self.exit(2, f"labjudge: {one_line(message)}. {cure}\n")
@@ -44,7 +43,7 @@ class _Version(argparse.Action):
 
 
 def chosen_language(argv: Sequence[str]) -> str:
-    """Found before parsing, so that help and complaints are in it too."""
+    """The reader's language, found before parsing, so that help and complaints are in it too."""
     words = " ".join(argv).replace("--lang=", "--lang ").split()
     given = [code for flag, code in pairwise(words) if flag == "--lang"]
     return given[-1] if given and given[-1] in LANGUAGES else locale_language()
@@ -62,8 +61,5 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="labjudge", description=_("Grade programming labs."))
     parser.add_argument("--version", action=_Version, nargs=0, help=_("show the version"))
-    commands = Commands(parser)
-    for group in (classes, labs, exports, copying, website):
-        group.add(commands)
-    commands.add("doctor", _("try each protection and language on this machine"))
+    add_commands(parser)
     return parser

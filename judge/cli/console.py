@@ -9,9 +9,10 @@ from typing import TypeVar
 
 from judge.errors import JudgeFault, UsageError
 from judge.i18n import _
-from judge.reports.wording import sentence, visible
-from judge.results import Note
-from judge.sandbox.support import obstacle
+from judge.notes import Note
+from judge.reports.wording import sentence
+from judge.sandbox.choice import why_no_sandbox
+from judge.text import visible
 
 Item = TypeVar("Item")
 
@@ -29,15 +30,15 @@ def complain(error: UsageError | JudgeFault | OSError) -> int:
 
 
 def confine_own_code(declined: bool) -> bool:
-    """One's own code is run even where it cannot be confined, with a word about that."""
-    reason = "--no-sandbox" if declined else obstacle()
+    """Whether to confine one's own code. It is run even without a sandbox, with a warning."""
+    reason = "--no-sandbox" if declined else why_no_sandbox()
     if reason:
         print(_("Running without the sandbox: {reason}.").format(reason=reason), file=sys.stderr)
     return not reason
 
 
 def require_sandbox(declined: bool) -> bool:
-    if not declined and (reason := obstacle()):
+    if not declined and (reason := why_no_sandbox()):
         message = _(
             "Other people's code needs the sandbox, and there is none here: {reason}. "
             "To run it anyway, with your own rights, add --no-sandbox."
@@ -62,6 +63,19 @@ def with_progress(items: Iterable[Item], total: int, label: str) -> Iterable[Ite
                 yield item
 
     return tracked()
+
+
+class TerminalProgress:
+    """Shows a class's run: its opening lines, and then a bar with this label."""
+
+    def __init__(self, label: str) -> None:
+        self._label = label
+
+    def say(self, line: str) -> None:
+        print(line, flush=True)  # Or each forked worker would print it again.
+
+    def track(self, students: Iterable[Item], total: int) -> Iterable[Item]:
+        return with_progress(students, total, self._label)
 
 
 @contextmanager

@@ -1,24 +1,9 @@
-"""Words for what the course's policy did to a score, and for a score that moved."""
+"""Words for what the course's policy did to a score."""
 
-from judge.i18n import N_, _, ngettext
+from judge.i18n import _, ngettext
+from judge.notes import Note
 from judge.policy import Adjusted
 from judge.reports.wording import Dress, points, sentence
-from judge.results import Move, Note
-
-CAUSES = {
-    "submission": N_("the submission changed"),
-    "arrived": N_("handed in since"),
-    "withdrawn": N_("no longer among the submissions"),
-    "bank": N_("the bank changed"),
-    "reference": N_("the reference changed"),
-    "seed": N_("the seed changed"),
-    "judge": N_("the judge changed"),
-    "retried": N_("the judge had failed"),
-    "repeated": N_("graded again, with nothing changed"),
-    "unknown": N_("first graded by an earlier release"),
-    "receipt": N_("the course system's record changed"),
-    "policy": N_("the policy changed"),
-}
 
 
 def score_text(score: float | None) -> str:
@@ -37,7 +22,7 @@ def reason(why: Note, dress: Dress = str) -> str:
 
 
 def account(adjusted: Adjusted, dress: Dress = str) -> str:
-    """All of it on one line."""
+    """The raw score, the adjustment, the final score and the reason, on one line."""
     assert adjusted.why is not None
     return dress(_("raw {raw}, adjustment {change}, final {final}. {reason}")).format(
         raw=score_text(adjusted.raw),
@@ -47,12 +32,8 @@ def account(adjusted: Adjusted, dress: Dress = str) -> str:
     )
 
 
-def causes(move: Move) -> str:
-    return ", ".join(_(CAUSES[cause]) for cause in move.causes)
-
-
 def _span(seconds: int) -> str:
-    """A minute that has begun counts, so that a day and a second does not read as a day."""
+    """A delay in words. A minute that has begun counts, or a day and a second would be a day."""
     hours, minutes = divmod(-(-seconds // 60), 60)
     days, hours = divmod(hours, 24)
     parts = (

@@ -13,6 +13,8 @@ from judge.web.models import ExtraTime, Kind, Opening, Override, Role, State, Su
 
 
 class Standing(Struct, frozen=True):
+    """Where one student stands in one opening."""
+
     submission: Submission | None
     """The one that counts, without its file and result until they are read."""
     adjusted: policy.Adjusted
@@ -91,5 +93,5 @@ def _standing(
 
 
 def _tidy(score: float) -> float:
-    """The database gives 6 back as 6.0."""
+    """The score as it was given: the database gives 6 back as 6.0."""
     return add_points([score])

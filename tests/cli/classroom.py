@@ -104,6 +104,15 @@ def report(course, *flags, out="out"):
     return Graded(labjudge("report", "--out", out, *flags, cwd=course), course / out)
 
 
+def sheet_in(out):
+    """The score sheet that `export` reads from an output folder."""
+    from judge.batch.export import stored_sheet
+    from judge.batch.output_folder import OutputFolder
+
+    with OutputFolder(out).stored_results() as stored:
+        return stored_sheet(*stored)
+
+
 def snapshot(folder):
     return {
         str(path.relative_to(folder)): path.is_file() and path.read_bytes()

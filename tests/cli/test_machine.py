@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from judge.grading.selftest import GUARDS, LIMITS
+from judge.languages.python.protections import GUARDS, LIMITS
 from tests.cli.classroom import RIGHT, Graded, course_with
 from tests.support import command, environment, labjudge
 

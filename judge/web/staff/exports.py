@@ -1,4 +1,4 @@
-"""The record as the files that `grade` and `export` write, and as zips that `grade` reads."""
+"""The website's work as a score sheet, and as zips that `grade` reads."""
 
 import re
 import zipfile
@@ -8,66 +8,63 @@ from typing import IO
 
 from django.utils import timezone
 from msgspec import Struct
-from msgspec.structs import replace
 
-from judge.bank.model import Lab
-from judge.gradebook.filling import Score
+from judge.batch.output_folder import page_names
+from judge.notes import Note
 from judge.policy import Adjusted
-from judge.reports.folder import page_names
-from judge.reports.overview import Mark, Row, mark_of
-from judge.results import Note, Status
+from judge.results import decode
+from judge.scores.sheet import LabColumn, LabScore, ResultBrief, Row, ScoreSheet
 from judge.web.models import Kind, Opening, Role, Submission, User
 from judge.web.staff.progress import participants
 from judge.web.standings import Standing, standings
 from judge.web.versions import lab_of
-from judge.web.viewing import stored_result
 
 _AT_ONCE = 50
 """Files or results in memory."""
 _NOTHING = Standing(None, Adjusted(0, 0), 0, 0, None)
 
 
-class Work(Struct, frozen=True):
+class _Work(Struct, frozen=True):
+    """A student's standing in one opening, and what that opening is out of."""
+
     standing: Standing
     max_score: float
 
 
-class Sheet:
+class ClassWork:
     """Each student's work on each lab: of its openings, the latest that they took part in."""
 
     def __init__(self, openings: Iterable[Opening]) -> None:
         self.openings = sorted(openings, key=lambda each: (each.start, each.pk))
         labs = {each.lab: lab_of(each) for each in self.openings}
-        self.labs = [labs[id] for id in sorted(labs)]
-        work: dict[User, dict[str, Work]] = {}
+        self.labs = [LabColumn.of(labs[id]) for id in sorted(labs)]
+        work: dict[User, dict[str, _Work]] = {}
         for opening in self.openings:
             found, people = standings(opening), participants(opening)
             most = lab_of(opening).max_score
             for pk in found.keys() & people.keys():
                 own = work.setdefault(people[pk], {})
                 if found[pk].latest or found[pk].adjusted.why or opening.lab not in own:
-                    own[opening.lab] = Work(found[pk], most)
+                    own[opening.lab] = _Work(found[pk], most)
         self._work = dict(sorted(work.items(), key=lambda item: item[0].username))
 
-    def rows(self) -> list[Row]:
-        results = ((each.pk, stored_result(each)) for each in _read(self._counting(), "result"))
-        marks = {pk: mark_of(result) for pk, result in results if result}
+    def score_sheet(self, with_notes: bool = True) -> ScoreSheet:
+        """The final scores. The notes on them cost a reading of every result that counts."""
+        counting = _read(self._counting(), "result") if with_notes else ()
+        briefs = {each.pk: ResultBrief.of(decode(each.result)) for each in counting if each.result}
         rows = []
-        for student in self._work:
-            own = {lab.id: self._of(student, lab).standing for lab in self.labs}
-            row = Row(student.username, "", {id: _mark(own[id], marks) for id in own}, [])
-            adjusted = {id: standing.adjusted for id, standing in own.items()}
-            notes = [(id, Note("still_grading")) for id in own if own[id].pending]
-            rows.append(replace(row, name=student.name, adjusted=adjusted, notes=notes))
-        return rows
-
-    def scores(self, lab: Lab) -> list[Score]:
-        scores = []
-        for student in self._work:
-            work = self._of(student, lab)
-            known_as = student.username, student.name, tuple(student.aliases), student.system
-            scores.append(Score(*known_as, work.standing.adjusted.final, work.max_score))
-        return scores
+        for student, own in self._work.items():
+            work = {lab.id: own.get(lab.id) or _Work(_NOTHING, lab.max_score) for lab in self.labs}
+            row = Row(
+                student=student.username,
+                name=student.name,
+                aliases=tuple(student.aliases),
+                system=student.system,
+                scores={lab: _score(each, briefs) for lab, each in work.items()},
+                notes=[(lab, Note("still_grading")) for lab in work if work[lab].standing.pending],
+            )
+            rows.append(row)
+        return ScoreSheet(self.labs, rows, enrolled=True)
 
     def pending(self) -> int:
         return sum(work.standing.pending for own in self._work.values() for work in own.values())
@@ -91,24 +88,21 @@ class Sheet:
                 places[pk] = f"{folders[user]}.{counts[user]:03}"
         _write_zip(file, places)
 
-    def _of(self, student: User, lab: Lab) -> Work:
-        return self._work[student].get(lab.id) or Work(_NOTHING, lab.max_score)
-
     def _counting(self) -> list[int]:
         standings = (work.standing for own in self._work.values() for work in own.values())
         return [each.submission.pk for each in standings if each.submission]
 
     def _folders(self) -> dict[int, str]:
-        """A folder that begins with a dot would be passed over, or be the one above."""
+        """Each student's folder. With a dot first, it would be passed over or be the one above."""
         names = page_names(re.sub(r"^\.", "_", student.username) for student in self._work)
         return {s.pk: n.removesuffix(".html") for s, n in zip(self._work, names, strict=True)}
 
 
-def _mark(standing: Standing, marks: dict[int, Mark]) -> Mark:
-    if standing.submission:
-        return marks[standing.submission.pk]
-    status: Status = "graded" if standing.latest else "missing"
-    return Mark(status, standing.adjusted.raw, (), [], None, None, None)
+def _score(work: _Work, briefs: dict[int, ResultBrief]) -> LabScore:
+    standing = work.standing
+    brief = briefs.get(standing.submission.pk) if standing.submission else None
+    brief = brief or ResultBrief("graded" if standing.latest else "missing")
+    return LabScore(standing.adjusted, work.max_score, brief)
 
 
 def _read(pks: Sequence[int], *fields: str) -> Iterator[Submission]:

@@ -11,31 +11,30 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from judge.errors import UsageError
-from judge.gradebook import account
-from judge.gradebook.filling import fill
-from judge.gradebook.workbook import scores_xlsx
-from judge.reports.scores import score_cells, scores_csv
-from judge.web.models import Opening
-from judge.web.staff.access import Request
-from judge.web.staff.exports import Sheet
-from judge.web.staff.forms.people import GradebookForm
+from judge.gradebook import summary
+from judge.scores.files import fill_gradebook, sheet_csv, sheet_xlsx
+from judge.scores.sheet import LabColumn
+from judge.web.models import Opening, Request
+from judge.web.staff.exports import ClassWork
+from judge.web.staff.forms import GradebookForm
 from judge.web.staff.views.common import attachment, lab_page, worded
 from judge.web.versions import lab_of
 
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-_ZIPS = {"submissions.zip": Sheet.write_counting, "attempts.zip": Sheet.write_attempts}
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.work"
+_ZIPS = {"submissions.zip": ClassWork.write_counting, "attempts.zip": ClassWork.write_attempts}
 
 
 def downloads(request: Request, pk: int) -> HttpResponse:
-    """A filled gradebook comes inside the page that says who was left out of it."""
+    """The page of downloads. A filled gradebook comes inside a page of who was left out."""
     opening = get_object_or_404(Opening, pk=pk)
-    sheet, lab = Sheet(_chosen(request, opening)), lab_of(opening)
+    work, lab = ClassWork(_chosen(request, opening)), LabColumn.of(lab_of(opening))
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
     form = GradebookForm(*sent)
     if form.is_valid():
         file, column = form.cleaned_data["file"], form.cleaned_data["column"] or None
         try:
-            filled = fill(file.read(), file.name, lab, sheet.scores(lab), column)
+            sheet = work.score_sheet(with_notes=False)
+            filled = fill_gradebook(sheet, lab, file.read(), file.name, column)
         except UsageError as error:
             form.add_error(None, worded(error))
         else:
@@ -44,14 +43,14 @@ def downloads(request: Request, pk: int) -> HttpResponse:
                 "file_name": file.name,
                 "data": b64encode(filled.data).decode(),
             }
-            made |= {"account": account, "pending": sheet.pending()}
+            made |= {"account": summary, "pending": work.pending()}
             return lab_page(request, "filled", opening, **made)
     return lab_page(
         request,
         "downloads",
         opening,
         form=form,
-        pending=sheet.pending(),
+        pending=work.pending(),
         siblings=_started().filter(lab=opening.lab).exclude(pk=pk).count(),
         every="every" in request.GET,
     )
@@ -61,24 +60,24 @@ def download(request: Request, pk: int, name: str) -> HttpResponseBase:
     opening = get_object_or_404(Opening, pk=pk)
     section = "" if "every" in request.GET else opening.section
     stem = re.sub(r'[\s\\/:*?"<>|]+', "_", "-".join(filter(None, (opening.lab, section))))[:80]
-    sheet = Sheet(_chosen(request, opening))
+    work = ClassWork(_chosen(request, opening))
     if name not in _ZIPS:
-        return _scores(sheet, name, f"{stem}-{name}")
+        return _scores(work, name, f"{stem}-{name}")
     file = tempfile.TemporaryFile()  # noqa: SIM115 - The response closes it.
-    _ZIPS[name](sheet, file)
+    _ZIPS[name](work, file)
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"{stem}-{name}")
 
 
 def course_scores(request: Request, kind: str) -> HttpResponse:
-    return _scores(Sheet(_started()), f"scores.{kind}", f"scores.{kind}")
+    return _scores(ClassWork(_started()), f"scores.{kind}", f"scores.{kind}")
 
 
-def _scores(sheet: Sheet, name: str, saved_as: str) -> HttpResponse:
+def _scores(work: ClassWork, name: str, saved_as: str) -> HttpResponse:
     if name == "scores.csv":
-        return attachment(saved_as, scores_csv(sheet.labs, sheet.rows()), "text/csv; charset=utf-8")
+        return attachment(saved_as, sheet_csv(work.score_sheet()), "text/csv; charset=utf-8")
     if name == "scores.xlsx":
-        return attachment(saved_as, scores_xlsx(score_cells(sheet.labs, sheet.rows())), _XLSX)
+        return attachment(saved_as, sheet_xlsx(work.score_sheet()), _XLSX)
     raise Http404
 
 

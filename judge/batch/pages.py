@@ -1,0 +1,77 @@
+"""The student's page and the class page."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from hashlib import sha256
+
+from markupsafe import Markup
+
+from judge import i18n
+from judge.audience import for_student
+from judge.batch.class_report import ClassReport, lab_statistics
+from judge.batch.score_changes import causes_text
+from judge.batch.shown_labs import ShownLab
+from judge.reports.pages import TEMPLATES, Section, case_html, environment, prose, statement_html
+from judge.results import CaseResult, ClassRun, add_points
+from judge.scores.attention import topics
+from judge.scores.sheet import Row
+
+_MOST_REMEMBERED = 500
+
+
+class StudentPages:
+    """Renders the pages of one run's students."""
+
+    def __init__(self, labs: Sequence[ShownLab], run: ClassRun) -> None:
+        self._statements = {lab.id: statement_html(lab.bank) if lab.bank else "" for lab in labs}
+        self._run, self._seeds = run, _seeds([lab.id for lab in labs], run)
+        self._template = environment().get_template("student.html")
+        self._passes: dict[tuple[str, str, str], Markup] = {}
+
+    def render(self, row: Row, sections: Sequence[Section]) -> str:
+        safe = [Section(for_student(s.result), s.source) for s in sections]
+        return self._template.render(
+            row=row,
+            sections=safe,
+            most=add_points(section.result.max_score for section in sections),
+            statements=self._statements,
+            run=self._run,
+            seeds=self._seeds,
+            case_html=self._case,
+        )
+
+    def _case(self, section: Section, case: CaseResult, first: bool) -> Markup:
+        """Render a case. A quiet pass reads the same for the whole class, so it is kept."""
+        shared = case.verdict == "accepted" and not (case.printed or case.stderr)
+        key = (i18n.language(), section.result.lab, repr(case) if shared else "")
+        if key in self._passes:
+            return self._passes[key]
+        html = case_html(section, case, first)
+        if shared and len(self._passes) < _MOST_REMEMBERED:
+            self._passes[key] = html
+        return html
+
+
+def class_page(report: ClassReport) -> str:
+    script = (TEMPLATES / "class.js").read_text(encoding="utf-8")
+    labs, rows, run = report.sheet.labs, report.sheet.rows, report.run
+    template = environment().get_template("class.html")
+    return template.render(
+        script=Markup(script),
+        script_hash="sha256-" + b64encode(sha256(script.encode()).digest()).decode(),
+        report=report,
+        rows=rows,
+        by_id={row.student: row for row in rows},
+        summaries=[lab_statistics(lab, rows) for lab in labs],
+        topics=topics(rows, run.ungraded, prose),
+        causes_text=causes_text,
+        most=report.sheet.max_score,
+        run=run,
+        seeds=_seeds([lab.id for lab in labs], run),
+    )
+
+
+def _seeds(labs: Sequence[str], run: ClassRun) -> str:
+    if not run.seeds:
+        return str(run.seed)
+    return ", ".join(f"{run.seeds.get(lab, run.seed)} ({lab})" for lab in labs)

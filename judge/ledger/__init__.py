@@ -1,1 +1,0 @@
-"""What an output folder remembers between runs, and the course's policy file."""

@@ -1,0 +1,1 @@
+"""The score sheet, and the policy file that turns its raw scores into final ones."""

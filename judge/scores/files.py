@@ -1,0 +1,78 @@
+"""Write the score sheet as a CSV file, as a workbook, or into a course system's gradebook."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from judge.reports.wording import points
+from judge.scores.attention import concerns_of
+from judge.scores.sheet import LabColumn, Row, ScoreSheet
+from judge.values import clip
+
+if TYPE_CHECKING:
+    from judge.gradebook.filling import Filled
+
+_MOST_NOTES = 2000
+Cell = str | float | None
+
+
+def sheet_cells(sheet: ScoreSheet) -> Iterator[list[Cell]]:
+    """The header and a line for each student. Text is as it came, even if it is like a formula."""
+    most = sheet.max_score
+    yield ["student", "name", *(lab.id for lab in sheet.labs), "total", "max", "notes"]
+    for row in sheet.rows:
+        finals = (row.scores[lab.id].adjusted.final for lab in sheet.labs)
+        yield [row.student, row.name, *finals, row.total, most, _notes(row)]
+
+
+def sheet_csv(sheet: ScoreSheet) -> bytes:
+    return cells_csv(sheet_cells(sheet))
+
+
+def sheet_xlsx(sheet: ScoreSheet) -> bytes:
+    from judge.gradebook.xlsx import scores_xlsx
+
+    return scores_xlsx(sheet_cells(sheet))
+
+
+def fill_gradebook(
+    sheet: ScoreSheet, lab: LabColumn, data: bytes, file_name: str, column: str | None
+) -> "Filled":
+    """A gradebook export with one lab's final scores in it."""
+    from judge.gradebook.filling import Score, fill
+
+    scores = []
+    for row in sheet.rows:
+        score = row.scores[lab.id]
+        known_as = row.student, row.name, row.aliases, row.system
+        handed_in = sheet.enrolled or score.result.status != "missing"
+        scores.append(Score(*known_as, score.adjusted.final, score.max_score, handed_in))
+    return fill(data, file_name, lab, scores, column)
+
+
+def cells_csv(cells: Iterable[Sequence[Cell]]) -> bytes:
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows(map(_written, line) for line in cells)
+    # The byte-order mark is how Excel knows to show Thai.
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _notes(row: Row) -> str:
+    concerns = (each for each in dict.fromkeys(concerns_of(row)) if each.topic != "extra")
+    notes = " | ".join(f"{each.lab}: {each.text}" if each.lab else each.text for each in concerns)
+    return clip(notes, _MOST_NOTES).replace("\t", " ")
+
+
+def _written(cell: Cell) -> str:
+    if not isinstance(cell, str):
+        return "" if cell is None else points(cell)
+    # Where the list separator is a semicolon, a spreadsheet would start a new cell at one.
+    return _as_text(re.sub(r';(?=[\s"]*[=+\-@])', ";'", cell))
+
+
+def _as_text(cell: str) -> str:
+    """Keep a spreadsheet from running the cell as a formula."""
+    risky = cell.startswith(("\t", "\r", "\n")) or cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if risky else cell

@@ -1,0 +1,100 @@
+"""The score sheet: each student's final score in each lab, for the command line and the website.
+
+A final score is what `policy.adjust` makes of a raw one. The CSV, the workbook and a filled
+gradebook are all made from this sheet, so they cannot disagree.
+"""
+
+from collections.abc import Sequence
+from sys import intern
+
+from msgspec import Struct
+
+from judge.bank.model import Lab
+from judge.i18n import Text
+from judge.notes import Note
+from judge.policy import Adjusted
+from judge.results import Diagnosis, Result, Status, Ungraded, add_points
+
+
+class LabColumn(Struct, frozen=True):
+    """A lab, as far as the sheet and the class page need it."""
+
+    id: str
+    title: Text
+    file: str
+    max_score: float
+    case_titles: dict[str, Text] = {}
+
+    @classmethod
+    def of(cls, lab: Lab) -> "LabColumn":
+        return cls(lab.id, lab.title, lab.file, lab.max_score, lab.case_titles())
+
+
+class ResultBrief(Struct, frozen=True):
+    """A result without its inputs and outputs, so that thousands fit in memory."""
+
+    status: Status
+    passed: tuple[str, ...] = ()
+    """The names of the cases."""
+    notes: Sequence[Note] = ()
+    diagnosis: Diagnosis | None = None
+    unrunnable: Note | None = None
+    """Why some case could not be run at all."""
+    trespass: Note | None = None
+    """What the sandbox stopped."""
+
+    @classmethod
+    def of(cls, result: Result) -> "ResultBrief":
+        problems = [(case.verdict, case.problem) for case in result.cases if case.problem]
+        return cls(
+            result.status,
+            tuple(intern(case.name) for case in result.cases if case.verdict == "accepted"),
+            result.notes or (),
+            result.diagnosis,
+            next((problem for verdict, problem in problems if verdict == "compile_error"), None),
+            next((note for _verdict, note in problems if note.type.topic == "trespass"), None),
+        )
+
+
+class LabScore(Struct, frozen=True):
+    """One student's score in one lab."""
+
+    adjusted: Adjusted
+    max_score: float
+    """The column's, unless the student took another version of the lab on the website."""
+    result: ResultBrief
+
+
+class Row(Struct, frozen=True, kw_only=True):
+    """One student's line of the sheet."""
+
+    student: str
+    name: str = ""
+    aliases: tuple[str, ...] = ()
+    system: str = "plain"
+    """The course system whose ids `student` and `aliases` are."""
+    scores: dict[str, LabScore]
+    ungraded: Sequence[Ungraded] = ()
+    notes: Sequence[tuple[str, Note]] = ()
+    """For the instructor, each with its lab or an empty one."""
+    page: str = ""
+    """The name of their page in an output folder."""
+
+    @property
+    def total(self) -> float | None:
+        """The sum of the final scores, or None while any lab has none."""
+        finals = [score.adjusted.final for score in self.scores.values()]
+        return None if None in finals else add_points(filter(None, finals))
+
+
+class ScoreSheet(Struct, frozen=True):
+    """A column for each lab and a row for each student."""
+
+    labs: list[LabColumn]
+    rows: list[Row]
+    enrolled: bool = False
+    """Each row is a student's account. Otherwise one without work may be just a roster's name."""
+
+    @property
+    def max_score(self) -> float:
+        return add_points(lab.max_score for lab in self.labs)
