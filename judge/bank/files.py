@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from judge.bank.document import Node
 from judge.i18n import _
-from judge.suffixes import HEADER_SUFFIXES, language_of
+from judge.languages.registry import LANGUAGES, language_of
 
 MAX_FILES = 200
 MAX_BYTES = 64 << 20
@@ -19,8 +19,8 @@ def read_data_files(node: Node, folder: Path) -> tuple[Path, ...]:
     for item in node.one_or_more():
         for file in _matches(item, folder):
             name = file.relative_to(folder)
-            is_code = language_of(file.name) or file.suffix in HEADER_SUFFIXES
-            if is_code or name.parts[0] == "mistakes":
+            is_header = any(file.suffix in each.header_suffixes for each in LANGUAGES.values())
+            if language_of(file.name) or is_header or name.parts[0] == "mistakes":
                 message = _("This would let students read {file}. Name only data files here.")
                 item.fail(message.format(file=name.as_posix()))
             files[file] = file.stat().st_size

@@ -9,9 +9,9 @@ from msgspec import Struct
 from judge.bank.recipe.model import Recipe
 from judge.i18n import Text
 from judge.lab import Case
+from judge.languages.registry import LANGUAGES
 from judge.results import add_points
 from judge.sandbox.model import Limits
-from judge.suffixes import SUFFIXES
 from judge.values import Raised, Tolerance, Type
 
 
@@ -52,7 +52,7 @@ class Comparison(Struct, frozen=True):
 
 
 class Rules(Struct, frozen=True):
-    """Names and constructs that Python code must do without, and those that it must use."""
+    """Names and constructs that code must do without, and those that it must use."""
 
     forbid: tuple[str, ...] = ()
     require: tuple[str, ...] = ()
@@ -120,7 +120,7 @@ class Lab(Struct, frozen=True):
     comparison: Comparison
     mutant_pass_rate: float
     entries: tuple[Entry, ...]
-    languages: tuple[str, ...] = tuple(SUFFIXES)
+    languages: tuple[str, ...] = tuple(LANGUAGES)
     """Those in which it can be answered."""
     data_files: tuple[Path, ...] = ()
     """Files below `folder`. A program finds each at the same path from its own working folder."""
@@ -130,7 +130,7 @@ class Lab(Struct, frozen=True):
     """The length that the website offers when the lab is opened."""
     language_limits: dict[str, Limits] = {}
     packages: tuple[str, ...] | None = None
-    """What Python code may import beside the standard library. None allows all that is there.
+    """What code may import beside the standard library. None allows all that is there.
 
     A dotted name allows its whole package, and has that part imported ahead.
     """

@@ -1,8 +1,8 @@
 """Read a bank's `rules` and `packages`, refusing a word that could never match."""
 
 from judge.bank.document import Node, choose_from
+from judge.bank.keys import FLAG, WORDS, Key, Section, Values, listed
 from judge.bank.model import Rules
-from judge.errors import UsageError
 from judge.i18n import _
 from judge.languages.base import UnknownWord, language
 from judge.languages.registry import LANGUAGES, RULE_LANGUAGES
@@ -10,6 +10,44 @@ from judge.languages.registry import LANGUAGES, RULE_LANGUAGES
 _LANGUAGE = RULE_LANGUAGES[0]
 """The one in whose words a bank's rules are written."""
 CONSTRUCTS = LANGUAGES[_LANGUAGE].rule_constructs
+LANGUAGE_TITLE = LANGUAGES[_LANGUAGE].title
+RULES = Section(
+    "Rules",
+    f"The `rules` of the lab or of a function. They apply to {LANGUAGE_TITLE}, and make it the "
+    "lab's only language.",
+    Key("recursive", FLAG, "The function, or one that it uses, must call itself.", False),
+    Key(
+        "forbid",
+        WORDS,
+        "Names, such as `sorted`, `.sort`, `heapq` or `math.sqrt`, and constructs: "
+        f"{listed(CONSTRUCTS)}.",
+    ),
+    Key("require", WORDS, "Names and constructs that must each be used."),
+)
+
+
+def read_rules(owner: Values, packages: tuple[str, ...], inherited: Rules) -> Rules:
+    """Add the `rules` of `owner`, the lab or a part of it, to those that it inherits."""
+    given = owner["rules"]
+    forbid, require = (
+        [_read_word(item, packages) for item in given[key].one_or_more()] if key in given else []
+        for key in ("forbid", "require")
+    )
+    if given["recursive"]:
+        require.insert(0, "recursion")
+    rules = Rules((*inherited.forbid, *forbid), (*inherited.require, *require))
+    for word in rules.require:
+        if word in rules.forbid:
+            message = _("`{word}` is both required and forbidden. Remove one.")
+            owner.nodes["rules"].fail(message.format(word=word))
+    return rules
+
+
+def _read_word(node: Node, packages: tuple[str, ...]) -> str:
+    try:
+        return language(_LANGUAGE).rule_word(node.string(), packages)
+    except UnknownWord as unknown:
+        node.fail(f"{unknown} {choose_from(unknown.word, unknown.known, CONSTRUCTS)}")
 
 
 def read_packages(node: Node) -> tuple[str, ...]:
@@ -20,30 +58,3 @@ def read_packages(node: Node) -> tuple[str, ...]:
         except UnknownWord as unknown:
             item.fail(str(unknown))
     return tuple(dict.fromkeys(filter(None, names)))
-
-
-def read_rules(node: Node, packages: tuple[str, ...], inherited: Rules) -> Rules:
-    fields = node.fields((), ("recursive", "forbid", "require"))
-    forbid, require = (
-        [read_word(item, packages) for item in fields[key].one_or_more()] if key in fields else []
-        for key in ("forbid", "require")
-    )
-    if "recursive" in fields and fields["recursive"].flag():
-        require.insert(0, "recursion")
-    rules = Rules((*inherited.forbid, *forbid), (*inherited.require, *require))
-    for word in rules.require:
-        if word in rules.forbid:
-            message = _("`{word}` is both required and forbidden. Remove one.")
-            node.fail(message.format(word=word))
-    return rules
-
-
-def read_word(node: Node, packages: tuple[str, ...]) -> str:
-    try:
-        return language(_LANGUAGE).rule_word(node.string(), packages)
-    except UnknownWord as unknown:
-        choices = choose_from(unknown.word, unknown.known, CONSTRUCTS)
-        raise UsageError(f"{node.place}: {unknown} {choices}") from None
-
-
-_word = read_word  # moved

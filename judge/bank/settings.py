@@ -1,16 +1,13 @@
-"""The sections of a bank that every kind of lab shares: `compare`, `limits` and `rules`."""
+"""The sections of a bank that every kind of lab shares: `compare` and `limits`."""
 
 from msgspec.structs import replace
 
 from judge.bank import keys
 from judge.bank.document import Node
-from judge.bank.keys import FLAG, WORDS, Key, Section, Values, choice, listed, number, whole
-from judge.bank.model import Comparison, Rules
-from judge.bank.rules import CONSTRUCTS
-from judge.bank.rules import _word as read_word
-from judge.i18n import _
+from judge.bank.keys import FLAG, Key, Section, Values, choice, listed, number, whole
+from judge.bank.model import Comparison
+from judge.languages.registry import LANGUAGES
 from judge.sandbox.model import Limits
-from judge.suffixes import LANGUAGE_NAMES
 from judge.values import Tolerance
 
 _SHARE = number(0, 1)
@@ -85,7 +82,7 @@ _LIMIT_KEYS = (
 )
 _LANGUAGE_LIMITS = Section(
     "A language's limits",
-    f"{listed(LANGUAGE_NAMES, ' or ')} in `limits`. A key that is left out keeps the lab's value.",
+    f"{listed(LANGUAGES, ' or ')} in `limits`. A key that is left out keeps the lab's value.",
     *keys.as_for_the_lab(_LIMIT_KEYS),
 )
 LIMITS = Section(
@@ -93,8 +90,8 @@ LIMITS = Section(
     "The lab's `limits`.",
     *_LIMIT_KEYS,
     *(
-        Key(name, _LANGUAGE_LIMITS, f"Other limits for {title}.")
-        for name, title in LANGUAGE_NAMES.items()
+        Key(name, _LANGUAGE_LIMITS, f"Other limits for {language.title}.")
+        for name, language in LANGUAGES.items()
     ),
 )
 
@@ -103,7 +100,7 @@ def read_limits(limits: Values) -> tuple[Limits, dict[str, Limits]]:
     """The lab's limits, and those of each language that has its own."""
     return _limits(limits), {
         language: _limits(Values(LIMITS, limits.nodes | limits[language].nodes))
-        for language in LANGUAGE_NAMES
+        for language in LANGUAGES
         if language in limits
     }
 
@@ -112,35 +109,3 @@ def _limits(limits: Values) -> Limits:
     found = {key.name: limits[key.name] for key in _LIMIT_KEYS}
     found["sleep_seconds"] = found["sleep_seconds"] or found["cpu_seconds"] + 2
     return Limits(**found)
-
-
-RULES = Section(
-    "Rules",
-    "The `rules` of the lab or of a function. They apply to Python, and make it the lab's only "
-    "language.",
-    Key("recursive", FLAG, "The function, or one that it uses, must call itself.", False),
-    Key(
-        "forbid",
-        WORDS,
-        "Names, such as `sorted`, `.sort`, `heapq` or `math.sqrt`, and constructs: "
-        f"{listed(CONSTRUCTS)}.",
-    ),
-    Key("require", WORDS, "Names and constructs that must each be used."),
-)
-
-
-def read_rules(owner: Values, packages: tuple[str, ...], inherited: Rules) -> Rules:
-    """Add the `rules` of `owner`, the lab or a part of it, to those that it inherits."""
-    given = owner["rules"]
-    forbid, require = (
-        [read_word(item, packages) for item in given[key].one_or_more()] if key in given else []
-        for key in ("forbid", "require")
-    )
-    if given["recursive"]:
-        require.insert(0, "recursion")
-    rules = Rules((*inherited.forbid, *forbid), (*inherited.require, *require))
-    for word in rules.require:
-        if word in rules.forbid:
-            message = _("`{word}` is both required and forbidden. Remove one.")
-            owner.nodes["rules"].fail(message.format(word=word))
-    return rules

@@ -2,7 +2,6 @@
 
 from importlib import import_module
 from pathlib import Path
-from types import SimpleNamespace  # moved: only for SCHEMA
 
 import msgspec
 
@@ -13,10 +12,10 @@ from judge.bank.document import Node, read_document
 from judge.bank.files import MAX_BYTES, MAX_FILES, path_inside, read_data_files
 from judge.bank.keys import FLAG, TEXT, TRANSLATED, WORDS, Form, Key, Section, Values, listed
 from judge.bank.model import Comparison, Function, Lab, Rules
-from judge.bank.rules import read_packages
-from judge.bank.settings import COMPARE, LIMITS, RULES, read_comparison, read_limits, read_rules
+from judge.bank.rules import LANGUAGE_TITLE, RULES, read_packages, read_rules
+from judge.bank.settings import COMPARE, LIMITS, read_comparison, read_limits
 from judge.i18n import _
-from judge.suffixes import SUFFIXES
+from judge.languages.registry import LANGUAGES, RULE_LANGUAGES
 
 FORMAT = 1
 SCHEMA_FILE = "bank.schema.json"
@@ -65,16 +64,16 @@ BANK = Section(
     Key(
         "languages",
         WORDS,
-        f"Those in which the lab may be answered: {listed(SUFFIXES)}. Without it, all; with "
-        "`rules`, only Python.",
+        f"Those in which the lab may be answered: {listed(LANGUAGES)}. Without it, all; with "
+        f"`rules`, only {LANGUAGE_TITLE}.",
     ),
     Key(
         "packages",
         WORDS.read_by(read_packages),
-        "The third-party packages that Python code may use, by the names that it imports. `[]` "
-        "allows none. Without it, all that are installed.",
+        f"The third-party packages that {LANGUAGE_TITLE} code may use, by the names that it "
+        "imports. `[]` allows none. Without it, all that are installed.",
     ),
-    Key("rules", RULES, "What every function's Python code must use, or do without."),
+    Key("rules", RULES, f"What every function's {LANGUAGE_TITLE} code must use, or do without."),
     Key(
         "data",
         WORDS,
@@ -100,9 +99,6 @@ BANK = Section(
 def schema_json() -> bytes:
     """The format as JSON Schema, for editors."""
     return msgspec.json.format(msgspec.json.encode(keys.json_schema(BANK))) + b"\n"
-
-
-SCHEMA = SimpleNamespace(name=SCHEMA_FILE, read_bytes=schema_json)  # moved: use those
 
 
 def read_bank(file: Path, folder: Path) -> Lab:
@@ -147,7 +143,7 @@ def read_bank(file: Path, folder: Path) -> Lab:
 def _homes() -> dict[str, str]:
     """The key under which each of the next level belongs, for one whose indentation was lost."""
     # At the top, these are more likely meant as `title`, `functions`, `file` or `languages`.
-    ambiguous = ("name", "function", "files", *SUFFIXES)
+    ambiguous = ("name", "function", "files", *LANGUAGES)
     return {
         name: key.name
         for key in reversed(BANK.keys.values())
@@ -160,16 +156,17 @@ def _homes() -> dict[str, str]:
 def _languages(node: Node | None, functions: dict[str, Function]) -> tuple[str, ...]:
     has_rules = any(function.rules != Rules() for function in functions.values())
     if node is None:
-        return ("python",) if has_rules else tuple(SUFFIXES)
+        return RULE_LANGUAGES if has_rules else tuple(LANGUAGES)
     chosen = {*map(_language, node.one_or_more())}
     if not chosen:
         node.fail(_("Add at least one value."))
-    if has_rules and chosen != {"python"}:
+    if has_rules and not chosen.issubset(RULE_LANGUAGES):
         node.fail(
             _("`rules` can be checked only in Python. Write `languages: [python]`, or remove them.")
         )
-    return tuple(language for language in SUFFIXES if language in chosen)
+    return tuple(language for language in LANGUAGES if language in chosen)
 
 
 def _language(node: Node) -> str:
-    return "cpp" if node.string().lower() == "c++" else node.choice(SUFFIXES, any_case=True)
+    spellings = {word: name for name, each in LANGUAGES.items() for word in each.spellings}
+    return spellings.get(node.string().lower()) or node.choice(LANGUAGES, any_case=True)

@@ -9,10 +9,11 @@ import yaml
 from jsonschema import Draft202012Validator
 
 from judge.bank.document import Node
-from judge.bank.exceptions import COUNTERPARTS
+from judge.bank.exceptions import usual_names
 from judge.bank.rules import CONSTRUCTS
 from judge.course.bank import read_bank, schema_json
 from judge.errors import UsageError
+from judge.languages.registry import LANGUAGES
 from scripts.bank_reference import PAGE, page
 from tests.support import ROOT, labjudge, write
 
@@ -153,7 +154,8 @@ def test_the_reference_page_is_not_stale():
 def test_the_manual_names_every_construct_and_counterpart():
     reference = PAGE.read_text(encoding="utf-8")
     assert [word for word in CONSTRUCTS if f"`{word}`" not in reference] == []
-    for name, (java, cpp) in COUNTERPARTS.items():
+    for name in {name for language in LANGUAGES.values() for name in language.exceptions}:
+        java, cpp = usual_names(name)["java"], usual_names(name)["cpp"]
         assert re.search(rf"`{name}`.* \| `{java}` \| `{cpp}` \|", MANUAL), name
 
 

@@ -5,14 +5,14 @@ from msgspec.structs import replace
 from judge.bank import keys
 from judge.bank.cases import Item, KindReader, hook
 from judge.bank.document import Node
-from judge.bank.exceptions import read_name, usual_names
-from judge.bank.keys import NAME, WORDS, Form, Key, Section, Values, either, names_with
+from judge.bank.exceptions import EXCEPTION_NAME, RAISES
+from judge.bank.keys import Form, Key, Section, Values, names_with
 from judge.bank.model import Comparison, Fixed, Function, Input, Rules
 from judge.bank.recipe.model import Recipe
 from judge.bank.recipe.read import read_recipe
-from judge.bank.settings import COMPARE, RULES, read_comparison, read_rules
+from judge.bank.rules import RULES, read_rules
+from judge.bank.settings import COMPARE, read_comparison
 from judge.i18n import _
-from judge.suffixes import LANGUAGE_NAMES
 from judge.values import SCALARS, Raised, Type, parse_type
 
 
@@ -37,16 +37,6 @@ def _read_params(node: Node) -> tuple[tuple[str, Type], ...]:
     return tuple(params)
 
 
-def _read_raises(node: Node) -> dict[str, dict[str, str]]:
-    """Each exception's name in the bank, with its name in each language."""
-    if node.is_scalar or node.is_list:
-        return {name: usual_names(name) for name in map(read_name, node.one_or_more())}
-    return {
-        read_name(key): usual_names(read_name(key)) | _EXCEPTION.values(value).given()
-        for key, value in node.entries().values()
-    }
-
-
 _TYPE = Form(
     "a type",
     {
@@ -56,16 +46,6 @@ _TYPE = Form(
         "examples": [*SCALARS, "list[int]", "tuple[int, str]", "dict[str, int]", "array[float]"],
     },
     _read_type,
-)
-_EXCEPTION_NAME = NAME.read_by(read_name)
-_EXCEPTION = Section(
-    "An exception",
-    "Each entry of a function's `raises`, where a language is to use another name than the usual "
-    "one.",
-    *(
-        Key(name, _EXCEPTION_NAME, f"Its name in {title}.")
-        for name, title in LANGUAGE_NAMES.items()
-    ),
 )
 _OWN_COMPARE = Section(
     "A function's comparison",
@@ -95,7 +75,7 @@ _FUNCTION = Section(
     Key("compare", _OWN_COMPARE, "Changes the lab's `compare` for this function."),
     Key(
         "raises",
-        either(WORDS, names_with(_EXCEPTION)).read_by(_read_raises),
+        RAISES,
         "The exceptions that are answers when the reference raises them.",
     ),
     Key("rules", RULES, "Adds to the lab's `rules` for this function."),
@@ -126,7 +106,7 @@ class FunctionsReader(KindReader):
         ),
         Key(
             "raises",
-            _EXCEPTION_NAME,
+            EXCEPTION_NAME,
             "The exception that is the right answer, in place of `expected`.",
         ),
     )

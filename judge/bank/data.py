@@ -1,1 +1,0 @@
-from judge.bank.files import CLUTTER as CLUTTER  # moved
