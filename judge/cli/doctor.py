@@ -8,12 +8,11 @@ from judge.i18n import _
 from judge.languages.registry import LANGUAGES
 from judge.reports.terminal import Ink
 from judge.reports.wording import error_line, sentence
-from judge.sandbox.base import open_sandbox
-from judge.sandbox.support import obstacle
+from judge.sandbox.choice import open_sandbox, why_no_sandbox
 
 
 def run(options: Namespace) -> int:
-    ink, reason = Ink(sys.stdout), obstacle()
+    ink, reason = Ink(sys.stdout), why_no_sandbox()
     if reason:
         print(ink("red", _("There is no sandbox here: {reason}.").format(reason=reason)))
     else:

@@ -1,4 +1,4 @@
-"""Name the way a call failed: its verdict, and a note that points at the student's own line."""
+"""Name the way a step failed: its verdict, and a note that points at the student's own line."""
 
 import bisect
 import re
@@ -46,7 +46,7 @@ def of_error(error: Error, code: Code) -> Failure:
 
 
 def of_ending(status: int | None) -> Failure:
-    """For a process that gave no reply that we can read."""
+    """The failure of a process that gave no reply that we can read."""
     if status is None:
         return "runtime_error", Note("garbled")
     if status < 0:

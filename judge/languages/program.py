@@ -20,7 +20,7 @@ from judge.languages.registry import LANGUAGES
 from judge.notes import Note
 from judge.sandbox import scratch
 from judge.sandbox.base import Box, Sandbox
-from judge.sandbox.model import Limits, Turn
+from judge.sandbox.model import Limits, ProcessResult
 from judge.sandbox.process import Process
 from judge.values import MAIN, clip
 
@@ -76,7 +76,7 @@ class Program(ABC):
         """
         outcomes: list[Outcome] = []
         left = self._prepare(self.allowance(limits))
-        reply = turn = None
+        reply = result = None
         for number, step in enumerate(steps, 1):
             function = step.function if isinstance(step, Call) else MAIN
             if broken := self.broken_rules.get(function):
@@ -85,20 +85,20 @@ class Program(ABC):
                 return [*outcomes, Outcome(failure="compile_error", problem=broken)]
             more = number < len(steps)
             if isinstance(step, Call):
-                turn = self._ask(self.encode_step(step, nonce, more), left)
+                result = self._ask(self.encode_step(step, nonce, more), left)
             else:
                 with self.start(step.stdin.encode(), nonce) as process:
-                    turn = process.finish(left)
-            reply = read_reply(turn.reply) if turn.reply is not None else None
-            outcomes.append(self._outcome(function, turn, reply, limits))
+                    result = process.finish(left)
+            reply = read_reply(result.reply) if result.reply is not None else None
+            outcomes.append(self._outcome(function, result, reply, limits))
             if outcomes[-1].failure or not more:
                 break
             left = replace(
                 left,
-                cpu_seconds=left.cpu_seconds - turn.cpu_seconds,
-                sleep_seconds=left.sleep_seconds - turn.slept_seconds,
+                cpu_seconds=left.cpu_seconds - result.cpu_seconds,
+                sleep_seconds=left.sleep_seconds - result.slept_seconds,
             )
-        if turn and (not reply or reply.restart or turn.status is not None):
+        if result and (not reply or reply.restart or result.status is not None):
             self.restart()
         return outcomes
 
@@ -120,12 +120,12 @@ class Program(ABC):
         outcomes: list[Outcome] = []
         seconds = 0.0
         while len(outcomes) < len(requests) and seconds < limits.cpu_seconds:
-            turn = self._ask(b"" if outcomes else b"".join(requests), allowed)
-            reply = read_reply(turn.reply) if turn.reply and not turn.breach else None
+            result = self._ask(b"" if outcomes else b"".join(requests), allowed)
+            reply = read_reply(result.reply) if result.reply and not result.breach else None
             if not reply or reply.error or reply.restart:
                 break
             outcomes.append(Outcome(reply.value, language=self.code.language))
-            seconds += turn.cpu_seconds + turn.slept_seconds
+            seconds += result.cpu_seconds + result.slept_seconds
         self.restart()
         bounds = pairwise(accumulate(map(len, inputs), initial=0))
         return [outcomes[start:end] for start, end in bounds if end <= len(outcomes)]
@@ -162,32 +162,34 @@ class Program(ABC):
                 (self.box.scratch / top).symlink_to(self.box.files / top)
         return limits
 
-    def _ask(self, request: bytes, limits: Limits) -> Turn:
+    def _ask(self, request: bytes, limits: Limits) -> ProcessResult:
         if self._process is None:
             self._process = self.start(None, 0)
             request = self.preamble() + request
         return self._process.ask(request, limits)
 
-    def _outcome(self, function: str, turn: Turn, reply: Reply | None, limits: Limits) -> Outcome:
+    def _outcome(
+        self, function: str, result: ProcessResult, reply: Reply | None, limits: Limits
+    ) -> Outcome:
         failure = None
-        if turn.breach:
-            failure = failures.of_breach(turn.breach, limits)
+        if result.breach:
+            failure = failures.of_breach(result.breach, limits)
         elif reply and reply.error:
             failure = self._explain_error(function, reply.error)
-        elif turn.status if self.task.runs_main else not reply:
-            failure = failures.of_ending(turn.status)
+        elif result.status if self.task.runs_main else not reply:
+            failure = failures.of_ending(result.status)
         verdict, problem = failure or (None, None)
-        if reply and reply.continued and self.task.runs_main and not turn.breach:
+        if reply and reply.continued and self.task.runs_main and not result.breach:
             verdict = None
-        error = reply.error if reply and verdict == "runtime_error" and not turn.breach else None
+        error = reply.error if reply and verdict == "runtime_error" and not result.breach else None
         return Outcome(
             reply.value if reply and not failure else None,
             verdict,
             problem,
-            turn.stdout,
-            turn.stderr,
-            turn.cpu_seconds,
-            turn.slept_seconds,
+            result.stdout,
+            result.stderr,
+            result.cpu_seconds,
+            result.slept_seconds,
             self.code.language,
             raised=error.classes if error and _is_raised(error) else (),
         )

@@ -73,7 +73,7 @@ _decoder = msgspec.json.Decoder(Reply)
 
 
 def read_reply(line: bytes) -> Reply | None:
-    """None if the line is not a reply."""
+    """The reply on a line, or None if it is not one."""
     try:
         reply = _decoder.decode(line)
         return msgspec.structs.replace(reply, value=codec.decode(reply.value))

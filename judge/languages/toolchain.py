@@ -11,8 +11,10 @@ from pathlib import Path
 from judge.errors import JudgeFault
 from judge.languages.description import Tool
 from judge.sandbox.base import Sandbox
-from judge.sandbox.janitor import temporary_folder
-from judge.sandbox.windows import plainly_named
+from judge.sandbox.cleanup import temporary_folder
+from judge.sandbox.model import ProcessResult
+from judge.sandbox.windows import ascii_path
+from judge.values import clip
 
 
 def find(tool: Tool) -> Path:
@@ -21,6 +23,12 @@ def find(tool: Tool) -> Path:
         package = tool.installers.get(sys.platform, tool.installers["linux"])
         raise JudgeFault("tool_missing", {"tool": tool.command, "package": package})
     return Path(found)
+
+
+def fault(command: str, result: ProcessResult) -> JudgeFault:
+    """The fault of a tool that failed at something that no student can affect."""
+    said = clip((result.stderr + result.stdout).decode(errors="replace").strip(), 1000)
+    return JudgeFault("system", {"detail": f"{command}: {said or result.breach or result.status}"})
 
 
 def cached(sandbox: Sandbox, tool: Path, recipe: bytes, build: Callable[[Path], None]) -> Path:
@@ -39,19 +47,19 @@ def cached(sandbox: Sandbox, tool: Path, recipe: bytes, build: Callable[[Path], 
 
 
 def cache_folder() -> Path | None:
-    """None where the home folder cannot be written, as in some containers."""
+    """labjudge's cache, or None where the home folder cannot be written, as in containers."""
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     folder = Path(home).absolute() / "labjudge"
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)
     except OSError:
         return None
-    return plainly_named(folder) if os.access(folder, os.W_OK) else None
+    return ascii_path(folder) if os.access(folder, os.W_OK) else None
 
 
 @contextmanager
 def _lock(path: Path) -> Iterator[None]:
-    """Workers that need the same folder wait for the first instead of building it too."""
+    """Hold a lock, so that workers wait for the first to build a folder and do not all build it."""
     with path.open("wb") as file:
         if sys.platform != "win32":
             import fcntl

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from judge.languages.cpp import compiler
 from judge.languages.cpp.language import LANGUAGE
-from judge.languages.model import Code, Signature, Source, Task, Unusable
+from judge.languages.model import Call, Code, RunMain, Signature, Source, Task, Unusable
 from judge.languages.program import built
-from judge.sandbox.base import open_sandbox
+from judge.sandbox.choice import open_sandbox
 from judge.sandbox.model import Limits
 from judge.values import MAIN, Opaque, parse_type
 from tests.support import ROOT, verdicts, write
@@ -36,7 +36,12 @@ def calling(sandbox, text, functions, helpers=None, **options):
     sources = tuple(Source(*each) for each in (helpers or {}).items())
     code = Code("cpp", Source("งาน 7.cpp", textwrap.dedent(text)), sources)
     with built(code, Task(signatures, LIMITS, **options), sandbox) as program:
-        yield lambda name, argument: program.call(name, [argument], LIMITS)
+
+        def call(name, argument):
+            step = RunMain(argument) if program.task.runs_main else Call(name, [argument])
+            return program.run([step], LIMITS)[0]
+
+        yield call
 
 
 def refusal(sandbox, text, helpers=None, **options):
@@ -304,7 +309,7 @@ def test_a_compile_has_limits(sandbox, monkeypatch, limit):
 
 
 def test_a_missing_compiler_is_the_judges_fault(twice, tmp_path, monkeypatch):
-    file = write(tmp_path, {"twice.cpp": LANGUAGE.sample().text}) / "twice.cpp"
+    file = write(tmp_path, {"twice.cpp": LANGUAGE.sample.text}) / "twice.cpp"
     assert twice.grade(file).full_marks
     monkeypatch.setenv("PATH", str(tmp_path))
     result = twice.grade(file)
@@ -314,7 +319,7 @@ def test_a_missing_compiler_is_the_judges_fault(twice, tmp_path, monkeypatch):
 
 def test_a_compiler_that_breaks_is_the_judges_fault(twice, tmp_path, monkeypatch):
     wrapper = f'#!/bin/sh\ncase "$*" in *-shared*) exit 1;; esac\nexec {shutil.which("g++")} "$@"\n'
-    write(tmp_path, {"bin/g++": wrapper, "twice.cpp": LANGUAGE.sample().text})
+    write(tmp_path, {"bin/g++": wrapper, "twice.cpp": LANGUAGE.sample.text})
     (tmp_path / "bin/g++").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))

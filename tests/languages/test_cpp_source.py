@@ -72,6 +72,35 @@ PLAIN = {
         """,
     "method of an undeclared class": "/* ไทย */ int Solution::twice(int n) { return 2 * n; }",
 }
+PREPROCESSED = {
+    "scope chosen by a conditional": """\
+        #ifdef SITE
+        class Site { public:
+        #else
+        namespace mine {
+        #endif
+        int twice(int n) { return 2 * n; }
+        };
+        """,
+    "opposite conditionals": """\
+        #ifdef WIDE
+        namespace wide { long two() {
+        #endif
+        #ifndef WIDE
+        namespace narrow { int two() {
+        #endif
+            return 2; }
+        int twice(int n) { return two() * n; } }
+        """,
+    "macros for braces and heads": """\
+        #include <climits>
+        #define BEGIN {
+        #define FUNCTION(a, b) int a##b(int n)
+        namespace mine BEGIN
+        FUNCTION(tw, ice) BEGIN return n < INT_MAX ? 2 * n : 0; }
+        }
+        """,
+}
 
 
 @pytest.fixture
@@ -92,6 +121,18 @@ def compiler_runs(monkeypatch):
 def test_valid_code_gets_full_marks_from_one_compile(twice, tmp_path, compiler_runs, kind):
     assert twice.grade(write(tmp_path, {"a.cpp": PLAIN[kind]}) / "a.cpp").full_marks
     assert len(compiler_runs) == 1
+
+
+@pytest.mark.parametrize("kind", PREPROCESSED)
+def test_the_preprocessor_decides_where_the_function_is(twice, tmp_path, kind):
+    assert twice.grade(write(tmp_path, {"twice.cpp": PREPROCESSED[kind]}) / "twice.cpp").full_marks
+
+
+def test_a_function_in_a_skipped_branch_is_missing(twice, tmp_path):
+    file = write(tmp_path, {"twice.cpp": f"#ifdef NEVER\n{TWICE}#endif\n"}) / "twice.cpp"
+    result = twice.grade(file)
+    assert result.score == 0
+    assert "missing_function" in repr(result)
 
 
 def names(text):

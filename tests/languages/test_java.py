@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from judge.errors import JudgeFault
 from judge.languages.java import compiler
 from judge.languages.java.language import LANGUAGE
-from judge.languages.model import Code, Signature, Source, Task, Unusable
+from judge.languages.model import Call, Code, RunMain, Signature, Source, Task, Unusable
 from judge.languages.program import built
-from judge.sandbox.base import open_sandbox
+from judge.sandbox.choice import open_sandbox
 from judge.sandbox.model import Limits
 from judge.values import MAIN, Opaque, conform, parse_type
 from tests.support import ROOT, Judge, verdicts, write
@@ -47,7 +47,7 @@ def functions(sandbox, members, types=None, name="Work.java", helpers=()):
     task = Task(tuple(Signature(f, (("x", kind),), kind) for f, kind in kinds.items()), LIMITS)
     main = Source(name, f"import java.util.*; public class Work {{ {members} }}")
     with built(Code("java", main, helpers), task, sandbox) as program:
-        yield lambda value, function="f": program.call(function, [value], LIMITS)
+        yield lambda value, function="f": program.run([Call(function, [value])], LIMITS)[0]
 
 
 def problem_of(sandbox, members, **options):
@@ -267,7 +267,7 @@ def test_the_compiler_knows_no_class_of_a_classmate_or_of_the_harness(sandbox):
     with functions(sandbox, members, helpers=(helper,)) as call:
         assert call(0).value == 7
     assert "cannot find symbol" in problem_of(sandbox, members).params["message"]
-    assert "does not exist" in problem_of(sandbox, "labjudge.CallServer x;").params["message"]
+    assert "does not exist" in problem_of(sandbox, "labjudge.StepServer x;").params["message"]
 
 
 def test_the_compilers_box_cannot_read_a_file_outside_it(sandbox, portable, tmp_path):
@@ -303,7 +303,7 @@ def test_a_compiler_that_died_is_replaced(sandbox):
 
 
 def test_without_a_jdk_there_is_no_score(twice, tmp_path, monkeypatch):
-    write(tmp_path, {"Twice.java": LANGUAGE.sample().text})
+    write(tmp_path, {"Twice.java": LANGUAGE.sample.text})
     assert twice.grade(tmp_path).full_marks
     monkeypatch.setenv("PATH", str(tmp_path))
     with Judge(twice.course) as judge:
@@ -315,7 +315,7 @@ def test_without_a_jdk_there_is_no_score(twice, tmp_path, monkeypatch):
 def test_a_broken_harness_is_the_judges_fault(sandbox, tmp_path, monkeypatch):
     harness = compiler.compiler_of(sandbox).jdk.harness
     copy = shutil.copytree(harness, tmp_path / "labjudge" / harness.name)
-    (copy / "labjudge" / "CallServer.class").write_bytes(b"")
+    (copy / "labjudge" / "StepServer.class").write_bytes(b"")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     with open_sandbox(confined=True) as fresh:
         with pytest.raises(JudgeFault), functions(fresh, "int f(int x) { return x; }") as call:
@@ -330,7 +330,7 @@ def test_a_stand_in_on_the_path_leads_to_the_jdk(twice, tmp_path, monkeypatch):
     (tmp_path / "bin" / "javac").chmod(0o700)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     with Judge(twice.course) as judge:
-        assert judge.grade(write(tmp_path / "s", {"T.java": LANGUAGE.sample().text})).full_marks
+        assert judge.grade(write(tmp_path / "s", {"T.java": LANGUAGE.sample.text})).full_marks
 
 
 def run_whole(sandbox, body, stdin=""):
@@ -340,7 +340,7 @@ def run_whole(sandbox, body, stdin=""):
     string = parse_type("str")
     task = Task((Signature(MAIN, (("stdin", string),), string),), LIMITS, runs_main=True)
     with built(Code("java", Source("Main.java", text)), task, sandbox) as program:
-        return program.call(MAIN, [stdin], LIMITS)
+        return program.run([RunMain(stdin)], LIMITS)[0]
 
 
 @pytest.mark.parametrize(

@@ -8,17 +8,16 @@ from contextlib import ExitStack
 from functools import cache, cached_property
 from pathlib import Path
 
-from judge.errors import JudgeFault
 from judge.languages import toolchain
 from judge.languages.cpp.description import GXX
 from judge.sandbox.base import Box, Sandbox
-from judge.sandbox.model import Access, Executable, Limits, Turn
+from judge.sandbox.model import Access, Executable, Limits
 from judge.sandbox.process import Process
 
 HARNESS = Path(__file__).resolve().with_name("harness")
 LIMITS = Limits(cpu_seconds=30, sleep_seconds=10, memory_mb=1024, scratch_mb=128)
 """The CPU time is for all the runs of the compiler that one submission needs."""
-_OWN_LIMITS = Limits(cpu_seconds=300, sleep_seconds=60, memory_mb=2048, scratch_mb=512)
+_TRUSTED_LIMITS = Limits(cpu_seconds=300, sleep_seconds=60, memory_mb=2048, scratch_mb=512)
 _LINUX = sys.platform == "linux"
 EXECUTABLE = ".exe" if sys.platform == "win32" else ""
 STANDARD = "-std=gnu++17"
@@ -31,7 +30,7 @@ _FLAGS = (
     "-fsanitize=bounds,return,integer-divide-by-zero",
     *("-fPIC", "-pthread", "-pipe", "-w", "-Wfatal-errors"),
 )
-_WHERE_KNOWN = (
+_OPTIONAL_FLAGS = (
     "-ftrivial-auto-var-init=zero",  # An unset variable gives the same score on every run.
     "-fstack-clash-protection",  # A huge local array is seen as a stack overflow.
     "-fno-diagnostics-show-caret",  # A quoted line of the student's is never read as a message.
@@ -43,6 +42,8 @@ _ENVIRONMENT = {"LC_ALL": "C", "CCACHE_DISABLE": "1"}
 
 
 class Compiler:
+    """g++, or a clang that answers to that name."""
+
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
         self._tool = toolchain.find(GXX)
@@ -82,7 +83,7 @@ class Compiler:
         return toolchain.cached(self.sandbox, self._tool, name.encode() + _recipe(), build)
 
     def _build_harness(self, folder: Path) -> None:
-        (folder / "flags").write_text(" ".join(filter(self._knows, _WHERE_KNOWN)))
+        (folder / "flags").write_text(" ".join(filter(self._accepts, _OPTIONAL_FLAGS)))
         common = (STANDARD, "-fPIC", "-pipe", "-pthread")
         libraries = ["-ldl"] if _LINUX else []
         jobs: dict[str, Sequence[object]] = {
@@ -100,40 +101,40 @@ class Compiler:
         }
         self._make(folder, jobs)
 
-    def _knows(self, flag: str) -> bool:
+    def _accepts(self, flag: str) -> bool:
         arguments = ("-Werror", flag, "-fsyntax-only", "-x", "c++", "-")
-        with self.sandbox.box(self.access()) as box, self.start(box, arguments, _OWN_LIMITS) as run:
-            return run.finish(_OWN_LIMITS).status == 0
+        with (
+            self.sandbox.box(self.access()) as box,
+            self.start(box, arguments, _TRUSTED_LIMITS) as run,
+        ):
+            return run.finish(_TRUSTED_LIMITS).status == 0
 
     def _make(self, folder: Path, jobs: Mapping[str, Sequence[object]]) -> None:
-        """All at once, since the other workers are waiting for these."""
+        """Build each job's file, all at once, since the other workers are waiting for these."""
         with ExitStack() as stack:
             started = []
             for name, arguments in jobs.items():
                 box = stack.enter_context(self.sandbox.box(self.access()))
-                process = self.start(box, (*arguments, "-o", name), _OWN_LIMITS)
+                process = self.start(box, (*arguments, "-o", name), _TRUSTED_LIMITS)
                 started.append((box.scratch / name, stack.enter_context(process)))
             for made, process in started:
-                turn = process.finish(_OWN_LIMITS)
-                if turn.breach or turn.status:
-                    raise broken(turn)
-                keep(made, folder / made.name)
+                result = process.finish(_TRUSTED_LIMITS)
+                if result.breach or result.status:
+                    raise toolchain.fault("g++", result)
+                move_output(made, folder / made.name)
 
 
-def keep(made: Path, place: Path) -> None:
-    """A confined linker may not mark its output as executable."""
+def move_output(made: Path, place: Path) -> None:
+    """Move a built file, and mark it as executable, which a confined linker may not."""
     shutil.move(made, place)
     place.chmod(0o700)
 
 
-def broken(turn: Turn) -> JudgeFault:
-    """For a compiler that failed on code of our own."""
-    said = turn.stderr.decode(errors="replace").strip()[-1000:]
-    return JudgeFault("system", {"detail": f"g++: {said or turn.breach or turn.status}"})
-
-
 @cache
 def _recipe() -> bytes:
-    """With paths and times, as clang rejects a precompiled header whose sources were touched."""
+    """All that the cached files depend on.
+
+    That includes paths and times, as clang rejects a precompiled header whose sources were touched.
+    """
     files = (Path(__file__), *sorted(HARNESS.rglob("*.*")))
     return repr([(file, file.stat().st_mtime_ns, file.read_bytes()) for file in files]).encode()

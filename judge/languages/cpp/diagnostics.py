@@ -26,7 +26,7 @@ _LONGEST_LINE = 2000
 
 
 class Places:
-    """Knows the student's files by the paths that a compiler, linker or debugger gives them."""
+    """Finds the student's files in the paths that a compiler, linker or debugger prints."""
 
     def __init__(self, code: Code, folders: Iterable[Path]) -> None:
         self.code = code
@@ -39,7 +39,7 @@ class Places:
         return text
 
     def name(self, path: str) -> str:
-        """Empty if the file is not the student's."""
+        """The student's name for a file, or nothing if it is not theirs."""
         name = posixpath.normpath(self.hide_folders(path))
         return name if name in self._names else ""
 

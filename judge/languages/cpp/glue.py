@@ -31,7 +31,7 @@ class Target(NamedTuple):
 
 
 def find_targets(sources: Sequence[Source], functions: Sequence[Signature]) -> list[Target]:
-    """A plain function comes first, then a method of `Solution`, then the rest."""
+    """Where the functions are defined: outside any class first, then in `Solution`, then others."""
     outlines = [outline(source.text) for source in sources]
     namespaces = {name for each in outlines for name in each.namespaces}
     wanted = {function.name for function in functions}

@@ -1,6 +1,6 @@
 """Turn C++ source into plain code for a parser, which cannot follow conditional directives.
 
-Before a build nobody knows which branches the compiler will take, so each is read in turn.
+Before a build nobody knows which branches the compiler will take, so each is read in result.
 """
 
 import os

@@ -10,9 +10,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import JudgeFault
-from judge.languages import failures, protocol
+from judge.languages import failures, protocol, toolchain
 from judge.languages.cpp import builder
-from judge.languages.cpp.compiler import EXECUTABLE, LIMITS, Compiler, broken
+from judge.languages.cpp.compiler import EXECUTABLE, LIMITS, Compiler
 from judge.languages.failures import Failure
 from judge.languages.model import Call, Code, Outcome, Source, Step, Task
 from judge.languages.program import Program
@@ -23,7 +23,7 @@ from judge.sandbox.model import MB, Access, Executable, Limits
 from judge.sandbox.process import Process
 from judge.values import Type
 
-_SOUND = Code("cpp", Source("sound.cpp", "#include <climits>\n#include <new>\nint main() {}\n"))
+_KNOWN_GOOD = Code("cpp", Source("good.cpp", "#include <climits>\n#include <new>\nint main() {}\n"))
 _PROGRAM_STACK_MB = 64
 _FUNCTION_STACK_MB = 16
 """Twice what Linux gives at home. An endless recursion has to fill it on each of many inputs."""
@@ -31,7 +31,7 @@ _MOST_LOOKUPS = 30
 _MISSING_RETURN = "missing return"
 """As faults.cpp names it."""
 _ADDRESSES = re.compile(r"(?:[0-9a-f]{1,16} ){1,64}")
-_LASTING = re.compile(
+_CHANGES_PROCESS = re.compile(
     r"\b(?:rdbuf|pubsetbuf|imbue|locale|setlocale|iword|pword|register_callback|setv?buf|freopen"
     r"|fopen|fclose|open|close|dup2?|setenv|putenv|chdir|signal|sigaction|alarm|setitimer"
     r"|setrlimit|fesetround|set_new_handler|mmap|sbrk|s?[dlm]?rand48|strtok|ungetc|putback)\s*\("
@@ -48,7 +48,7 @@ def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Pro
     try:
         built = builder.build(tools, code, task, binary)
     except builder.Rejected:
-        _prove_compiler(tools, task, binary)
+        _check_compiler(tools, task, binary)
         raise
     for file in (binary, tools.harness / f"host{EXECUTABLE}"):
         if not os.access(file, os.X_OK):
@@ -56,12 +56,12 @@ def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Pro
     return _CppProgram(code, task, box, tools, binary, built)
 
 
-def _prove_compiler(tools: Compiler, task: Task, output: Path) -> None:
-    """A failure is the student's only if sound code builds."""
+def _check_compiler(tools: Compiler, task: Task, output: Path) -> None:
+    """Raise JudgeFault unless good code builds: only then is a failure the student's."""
     try:
-        builder.build(tools, _SOUND, replace(task, common_names=False), output)
+        builder.build(tools, _KNOWN_GOOD, replace(task, common_names=False), output)
     except builder.Rejected as rejected:
-        raise broken(rejected.turn) from None
+        raise toolchain.fault("g++", rejected.result) from None
 
 
 class _CppProgram(Program):
@@ -74,8 +74,10 @@ class _CppProgram(Program):
         self._lookups = 0
         argv: tuple[object, ...] = (binary,)
         if not task.runs_main:
-            lasting = any(_LASTING.search(source.text) for source in (code.main, *code.helpers))
-            argv = (tools.harness / f"host{EXECUTABLE}", binary, "once" if lasting else "again")
+            once = any(
+                _CHANGES_PROCESS.search(source.text) for source in (code.main, *code.helpers)
+            )
+            argv = (tools.harness / f"host{EXECUTABLE}", binary, "once" if once else "again")
         stack_mb = _PROGRAM_STACK_MB if task.runs_main else _FUNCTION_STACK_MB
         stack = min(stack_mb * MB, task.limits.memory_mb * MB // 2)
         self._command = Executable(tuple(map(str, argv)), {"LABJUDGE_STACK_BYTES": str(stack)})

@@ -1,4 +1,4 @@
-"""The student's files as the compiler gets them: mended where a form needs it, lines unmoved."""
+"""The student's files as the compiler gets them: with small repairs that move no line."""
 
 import posixpath
 import re
@@ -22,7 +22,7 @@ def separate_helpers(code: Code) -> list[Source]:
     ]
 
 
-def unit_text(source: Source, everything: Sequence[Source], whole_program: bool) -> str:
+def unit_text(source: Source, everything: Sequence[Source], runs_main: bool) -> str:
     definitions = outline(source.text).definitions
     insertions = {
         (found.start, "int ")
@@ -35,7 +35,7 @@ def unit_text(source: Source, everything: Sequence[Source], whole_program: bool)
         text = text[:at] + addition + text[at:]
     name = "".join(f"\\{byte:03o}" for byte in source.name.encode(errors="replace"))
     # Under another name it may return anything, `void` included.
-    ignore_main = "" if whole_program else "#define main labjudge_main\n"
+    ignore_main = "" if runs_main else "#define main labjudge_main\n"
     return f'{ignore_main}#line 1 "{name}"\n{text}'
 
 

@@ -7,14 +7,14 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from judge.languages import protocol
-from judge.languages.java.jdk import OWN_WORK, SHORT_LIVED, broken, open_jdk
+from judge.languages import protocol, toolchain
+from judge.languages.java.jdk import SHORT_LIVED, TRUSTED_LIMITS, open_jdk
 from judge.languages.java.language import LANGUAGE
 from judge.languages.model import Source, Unusable
 from judge.languages.protocol import Error, read_reply
 from judge.notes import Note
 from judge.sandbox.base import Sandbox
-from judge.sandbox.model import Limits, Turn
+from judge.sandbox.model import Limits, ProcessResult
 from judge.sandbox.process import Process
 
 LIMITS = Limits(cpu_seconds=10, sleep_seconds=30, memory_mb=1024)
@@ -41,28 +41,28 @@ class Compiler:
     def compile(self, sources: Sequence[Source]) -> bytes | Error:
         """The bundle of classes, or the first error."""
         was_warm = self._server is not None
-        turn = (self._server or self._start()).ask(_request(sources), LIMITS)
-        reply = read_reply(turn.reply) if turn.reply and not turn.breach else None
+        result = (self._server or self._start()).ask(_request(sources), LIMITS)
+        reply = read_reply(result.reply) if result.reply and not result.breach else None
         if reply and reply.error:
             return replace(reply.error, message=_USUAL_PACKAGE.sub("", reply.error.message))
         if reply and not reply.restart:
             return base64.b64decode(reply.value)
         self._stop()
         # Only a server that has seen nobody else's code can show that this code is to blame.
-        if was_warm and turn.breach != "cpu":
+        if was_warm and result.breach != "cpu":
             return self.compile(sources)
-        if reply or turn.breach:
+        if reply or result.breach:
             raise Unusable(Note("compile_limit"))
-        raise broken(turn)
+        raise toolchain.fault("java", result)
 
     def _start(self) -> Process:
         command = self.jdk.command(self._box, *SHORT_LIVED, *_HEAP, "labjudge.CompileServer")
         self._server = server = self._box.start(command, LIMITS)
         # Added after the start, so that it is done before the server's parent is closed.
         self._sandbox.resources.callback(self._stop)
-        if not _compiled(turn := server.ask(_request([LANGUAGE.sample]), OWN_WORK)):
+        if not _compiled(result := server.ask(_request([LANGUAGE.sample]), TRUSTED_LIMITS)):
             self._stop()
-            raise broken(turn)
+            raise toolchain.fault("java", result)
         return server
 
     def _stop(self) -> None:
@@ -71,9 +71,9 @@ class Compiler:
             server.close()
 
 
-def _compiled(turn: Turn) -> bool:
-    reply = read_reply(turn.reply or b"")
-    return bool(reply and reply.value and not turn.breach)
+def _compiled(result: ProcessResult) -> bool:
+    reply = read_reply(result.reply or b"")
+    return bool(reply and reply.value and not result.breach)
 
 
 def _request(sources: Sequence[Source]) -> bytes:
@@ -82,6 +82,6 @@ def _request(sources: Sequence[Source]) -> bytes:
 
 
 def _identifier(file_name: str) -> str:
-    """From JDK 25, a file of bare methods is a class of the same name, which must be legal."""
+    """A legal class name for a file. From JDK 25, a file of bare methods is such a class."""
     stem = PurePosixPath(file_name).stem
     return stem if re.fullmatch(r"[A-Z]\w*", stem, re.ASCII) else "Submission"

@@ -11,11 +11,10 @@ from judge.errors import JudgeFault
 from judge.languages import toolchain
 from judge.languages.java.description import JAVAC
 from judge.sandbox.base import Box, Sandbox
-from judge.sandbox.model import Access, Executable, Limits, Turn
-from judge.values import clip
+from judge.sandbox.model import Access, Executable, Limits
 
-OWN_WORK = Limits(cpu_seconds=60, sleep_seconds=30, memory_mb=1024)
-"""For steps that involve no student's code."""
+TRUSTED_LIMITS = Limits(cpu_seconds=60, sleep_seconds=30, memory_mb=1024)
+"""For work that involves no student's code."""
 SHORT_LIVED = ("-XX:TieredStopAtLevel=1",)
 """javac never runs long enough to repay the optimising compiler."""
 
@@ -63,21 +62,15 @@ def open_jdk(sandbox: Sandbox) -> Jdk:
         with sandbox.box(access) as box:
             paths = [str(box.write(name, text)) for name, text in sources.items()]
             javac = ("com.sun.tools.javac.Main", "-XDstringConcat=inline", "-d", ".", *paths)
-            with box.start(_command(java, box, *SHORT_LIVED, "-Xmx256m", *javac), OWN_WORK) as run:
-                if (turn := run.finish(OWN_WORK)).status:
-                    raise broken(turn)
+            with box.start(
+                _command(java, box, *SHORT_LIVED, "-Xmx256m", *javac), TRUSTED_LIMITS
+            ) as run:
+                if (result := run.finish(TRUSTED_LIMITS)).status:
+                    raise toolchain.fault("java", result)
                 shutil.copytree(box.scratch, folder, dirs_exist_ok=True)
 
     harness = toolchain.cached(sandbox, java, b"".join(sources.values()), build)
     return Jdk(java, harness, Access((*access.read, str(harness)), access.execute))
-
-
-def broken(turn: Turn) -> JudgeFault:
-    """For a JVM that failed at something that no student can affect."""
-    said = (turn.stderr + turn.stdout).decode(errors="replace").strip()
-    return JudgeFault(
-        "system", {"detail": clip(f"java ({turn.breach or turn.status}) {said}", 500)}
-    )
 
 
 def _command(java: Path, box: Box, *arguments: str) -> Executable:
@@ -101,5 +94,5 @@ def _home(javac: Path) -> Path:
 
 
 def _is_modern_jdk(home: Path) -> bool:
-    """Not every build has a `release` file to give its version, but each since 9 has modules."""
+    """Whether it has modules, as each since 9 does. Not every build has a `release` file."""
     return (home / "lib" / "modules").is_file() and bool(shutil.which("java", path=home / "bin"))

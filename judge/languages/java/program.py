@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from judge.languages import failures, protocol
+from judge.languages import failures, protocol, toolchain
 from judge.languages.java import sources
 from judge.languages.java.compiler import Compiler, compiler_of
-from judge.languages.java.jdk import OWN_WORK, Jdk, broken
+from judge.languages.java.jdk import TRUSTED_LIMITS, Jdk
 from judge.languages.model import Call, Code, Task, Unusable
 from judge.languages.program import Program
 from judge.languages.protocol import Error
@@ -20,7 +20,7 @@ from judge.sandbox.process import Process
 from judge.values import Type
 
 _BUNDLE = "labjudge-classes"
-_NURSERY_MB = 16
+_YOUNG_HEAP_MB = 16
 """On top of the lab's memory, so that one array may fill all of that."""
 _JVM_MB = 128
 _JVM_THREADS = 16
@@ -68,7 +68,7 @@ class _JavaProgram(Program):
         return replace(
             limits,
             cpu_seconds=limits.cpu_seconds + _JVM_SECONDS,
-            memory_mb=limits.memory_mb + _NURSERY_MB + _JVM_MB,
+            memory_mb=limits.memory_mb + _YOUNG_HEAP_MB + _JVM_MB,
             threads=limits.threads + _JVM_THREADS,
         )
 
@@ -77,15 +77,15 @@ class _JavaProgram(Program):
         if stdin is not None:
             return self.box.start(self._command("WholeProgram"), limits, stdin)
         functions = [
-            _shape(function.name, [function.returns, *(kind for _, kind in function.params)])
+            _bank_type(function.name, [function.returns, *(kind for _, kind in function.params)])
             for function in self.task.functions
         ]
         with ExitStack() as on_failure:
             process = on_failure.enter_context(self.box.start(self._command("StepServer"), limits))
-            # This turn runs no student code, and takes the cost of the JVM's start.
-            turn = process.ask(protocol.tokens([functions]), OWN_WORK)
-            if turn.reply is None or turn.breach:
-                raise broken(turn)
+            # This request runs no student code, and takes the cost of the JVM's start.
+            result = process.ask(protocol.tokens([functions]), TRUSTED_LIMITS)
+            if result.reply is None or result.breach:
+                raise toolchain.fault("java", result)
             on_failure.pop_all()
         return process
 
@@ -94,14 +94,14 @@ class _JavaProgram(Program):
         return protocol.step_tokens("call", nonce, more, [number, *step.args])
 
     def _command(self, main_class: str) -> Executable:
-        heap = f"{self.task.limits.memory_mb + _NURSERY_MB}m"
+        heap = f"{self.task.limits.memory_mb + _YOUNG_HEAP_MB}m"
         return self._jdk.command(
             self.box,
-            *(f"-Xms{heap}", f"-Xmx{heap}", f"-Xmn{_NURSERY_MB}m"),
+            *(f"-Xms{heap}", f"-Xmx{heap}", f"-Xmn{_YOUNG_HEAP_MB}m"),
             f"labjudge.{main_class}",
             *(str(self.box.files / _BUNDLE), str(self.box.files)),
         )
 
 
-def _shape(name: str, parts: Sequence[Type]) -> tuple[str, list[Any]]:
-    return name, [_shape(part.name, part.of) for part in parts]
+def _bank_type(name: str, parts: Sequence[Type]) -> tuple[str, list[Any]]:
+    return name, [_bank_type(part.name, part.of) for part in parts]

@@ -1,4 +1,4 @@
-"""Search and mend Java source as text. Every search takes linear time, and no line moves."""
+"""Search and repair Java source as text. Every search takes linear time, and no line moves."""
 
 import re
 from pathlib import Path
@@ -27,31 +27,31 @@ _PAIR = Path(__file__).with_name("supplied") / "Pair.java"
 
 
 def methods(text: str) -> set[str]:
-    return {first or second for first, second in _METHOD.findall(_bare(text))} - _STATEMENTS
+    return {first or second for first, second in _METHOD.findall(_code_only(text))} - _STATEMENTS
 
 
 def foreign_names(text: str) -> set[str]:
     """The names that `text` uses, less the types that it declares."""
-    return set(re.findall(_NAME, _bare(text))) - _types(text)
+    return set(re.findall(_NAME, _code_only(text))) - _types(text)
 
 
 def needed(code: Code) -> list[Source]:
     """The main file and those with a type that it lacks; not an old copy, or another lab."""
-    spare = {s: _types(s.text) for s in code.helpers if language_of(s.name) == code.language}
+    unused = {s: _types(s.text) for s in code.helpers if language_of(s.name) == code.language}
     sources, declared = [code.main], _types(code.main.text)
     for user in sources:
-        names = foreign_names(user.text) if spare else set()
+        names = foreign_names(user.text) if unused else set()
         # A class is in the file of its name, rather than in a copy of that.
-        for helper in sorted(spare, key=lambda s: (Path(s.name).stem not in names, len(s.name))):
-            if (spare[helper] & names) - declared:
+        for helper in sorted(unused, key=lambda s: (Path(s.name).stem not in names, len(s.name))):
+            if (unused[helper] & names) - declared:
                 sources.append(helper)
-                declared |= spare.pop(helper)
+                declared |= unused.pop(helper)
     return sources
 
 
 def with_void_main(source: Source) -> Source:
-    """Unless the class is called `main`, a `main` with no return type can only be a slip."""
-    found = _UNTYPED_MAIN.search(_bare(source.text))
+    """Give `void` to a `main` with no return type, unless it is a constructor."""
+    found = _UNTYPED_MAIN.search(_code_only(source.text))
     if not found or ("main" in _types(source.text) and not found[0].startswith("static")):
         return source
     return _inserted(source, found.end(), "void ")
@@ -65,7 +65,7 @@ def with_common_names(sources: list[Source]) -> list[Source]:
     imports = "".join(f"import {package}.*;" for package in packages)
 
     def importing(source: Source) -> Source:
-        package = _PACKAGE.match(_bare(source.text))
+        package = _PACKAGE.match(_code_only(source.text))
         return _inserted(source, package.end() if package else 0, imports)
 
     return [*map(importing, sources), *supplied]
@@ -76,9 +76,9 @@ def _inserted(source: Source, at: int, words: str) -> Source:
 
 
 def _types(text: str) -> set[str]:
-    return set(_TYPE.findall(_bare(text)))
+    return set(_TYPE.findall(_code_only(text)))
 
 
-def _bare(text: str) -> str:
-    """With spaces in place of comments and literals."""
+def _code_only(text: str) -> str:
+    """The text with spaces in place of comments and literals."""
     return _NOT_CODE.sub(lambda found: " " * len(found[0]), text)

@@ -10,7 +10,7 @@ from judge.errors import JudgeFault
 from judge.i18n import _
 from judge.languages.base import Language, ProtectionTargets, ProtectionTrial, Stub, UnknownWord
 from judge.languages.model import NOT_WRITTEN, Mutant, Source
-from judge.languages.python import protections, rule_words
+from judge.languages.python import protections, rules
 from judge.languages.registry import is_notebook
 from judge.sandbox.base import Sandbox
 from judge.sandbox.model import Script
@@ -66,10 +66,10 @@ class Python(Language):
         return re.sub(_DISGUISE, _undisguised, text)
 
     def rule_word(self, written: str, packages: tuple[str, ...]) -> str:
-        return rule_words.normalise(written, packages)
+        return rules.read_word(written, packages)
 
     def package_name(self, written: str) -> str | None:
-        name = rule_words.import_name(written)
+        name = rules.import_name(written)
         if not (all(map(str.isidentifier, name.split("."))) and name.isascii()):
             raise UnknownWord(
                 _("Write the name that follows `import`, such as numpy, with no version.")
@@ -77,7 +77,7 @@ class Python(Language):
         return None if name.partition(".")[0] in sys.stdlib_module_names else name
 
     def pip_requirements(self, packages: Iterable[str]) -> list[str]:
-        return [rule_words.PIP_NAMES.get(name, name) for name in packages]
+        return [rules.PIP_NAMES.get(name, name) for name in packages]
 
     def check_packages(self, packages: Iterable[str]) -> None:
         for name in packages:
@@ -87,7 +87,7 @@ class Python(Language):
                 raise JudgeFault("tool_missing", {"tool": name, "package": cure})
 
     def warm_up(self, sandbox: Sandbox, side_by_side: int = 1) -> None:
-        sandbox.hurry(Script(HARNESS, SMALL_MODULES), side_by_side)
+        sandbox.prestart(Script(HARNESS, SMALL_MODULES), side_by_side)
 
     def protection_trials(self, targets: ProtectionTargets) -> Iterator[ProtectionTrial]:
         return protections.trials(targets)

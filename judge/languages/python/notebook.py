@@ -65,7 +65,7 @@ def _python_lines(lines: list[str]) -> list[str]:
 
 
 class _Statement:
-    """Follows brackets and strings, since a continued line may well begin with % or !."""
+    """Tracks whether a statement is complete, since a continued line may begin with % or !."""
 
     def __init__(self) -> None:
         self.complete = True

@@ -14,11 +14,11 @@ from judge.languages.program import Program
 from judge.languages.protocol import Error
 from judge.languages.python import rules
 from judge.languages.python.harness.channel import frame
-from judge.languages.python.harness.prelude import COMMON_MODULES
+from judge.languages.python.harness.loader import COMMON_MODULES
 from judge.languages.python.language import HARNESS, LANGUAGE, SMALL_MODULES
 from judge.notes import Note
 from judge.sandbox.base import Box, Sandbox
-from judge.sandbox.model import Access, Limits, Script, Turn
+from judge.sandbox.model import Access, Limits, ProcessResult, Script
 from judge.sandbox.process import Process
 from judge.sandbox.runtime import python_folders
 from judge.values import Type
@@ -93,22 +93,22 @@ class _PythonProgram(Program):
         """
         endless: list[int] = []
         while True:
-            turn = self._try_loading(endless, packages)
-            if turn is None:
+            result = self._try_loading(endless, packages)
+            if result is None:
                 self.notes += [note for note in self.broken_rules.values() if note.has("rule")]
                 return
-            self.wasted_seconds += turn.cpu_seconds + turn.slept_seconds
-            line = turn.stderr.rpartition(b"@")[2]
+            self.wasted_seconds += result.cpu_seconds + result.slept_seconds
+            line = result.stderr.rpartition(b"@")[2]
             if len(endless) == _MOST_ENDLESS_STATEMENTS or not re.fullmatch(rb"\d{1,9}", line):
-                raise self._unusable(turn)
+                raise self._unusable(result)
             endless.append(int(line))
-            code = "top_level_limit" if turn.breach else "top_level_exit"
+            code = "top_level_limit" if result.breach else "top_level_exit"
             self.notes.append(
                 Note(code, failures.locate(self.code, self.code.main.name, int(line)))
             )
 
-    def _try_loading(self, endless: list[int], packages: tuple[str, ...]) -> Turn | None:
-        """The turn in which loading was cut short, if it was."""
+    def _try_loading(self, endless: list[int], packages: tuple[str, ...]) -> ProcessResult | None:
+        """Compile and load once. Returns how the process ended, if loading was cut short."""
         main, task = self.code.main, self.task
         names = None if task.runs_main else [function.name for function in task.functions]
         starts = [start for _, start in main.cells]
@@ -119,21 +119,21 @@ class _PythonProgram(Program):
         with ExitStack() as cleanup:
             process = cleanup.enter_context(self.box.start(self._script, task.limits))
             # Parsing is the judge's work, so a tight limit does not bound it.
-            turn = process.ask(request, replace(limits, cpu_seconds=10 + 20 * len(packages)))
-            if (compiled := _read(turn)) is None:
-                raise self._unusable(turn)
+            result = process.ask(request, replace(limits, cpu_seconds=10 + 20 * len(packages)))
+            if (compiled := _read(result)) is None:
+                raise self._unusable(result)
             if compiled.error:
                 raise Unusable(failures.of_error(compiled.error, self.code)[1])
             self._bytecode = bytes.fromhex(compiled.bytecode)
-            self._import_seconds = _IMPORT_MARGIN * turn.cpu_seconds if packages else 0
+            self._import_seconds = _IMPORT_MARGIN * result.cpu_seconds if packages else 0
             self._apply_rules(compiled.uses)
-            turn = process.ask(b"\n", limits)
-            if (loaded := _read(turn)) is None:
-                return turn
-            if loaded.serves and turn.status is None:
+            result = process.ask(b"\n", limits)
+            if (loaded := _read(result)) is None:
+                return result
+            if loaded.serves and result.status is None:
                 self._process = process
                 cleanup.pop_all()
-        self._load_seconds = turn.cpu_seconds
+        self._load_seconds = result.cpu_seconds
         for code, error in loaded.skipped[:_MOST_NOTES]:
             if code in ("input", "exit", "error", "demo", "cell"):
                 params = failures.of_error(error, self.code)[1].params
@@ -150,11 +150,11 @@ class _PythonProgram(Program):
                 # One that only comes into being as the code runs would escape the rules.
                 self.broken_rules[name] = self._explain_error(name, Error("missing_function"))[1]
 
-    def _unusable(self, turn: Turn) -> Unusable:
-        if turn.breach:
-            verdict, problem = failures.of_breach(turn.breach, self.task.limits)
+    def _unusable(self, result: ProcessResult) -> Unusable:
+        if result.breach:
+            verdict, problem = failures.of_breach(result.breach, self.task.limits)
         else:
-            verdict, problem = failures.of_ending(turn.status)
+            verdict, problem = failures.of_ending(result.status)
         return Unusable(problem, verdict)
 
     def allowance(self, limits: Limits) -> Limits:
@@ -183,11 +183,12 @@ def _has_arrays(function: Signature) -> bool:
 
 
 def _kind(kind: Type) -> tuple[Any, ...]:
+    """A type as the harness's `with_arrays` takes it."""
     return ("array" if kind.array else kind.name, *map(_kind, kind.of))
 
 
-def _read(turn: Turn) -> _Built | None:
+def _read(result: ProcessResult) -> _Built | None:
     try:
-        return None if turn.breach else msgspec.json.decode(turn.reply or b"", type=_Built)
+        return None if result.breach else msgspec.json.decode(result.reply or b"", type=_Built)
     except (msgspec.DecodeError, ValueError, RecursionError):
         return None

@@ -184,7 +184,7 @@ template <class T> void write_range(const T& range, const char* before, const ch
 }
 
 // The judge cannot use a list as a key.
-template <class T> constexpr bool has_plain_keys() {
+template <class T> constexpr bool has_hashable_keys() {
     if constexpr (is_keyed<T>) return is_string<typename T::key_type> || !is_range<typename T::key_type>;
     else return false;
 }
@@ -205,7 +205,7 @@ template <class T> void write(const T& value) {
         value ? emit_string(value, __builtin_strlen(value)) : emit("null");
     } else if constexpr (is_string<T>) {
         emit_string(value.data(), value.size());
-    } else if constexpr (has_plain_keys<T>()) {
+    } else if constexpr (has_hashable_keys<T>()) {
         labjudge::write_range(value, is_map<T> ? "{\"dict\":[" : "{\"set\":[", "]}");
     } else if constexpr (is_range<T>) {
         labjudge::write_range(value, "[", "]");

@@ -17,6 +17,7 @@ import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import labjudge.Errors.StepFailure;
 
 /** Gives a value from Requests the type that the student declared for it. */
 final class Arguments {
@@ -25,7 +26,7 @@ final class Arguments {
     private Arguments() {}
 
     static Object convert(Object value, Type declared)
-            throws Refusal, ReflectiveOperationException {
+            throws StepFailure, ReflectiveOperationException {
         Type type = bound(declared);
         Class<?> raw = raw(type);
         if (value instanceof List) {
@@ -52,11 +53,11 @@ final class Arguments {
         return integer((Number) value, raw);
     }
 
-    static Refusal mismatch() {
-        return new Refusal("signature", "");
+    static StepFailure mismatch() {
+        return new StepFailure("signature", "");
     }
 
-    private static Object integer(Number value, Class<?> raw) throws Refusal {
+    private static Object integer(Number value, Class<?> raw) throws StepFailure {
         long number = value.longValue();
         boolean isLong = value instanceof Long;
         if (raw == int.class || raw == Integer.class) {
@@ -81,7 +82,7 @@ final class Arguments {
         return isLong && number == (int) number ? checked((int) number, raw) : checked(value, raw);
     }
 
-    private static Object text(String value, Class<?> raw) throws Refusal {
+    private static Object text(String value, Class<?> raw) throws StepFailure {
         if (raw == char.class || raw == Character.class) {
             return fitted((value + " ").charAt(0), value.length() == 1, Replies.quote(value), raw);
         }
@@ -100,7 +101,7 @@ final class Arguments {
 
     @SuppressWarnings("unchecked")
     private static Object sequence(List<?> items, Type type, Class<?> raw)
-            throws Refusal, ReflectiveOperationException {
+            throws StepFailure, ReflectiveOperationException {
         if (raw.isArray()) {
             Type itemType = type instanceof GenericArrayType
                     ? ((GenericArrayType) type).getGenericComponentType()
@@ -121,7 +122,7 @@ final class Arguments {
 
     @SuppressWarnings("unchecked")
     private static Object map(Map<?, ?> entries, Type type, Class<?> raw)
-            throws Refusal, ReflectiveOperationException {
+            throws StepFailure, ReflectiveOperationException {
         Map<Object, Object> made = (Map<Object, Object>)
                 container(raw, Map.class, new LinkedHashMap<>(), new TreeMap<>());
         for (Map.Entry<?, ?> entry : entries.entrySet()) {
@@ -134,7 +135,7 @@ final class Arguments {
 
     /** The first of `usual` that has the declared type, else a new one of the declared class. */
     private static Object container(Class<?> raw, Class<?> family, Object... usual)
-            throws Refusal, ReflectiveOperationException {
+            throws StepFailure, ReflectiveOperationException {
         for (Object each : usual) {
             if (raw.isInstance(each)) {
                 return each;
@@ -147,7 +148,7 @@ final class Arguments {
     }
 
     private static Object pair(Map.Entry<?, ?> pair, Type type, Class<?> raw)
-            throws Refusal, ReflectiveOperationException {
+            throws StepFailure, ReflectiveOperationException {
         List<Object> both = List.of(pair.getKey(), pair.getValue());
         if (raw.isArray() || Iterable.class.isAssignableFrom(raw)) {
             return sequence(both, type, raw);
@@ -171,18 +172,18 @@ final class Arguments {
 
     private static boolean isPairClass(Class<?> raw) {
         return !Modifier.isAbstract(raw.getModifiers())
-                && (Plain.fields(raw).size() == 2 || Map.Entry.class.isAssignableFrom(raw));
+                && (Results.fields(raw).size() == 2 || Map.Entry.class.isAssignableFrom(raw));
     }
 
     private static Object fitted(Object narrowed, boolean fits, Object value, Class<?> raw)
-            throws Refusal {
+            throws StepFailure {
         if (!fits) {
-            throw new Refusal("narrow_argument", raw.getSimpleName() + " = " + value);
+            throw new StepFailure("narrow_argument", raw.getSimpleName() + " = " + value);
         }
         return narrowed;
     }
 
-    private static Object checked(Object value, Class<?> raw) throws Refusal {
+    private static Object checked(Object value, Class<?> raw) throws StepFailure {
         if (!raw.isInstance(value)) {
             throw mismatch();
         }

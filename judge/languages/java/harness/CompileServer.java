@@ -64,7 +64,7 @@ public final class CompileServer {
             if (problem.getKind() == Diagnostic.Kind.ERROR) {
                 String file = problem.getSource() == null ? "" : problem.getSource().getName();
                 String message = problem.getMessage(Locale.ROOT);
-                return Replies.error("syntax", "", message, file, problem.getLineNumber());
+                return Errors.json("syntax", "", message, file, problem.getLineNumber(), "");
             }
         }
         if (!compiled) {

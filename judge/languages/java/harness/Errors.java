@@ -1,40 +1,88 @@
 package labjudge;
 
+import static labjudge.Replies.quote;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.AccessDeniedException;
 import java.util.EmptyStackException;
 import java.util.NoSuchElementException;
+import java.util.StringJoiner;
 
 /** Describes an exception by its kind and the innermost line of the student's own code. */
 final class Errors {
+    /** A constant, for when no memory is left with which to describe an error. */
+    static final String OUT_OF_MEMORY =
+            "\"error\":{\"kind\":\"memory\",\"type\":\"OutOfMemoryError\"}";
+    private static final int LONGEST_MESSAGE = 2000;
+
     private Errors() {}
 
+    /** The harness's own reason for failing a step, as an error kind of protocol.py. */
+    static final class StepFailure extends Exception {
+        private static final long serialVersionUID = 1;
+
+        final String kind;
+
+        StepFailure(String kind, String message) {
+            super(message, null, false, false);
+            this.kind = kind;
+        }
+    }
+
     static String describe(Throwable thrown, Bundle bundle, boolean inputWanted) {
-        if (thrown instanceof Refusal) {
-            return Replies.error(((Refusal) thrown).kind, "", thrown.getMessage(), "", 0);
+        if (thrown instanceof StepFailure) {
+            return json(((StepFailure) thrown).kind, "", thrown.getMessage(), "", 0, "");
         }
         Throwable error = unwrapped(thrown);
         String message = message(error);
         String kind = inputWanted && followsEndOfInput(error) ? "input" : kind(error, message);
+        StringJoiner classes = new StringJoiner(",");
+        for (Class<?> at = error.getClass(); at != Object.class; at = at.getSuperclass()) {
+            classes.add(quote(at.getSimpleName()));
+        }
         String type = error.getClass().getSimpleName();
-        return Replies.withClasses(at(error.getStackTrace(), bundle, kind, type, message), error);
+        return located(error.getStackTrace(), bundle, kind, type, message, classes.toString());
     }
 
-    static String at(
-            StackTraceElement[] frames, Bundle bundle, String kind, String type, String message) {
+    /** The error of a thread that has called System.exit, and is waiting in it. */
+    static String exited(Bundle bundle) {
+        for (StackTraceElement[] frames : Thread.getAllStackTraces().values()) {
+            for (StackTraceElement frame : frames) {
+                if (frame.getClassName().equals("java.lang.Shutdown")) {
+                    return located(frames, bundle, "exit", "System.exit", "", "");
+                }
+            }
+        }
+        return json("exit", "System.exit", "", "", 0, "");
+    }
+
+    /** A reply's "error" field. `classes` are quoted already. */
+    static String json(
+            String kind, String type, String message, String file, long line, String classes) {
+        return "\"error\":{\"kind\":" + quote(kind)
+                + ",\"type\":" + quote(type)
+                + ",\"message\":"
+                + quote(message.substring(0, Math.min(message.length(), LONGEST_MESSAGE)))
+                + ",\"file\":" + quote(file)
+                + ",\"line\":" + line
+                + ",\"classes\":[" + classes + "]}";
+    }
+
+    private static String located(StackTraceElement[] frames, Bundle bundle,
+            String kind, String type, String message, String classes) {
         for (StackTraceElement frame : frames) {
             String file = bundle.files.get(frame.getClassName());
             if (file != null) {
-                return Replies.error(kind, type, message, file, frame.getLineNumber());
+                return json(kind, type, message, file, frame.getLineNumber(), classes);
             }
         }
-        return Replies.error(kind, type, message, "", 0);
+        return json(kind, type, message, "", 0, classes);
     }
 
-    /** A class of the JDK's that was cut short while it initialised stays unusable for good. */
-    static boolean isDamaging(Throwable thrown, Bundle bundle) {
+    /** Whether the JVM is unfit for more, as when a JDK class was cut short as it initialised. */
+    static boolean needsRestart(Throwable thrown, Bundle bundle) {
         Throwable error = unwrapped(thrown);
         for (StackTraceElement frame : error.getStackTrace()) {
             boolean students = bundle.files.containsKey(frame.getClassName());

@@ -37,9 +37,17 @@ final class Requests {
         return new String(bytes, StandardCharsets.UTF_8);
     }
 
+    BankType type() throws IOException {
+        BankType type = new BankType(text(), new BankType[count()]);
+        for (int i = 0; i < type.parts.length; i++) {
+            type.parts[i] = type();
+        }
+        return type;
+    }
+
     /** A Boolean, Long, BigInteger, Double, String, List, Map.Entry (a pair) or Map. */
-    Object value(Shape shape) throws IOException {
-        switch (shape.name) {
+    Object value(BankType type) throws IOException {
+        switch (type.name) {
             case "bool":
                 return count() != 0;
             case "int":
@@ -49,17 +57,17 @@ final class Requests {
             case "str":
                 return text();
             case "tuple":
-                return new AbstractMap.SimpleEntry<>(value(shape.part(0)), value(shape.part(1)));
+                return new AbstractMap.SimpleEntry<>(value(type.part(0)), value(type.part(1)));
             case "list":
                 List<Object> items = new ArrayList<>();
                 for (int left = count(); left > 0; left--) {
-                    items.add(value(shape.part(0)));
+                    items.add(value(type.part(0)));
                 }
                 return items;
             default:
                 Map<Object, Object> entries = new LinkedHashMap<>();
                 for (int left = count(); left > 0; left--) {
-                    entries.put(value(shape.part(0)), value(shape.part(1)));
+                    entries.put(value(type.part(0)), value(type.part(1)));
                 }
                 return entries;
         }
@@ -70,6 +78,25 @@ final class Requests {
             return Long.valueOf(digits);
         } catch (NumberFormatException tooLong) {
             return new BigInteger(digits);
+        }
+    }
+
+    /** A type of the bank's. A function's parts are its result and then its parameters. */
+    static final class BankType {
+        static final BankType UNKNOWN = new BankType("", new BankType[0]);
+
+        final String name;
+        final BankType[] parts;
+
+        private BankType(String name, BankType[] parts) {
+            this.name = name;
+            this.parts = parts;
+        }
+
+        /** All the items of a list have its one part. */
+        BankType part(int index) {
+            int at = name.equals("list") ? 0 : index;
+            return at < parts.length ? parts[at] : UNKNOWN;
         }
     }
 }

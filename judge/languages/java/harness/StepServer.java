@@ -7,8 +7,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.TimeZone;
+import labjudge.Errors.StepFailure;
+import labjudge.Requests.BankType;
 
 /** Runs lists of steps on a submission. Its arguments are the bundle and the data folder. */
 public final class StepServer {
@@ -16,7 +17,7 @@ public final class StepServer {
 
     private final Requests requests = new Requests();
     private final Replies replies = new Replies();
-    private final List<Shape> functions = new ArrayList<>();
+    private final List<BankType> functions = new ArrayList<>();
     private volatile Input current;
 
     private StepServer() throws IOException {}
@@ -32,13 +33,15 @@ public final class StepServer {
     private void serve(String bundlePath, String dataFolder)
             throws IOException, InterruptedException {
         for (int left = requests.count(); left > 0; left--) {
-            functions.add(Shape.read(requests));
+            functions.add(requests.type());
         }
         Runtime.getRuntime().addShutdownHook(new Thread() {
             @Override
             public void run() {
-                if (current != null) {
-                    replies.send(current.exited() + RESTART);
+                Input input = current;
+                if (input != null) {
+                    input.streams.flush();
+                    replies.send(Errors.exited(input.loader.bundle) + RESTART);
                 }
             }
         });
@@ -54,7 +57,7 @@ public final class StepServer {
             input.start();
             input.join();
             current = null;
-            boolean reusable = !input.damaging && atStart.equals(sharedState());
+            boolean reusable = !input.needsRestart && atStart.equals(sharedState());
             replies.send(input.answer + (reusable ? "" : RESTART));
         }
     }
@@ -75,7 +78,7 @@ public final class StepServer {
     /** The next step that the judge sends. */
     private final class Step {
         final boolean more;
-        private final Shape function;
+        private final BankType function;
         private final Object[] values;
 
         Step() throws IOException {
@@ -93,12 +96,13 @@ public final class StepServer {
         }
 
         /** Its result, as JSON. */
-        String run(Loader loader, Streams streams) throws Refusal, ReflectiveOperationException {
+        String run(Loader loader, Streams streams)
+                throws StepFailure, ReflectiveOperationException {
             streams.discardOutput(true);
             Target target = Target.find(loader, function.name, values);
             target.initialise();
             streams.discardOutput(false);
-            return Plain.encode(target.invoke(), function.part(0));
+            return Results.encode(target.invoke(), function.part(0));
         }
     }
 
@@ -108,9 +112,9 @@ public final class StepServer {
         private final Streams streams = new Streams();
         private Step step;
 
-        /** To the last step. It stays so only if no memory is left to describe an error. */
-        String answer = Replies.error("memory", "OutOfMemoryError", "", "", 0);
-        boolean damaging = true;
+        /** The reply to the step that ended the list. */
+        String answer = Errors.OUT_OF_MEMORY;
+        boolean needsRestart = true;
 
         Input(Loader loader, Step first) {
             super("main");
@@ -129,26 +133,13 @@ public final class StepServer {
                     replies.send("\"value\":" + value);
                 }
                 answer = "\"value\":" + step.run(loader, streams);
-                damaging = false;
+                needsRestart = false;
             } catch (Throwable thrown) {
                 answer = Errors.describe(thrown, loader.bundle, streams.inputWanted());
-                damaging = Errors.isDamaging(thrown, loader.bundle);
+                needsRestart = Errors.needsRestart(thrown, loader.bundle);
             } finally {
                 streams.flush();
             }
-        }
-
-        /** The answer when some thread has called System.exit, and is waiting in it. */
-        String exited() {
-            streams.flush();
-            for (Map.Entry<Thread, StackTraceElement[]> each : getAllStackTraces().entrySet()) {
-                for (StackTraceElement frame : each.getValue()) {
-                    if (frame.getClassName().equals("java.lang.Shutdown")) {
-                        return Errors.at(each.getValue(), loader.bundle, "exit", "System.exit", "");
-                    }
-                }
-            }
-            return Replies.error("exit", "System.exit", "", "", 0);
         }
     }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import labjudge.Errors.StepFailure;
 
 /** The student's method, and the arguments in the types that it declares. */
 final class Target {
@@ -22,25 +23,25 @@ final class Target {
 
     /** The first method of this name that can take the values. */
     static Target find(Loader loader, String name, Object... values)
-            throws Refusal, ReflectiveOperationException {
-        Refusal reason = new Refusal("missing_function", "");
+            throws StepFailure, ReflectiveOperationException {
+        StepFailure reason = new StepFailure("missing_function", "");
         for (Target target : named(loader, name)) {
             try {
                 target.bind(values);
                 return target;
-            } catch (Refusal refusal) {
-                if (reason.kind.equals("missing_function") || !refusal.kind.equals("signature")) {
-                    reason = refusal;
+            } catch (StepFailure failure) {
+                if (reason.kind.equals("missing_function") || !failure.kind.equals("signature")) {
+                    reason = failure;
                 }
             }
         }
         throw reason;
     }
 
-    static Target findMain(Loader loader) throws Refusal, ReflectiveOperationException {
+    static Target findMain(Loader loader) throws StepFailure, ReflectiveOperationException {
         try {
             return find(loader, "main", List.of());
-        } catch (Refusal refusal) {
+        } catch (StepFailure failure) {
             return find(loader, "main");
         }
     }
@@ -93,9 +94,9 @@ final class Target {
         return found;
     }
 
-    private void bind(Object[] values) throws Refusal, ReflectiveOperationException {
+    private void bind(Object[] values) throws StepFailure, ReflectiveOperationException {
         if (!Modifier.isStatic(method.getModifiers()) && constructor(owner) == null) {
-            throw new Refusal("signature", "new " + owner.getSimpleName() + "()");
+            throw new StepFailure("signature", "new " + owner.getSimpleName() + "()");
         }
         Type[] types = method.getGenericParameterTypes();
         arguments = new Object[values.length];
@@ -106,8 +107,9 @@ final class Target {
             for (int i = 0; i < types.length; i++) {
                 arguments[i] = Arguments.convert(values[i], types[i]);
             }
-        } catch (Refusal refusal) {
-            throw refusal.kind.equals("signature") ? new Refusal("signature", heading()) : refusal;
+        } catch (StepFailure failure) {
+            boolean mismatch = failure.kind.equals("signature");
+            throw mismatch ? new StepFailure("signature", heading()) : failure;
         }
     }
 

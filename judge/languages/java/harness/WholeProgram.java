@@ -8,13 +8,12 @@ public final class WholeProgram {
 
     public static void main(String[] arguments) throws IOException {
         Replies replies = new Replies();
-        String outOfMemory = Replies.error("memory", "OutOfMemoryError", "", "", 0);
         Loader loader = new Loader(Bundle.read(arguments[0]), arguments[1]);
         Thread.currentThread().setContextClassLoader(loader);
         try {
             Target.findMain(loader).invoke();
         } catch (Throwable thrown) {
-            String answer = outOfMemory;
+            String answer = Errors.OUT_OF_MEMORY;
             try {
                 answer = Errors.describe(thrown, loader.bundle, false);
             } finally {

@@ -16,12 +16,18 @@ _REPLIES = os.environ.get("LABJUDGE_REPLIES", "")
 
 
 def frame(message: tuple[Any, ...]) -> bytes:
-    """A request, as the judge sends it."""
+    """A request, as the judge sends it.
+
+    It is marshalled, where replies are JSON, because the judge is trusted and the tagged form
+    takes 5 to 30 times as long to write and read, part of it in the student's time.
+    """
     data = marshal.dumps(message)
     return len(data).to_bytes(4, "big") + data
 
 
 class Channel:
+    """The harness's end of the pipes to the judge."""
+
     def __init__(self, replies: str = _REPLIES) -> None:
         self._requests = 0
         inherited = replies == "/dev/fd/3"
@@ -51,12 +57,12 @@ class Channel:
         while data:
             data = data[os.write(self._replies, data) :]
 
-    def mute(self) -> None:
+    def discard_output(self) -> None:
         sys.stdin, sys.stdout, sys.stderr = _STDIN, _STDOUT, _STDERR
         os.dup2(self._null, 1)
         os.dup2(self._null, 2)
 
-    def unmute(self) -> None:
+    def keep_output(self) -> None:
         flush()
         os.dup2(self._stdout, 1)
         os.dup2(self.stderr, 2)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from judge.languages.python.harness.plain import TooLarge, quote
+from judge.languages.python.harness.values import TooLarge, quote
 
 
 class MissingFunction(Exception):

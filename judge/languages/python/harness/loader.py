@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import builtins
 import os
 import sys
 from _frozen_importlib_external import PathFinder
 
 from judge.languages.python.harness import statements
-from judge.languages.python.harness.prelude import common_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,10 +19,31 @@ if TYPE_CHECKING:
     from judge.languages.python.harness.statements import Unit
 
 _RECURSION_LIMIT = 12_000  # A depth of 10,000, and room for what the deepest call calls.
+_STARRED = (
+    *("string", "re", "collections", "heapq", "bisect", "copy", "math", "random"),
+    *("itertools", "functools", "operator", "typing"),
+)
+COMMON_MODULES = (*_STARRED, "sys")
+
+
+def common_names() -> dict[str, object]:
+    """The names that LeetCode supplies without an import."""
+    names: dict[str, object] = {}
+    for name in reversed(_STARRED):  # Reversed, so that collections' Counter beats typing's.
+        module = __import__(name)
+        public = getattr(module, "__all__", None) or dir(module)
+        names |= {key: getattr(module, key) for key in public if key[0] != "_"}
+    names |= {name: __import__(name) for name in COMMON_MODULES}
+    names["maxsize"] = __import__("sys").maxsize
+    # The built-in pow and abs keep their meaning.
+    return {name: value for name, value in names.items() if name not in vars(builtins)}
 
 
 class Loader:
+    """Makes fresh namespaces, and is the import hook that finds the student's helpers."""
+
     supplied: dict[str, object] | None = None
+    """The common names, where the warm parent has collected them."""
 
     def __init__(self, folder: str, name: str, has_helpers: bool, wants_names: bool) -> None:
         self.folder = folder
@@ -50,7 +71,7 @@ class Loader:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        """As at home, a helper hides a library of its name; but `random.py` itself does not."""
+        """Find a helper. It hides a library of its name, as at home, but the main file does not."""
         if path and not next(iter(path)).startswith(self.folder):
             return None
         spec: ModuleSpec | None = PathFinder.find_spec(name, path or [self.folder])

@@ -197,11 +197,11 @@ class Module:
 
 
 def _binds_nothing(assignment: Any) -> bool:
-    """After `sorted = sorted`, that name is still Python's."""
+    """Whether it is like `sorted = sorted`, after which that name is still Python's."""
     names = {getattr(node, "id", None) for node in (assignment.value, *assignment.targets)}
     return len(names) == 1 and None not in names
 
 
 def _lambda_name(assignment: Any) -> str | None:
-    plain = isinstance(assignment.value, _ast.Lambda) and len(assignment.targets) == 1
-    return getattr(assignment.targets[0], "id", None) if plain else None
+    simple = isinstance(assignment.value, _ast.Lambda) and len(assignment.targets) == 1
+    return getattr(assignment.targets[0], "id", None) if simple else None

@@ -7,10 +7,9 @@ import marshal
 import os
 import sys
 
-from judge.languages.python.harness import arrays, errors, plain, statements
+from judge.languages.python.harness import errors, statements, values
 from judge.languages.python.harness.channel import Channel, flush, frame, streams_intact
-from judge.languages.python.harness.loader import Loader, find_function, run_leniently
-from judge.languages.python.harness.prelude import common_names
+from judge.languages.python.harness.loader import Loader, common_names, find_function, run_leniently
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 
 _MODULE = "submission"
 _PROGRAM_WORDS = ["input(", "stdin", "print(", "stdout"]
-_REHEARSAL = """
+_WARM_UP_CODE = """
 def f(rows):
     items = []
     for i, row in enumerate(rows):
@@ -32,11 +31,14 @@ def f(rows):
 
 
 def warm_up() -> None:
-    """Rehearse in the warm parent. Python writes caches and counters as code first runs, and
-    each child would have to copy the pages that they are on."""
+    """Serve a sample in the warm parent, before it forks.
+
+    Python writes caches and counters as code first runs, and each child would have to copy the
+    pages that they are on.
+    """
     if "typing" in sys.modules:
         Loader.supplied = common_names()
-    units = statements.compile_each(statements.parse(_REHEARSAL, "warm"), "warm")
+    units = statements.compile_each(statements.parse(_WARM_UP_CODE, "warm"), "warm")
     step = frame((False, 0, "call", "f", [[[1, 2], [3, 0]]], None))
     request = frame(("serve", ("", "", False, False), marshal.dumps(units)))
     for _ in range(12):
@@ -45,17 +47,17 @@ def warm_up() -> None:
         os.close(sender)
         os.dup2(requests, 0)
         try:  # noqa: SIM105 - contextlib is too much to import
-            _work(Channel(os.devnull))
+            _do_job(Channel(os.devnull))
         except EOFError:
             pass
     del sys.modules[_MODULE]
 
 
 def main() -> None:
-    _work(Channel())
+    _do_job(Channel())
 
 
-def _work(channel: Channel) -> None:
+def _do_job(channel: Channel) -> None:
     job, setting, *details = channel.receive()
     loader = Loader(*setting)
     if job == "serve":
@@ -64,7 +66,7 @@ def _work(channel: Channel) -> None:
     elif job == "build":
         _build(channel, loader, *details)
     else:
-        _run(channel, loader, *details)
+        _run_main(channel, loader, *details)
 
 
 def _serve(channel: Channel, loader: Loader, units: list[Unit]) -> None:
@@ -76,12 +78,12 @@ def _serve(channel: Channel, loader: Loader, units: list[Unit]) -> None:
         if not loaded:
             # A function and its globals hold each other, so they would wait for a collection.
             namespace.clear()
-            channel.mute()
+            channel.discard_output()
             namespace = loader.fresh_namespace(_MODULE, nonce)
             run_leniently(units, namespace)
-            channel.unmute()
+            channel.keep_output()
         try:
-            answer = '"value":' + plain.encode(_STEPS[tag](namespace, *details))
+            answer = '"value":' + values.encode(_STEPS[tag](namespace, *details))
             loaded = more
         except BaseException as error:
             answer = '"error":' + errors.describe(error, loader.folder)
@@ -91,7 +93,7 @@ def _serve(channel: Channel, loader: Loader, units: list[Unit]) -> None:
 
 def _call(namespace: dict[str, Any], name: str, args: list[Any], kinds: list[Any] | None) -> Any:
     if kinds:
-        args = [*map(arrays.with_arrays, args, kinds)]
+        args = [*map(values.with_arrays, args, kinds)]
     if function := find_function(namespace, name, len(args)):
         return function(*args)
     raise errors.MissingFunction
@@ -115,9 +117,12 @@ def _build(
     to_read: list[str],
     packages: list[str],
 ) -> None:
-    """`to_read` are the student's files, where the lab has rules for them."""
+    """Compile and reply, then load once and reply, then serve steps.
+
+    `to_read` are the student's files, where the lab has rules for them.
+    """
     channel.take_stdin()
-    channel.mute()
+    channel.discard_output()
     try:
         found, skipped = _parse(loader, text, cells, functions)
         demos = statements.demos(found, functions) if functions else {}
@@ -160,7 +165,7 @@ def _build(
 def _parse(
     loader: Loader, text: str, cells: list[int], functions: list[str] | None
 ) -> tuple[list[stmt], list[tuple[str, str]]]:
-    """A notebook's cell that does not parse is skipped, unless the answer is in it."""
+    """The statements, and the cells skipped: those that do not parse and hold no answer."""
     if not cells:
         return statements.parse(text, loader.path), []
     lines = text.split("\n")
@@ -180,7 +185,9 @@ def _parse(
     return found, skipped
 
 
-def _run(channel: Channel, loader: Loader, bytecode: bytes, nonce: int, notebook: bool) -> None:
+def _run_main(
+    channel: Channel, loader: Loader, bytecode: bytes, nonce: int, notebook: bool
+) -> None:
     namespace = loader.fresh_namespace("__main__", nonce)
     sys.argv = [loader.path]
     status = 0

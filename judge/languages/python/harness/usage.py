@@ -11,9 +11,9 @@ import os
 import sys
 
 from judge.languages.python.harness import statements
-from judge.languages.python.harness.plain import quote
-from judge.languages.python.harness.prelude import COMMON_MODULES
+from judge.languages.python.harness.loader import COMMON_MODULES
 from judge.languages.python.harness.scopes import Module, Part, Scope
+from judge.languages.python.harness.values import quote
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def as_json(
     functions: list[str] | None,
     common_names: bool,
 ) -> str:
-    """`files` are the main file, whose statements are `found`, and then its helpers."""
+    """What each function uses. `files` are the main file, parsed as `found`, and its helpers."""
     project = _Project(folder, files, found, functions is not None, common_names)
     fields = []
     for name in functions or ["main"]:
@@ -169,7 +169,7 @@ class _Project:
                 return
 
     def _attribute(self, links: _Links, name: str, of_own_object: bool, line: int) -> None:
-        """`xs.sort` is taken for the list's method, even beside a student's method `sort`."""
+        """Link an attribute. `xs.sort` is the list's method, even beside a student's `sort`."""
         methods = self._methods.get(name, [])
         links.reaches += methods
         if of_own_object or (name not in _BUILT_IN_METHODS and (methods or name in self._fields)):
@@ -198,7 +198,7 @@ def _cycle(calls: dict[Part, list[tuple[Part, int]]]) -> tuple[str, int] | None:
 
 
 def _as_loaded(found: list[stmt]) -> list[stmt]:
-    """Without what runs only when the file is the program."""
+    """The statements, less what runs only when the file is the program."""
     kept: list[stmt] = []
     for statement in found:
         operators = getattr(getattr(statement, "test", None), "ops", [None])

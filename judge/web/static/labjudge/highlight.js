@@ -1,48 +1,30 @@
 // Colours for code that is being typed, and so is often unfinished: an open string or comment runs on.
 const words = (text) => new Set(text.split(/\s+/));
 const quoted = (mark) => String.raw`${mark}(?:\\[^]|[^\\\n${mark}])*${mark}?`;
-const tripled = (mark) => String.raw`${mark}{3}(?:\\[^]|[^\\])*?(?:${mark}{3}|\\?$)`;
-const SLASHES = String.raw`//.*|/\*[^]*?(?:\*/|$)`;
-const BRACED = `break case catch char class const continue default do double else enum float for if int long new
-  private protected public return short static switch this throw try void volatile while`;
+const tripled = (marks) => String.raw`${marks}(?:\\[^]|[^\\])*?(?:${marks}|\\?$)`;
+const grammars = {};
 
-function grammar({ comment, string, marker, keyword, known }) {
-  const number = String.raw`\d(?:[eE][-+]|[\w.]|'(?=\d))*`;
-  const name = String.raw`[\p{L}_][\p{L}\p{M}\p{N}_]*`;
-  const parts = Object.entries({ comment, string, marker, number, name });
-  const pattern = new RegExp(parts.map(([kind, part]) => `(?<${kind}>${part})`).join("|"), "gu");
-  return { pattern, keyword: words(keyword), known: words(known) };
+// Each language's option on the page carries the `Syntax` of its description.
+export function grammar(language) {
+  if (language in grammars) return grammars[language];
+  const option = document.querySelector(`option[data-syntax][value="${CSS.escape(language)}"]`);
+  if (!option) return null;
+  const syntax = JSON.parse(option.dataset.syntax);
+  const strings = syntax.quotes.map((quote) => (quote.length > 1 ? tripled : quoted)(quote));
+  const parts = Object.entries({
+    comment: syntax.comment,
+    string: `${syntax.string_prefix}(?:${strings.join("|")})`,
+    marker: syntax.marker,
+    number: String.raw`\d(?:[eE][-+]|[\w.]|'(?=\d))*`,
+    name: String.raw`[\p{L}_][\p{L}\p{M}\p{N}_]*`,
+  });
+  return (grammars[language] = {
+    pattern: new RegExp(parts.map(([kind, part]) => `(?<${kind}>${part})`).join("|"), "gu"),
+    keyword: words(syntax.keywords),
+    known: words(syntax.known_names),
+    opensBlock: new RegExp(syntax.opens_block),
+  });
 }
-
-const GRAMMARS = {
-  python: grammar({
-    comment: "#.*",
-    string: `[bfrBFR]{0,2}(?:${[tripled('"'), tripled("'"), quoted('"'), quoted("'")].join("|")})`,
-    marker: String.raw`@\w+`,
-    keyword: `and as assert async await break class continue def del elif else except finally for from global if
-      import in is lambda nonlocal not or pass raise return try while with yield`,
-    known: `True False None abs all any bool dict divmod enumerate filter float input int isinstance len list map
-      max min open print range reversed round self set sorted str sum tuple zip`,
-  }),
-  java: grammar({
-    comment: SLASHES,
-    string: [tripled('"'), quoted('"'), quoted("'")].join("|"),
-    marker: String.raw`@\w+`,
-    keyword: `${BRACED} abstract assert boolean byte extends final finally implements import instanceof interface
-      package record super synchronized throws var yield`,
-    known: `true false null ArrayDeque ArrayList Arrays Boolean Character Collections Deque Double HashMap HashSet
-      Integer LinkedList List Long Map Math Object Queue Scanner Set String StringBuilder System`,
-  }),
-  cpp: grammar({
-    comment: SLASHES,
-    string: [quoted('"'), quoted("'")].join("|"),
-    marker: String.raw`#[ \t]*\w+(?:[ \t]*<[^<>\n]*>)?`,
-    keyword: `${BRACED} auto bool constexpr decltype delete friend goto inline namespace noexcept operator signed
-      sizeof static_cast struct template typedef typename union unsigned using virtual`,
-    known: `true false nullptr array cerr cin cout deque endl map pair priority_queue queue set size_t stack std
-      string tuple unordered_map unordered_set vector`,
-  }),
-};
 
 // For each line, its pieces as [kind, text]. Joined, they are the code again.
 export function highlight(code, language) {
@@ -53,7 +35,7 @@ export function highlight(code, language) {
       if (piece) lines.at(-1).push([kind, piece]);
     });
   };
-  const rules = GRAMMARS[language];
+  const rules = grammar(language);
   let done = 0;
   for (const found of rules ? code.matchAll(rules.pattern) : []) {
     const end = found.index + found[0].length;

@@ -1,4 +1,6 @@
 // Indentation in the editor.
+import { grammar } from "./highlight.js";
+
 const STEP = "    ";
 
 // execCommand is the only way to change a textarea that Undo can take back.
@@ -14,7 +16,7 @@ export function replaceText(area, start, end, text) {
 
 const lineStart = (area) => area.value.slice(0, area.selectionStart).lastIndexOf("\n") + 1;
 const typed = (area) => area.value.slice(lineStart(area), area.selectionStart);
-// Python refuses a mixture, so code that came with tabs goes on with them.
+// A mixture can be an error, so code that came with tabs goes on with them.
 const step = (area) => (/^\t/m.test(area.value) ? "\t" : STEP);
 const outdented = (text) => text.replace(/^(?:\t| {1,4})/gm, "");
 
@@ -37,8 +39,8 @@ export function indent(area, backwards) {
 function assisted(area, { inputType, data }, language) {
   const [line, caret] = [typed(area), area.selectionStart];
   if (inputType === "insertLineBreak") {
-    const opens = language === "python" ? /^[^#]*[:([{]\s*(?:#.*)?$/ : /[{(]\s*(?:\/\/.*)?$/;
-    return [caret, `\n${line.match(/^\s*/)[0]}${opens.test(line) ? step(area) : ""}`];
+    const opens = grammar(language)?.opensBlock.test(line);
+    return [caret, `\n${line.match(/^\s*/)[0]}${opens ? step(area) : ""}`];
   }
   if (caret !== area.selectionEnd || !line || line.trim()) return null;
   if (inputType === "deleteContentBackward" && !line.includes("\t")) {

@@ -1,4 +1,4 @@
-"""Write a returned value as the plain data of `judge.languages.protocol`.
+"""Make the arguments that a step is given, and write its result in the form of `judge.codec`.
 
 A subclass is read through its base type, so none of its own methods decides anything.
 """
@@ -15,11 +15,32 @@ MAX_ITEMS = 500_000
 MAX_CHARACTERS = 4_000_000
 _MAX_DEPTH = 100
 _MAX_INT_BITS = 13_000  # Python converts no more than 4,300 digits to text.
+_DTYPES = {"bool": "bool", "int": "int64", "float": "float64"}
 quote = encode_basestring
 
 
 class TooLarge(Exception):
-    pass
+    """A result has more items or characters than any answer could."""
+
+
+def with_arrays(value: Any, kind: tuple[Any, ...]) -> Any:
+    """The value with NumPy arrays where `kind` has them: a type's name, then its parts' kinds."""
+    name, *parts = kind
+    if name == "array":
+        import numpy
+
+        dimensions = 0
+        while kind[0] == "array":
+            kind, dimensions = kind[1], dimensions + 1
+        array = numpy.array(value, _DTYPES[kind[0]])
+        # An empty list does not show how many dimensions it has.
+        lacking = (0,) * (dimensions - array.ndim)
+        return numpy.empty(array.shape + lacking, array.dtype) if lacking else array
+    if name == "list":
+        return [with_arrays(item, parts[0]) for item in value]
+    if name == "dict":
+        return {key: with_arrays(item, parts[1]) for key, item in value.items()}
+    return tuple(map(with_arrays, value, parts)) if name == "tuple" else value
 
 
 def encode(value: object) -> str:
@@ -36,11 +57,11 @@ class _Encoder:
     def encode(self, value: Any) -> str:
         kind = type(value)
         if issubclass(kind, str):
-            return self.counted(quote(str.__getitem__(value, slice(MAX_CHARACTERS))))
+            return self.count(quote(str.__getitem__(value, slice(MAX_CHARACTERS))))
         if kind is bool:
             return "true" if value else "false"
         if issubclass(kind, int) and int.bit_length(value) <= _MAX_INT_BITS:
-            return self.counted(int.__repr__(value))
+            return self.count(int.__repr__(value))
         if value is None:
             return "null"
         if issubclass(kind, float):
@@ -54,7 +75,7 @@ class _Encoder:
         return f'{{"object":{quote(kind.__name__)}}}'
 
     def array(self, value: Any) -> str:
-        """Or one of NumPy's scalars."""
+        """A NumPy array, or one of NumPy's scalars."""
         if self.items + value.size > MAX_ITEMS:
             raise TooLarge
         if value.dtype.kind == "f":
@@ -66,7 +87,7 @@ class _Encoder:
             return text
         return self.encode(items)
 
-    def counted(self, text: str) -> str:
+    def count(self, text: str) -> str:
         self.characters += len(text)
         if self.characters > MAX_CHARACTERS:
             raise TooLarge

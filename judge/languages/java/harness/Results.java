@@ -10,14 +10,16 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import labjudge.Errors.StepFailure;
+import labjudge.Requests.BankType;
 
 /**
- * Writes a returned value as the plain data of protocol.py.
+ * Writes a returned value in the tagged form of codec.py.
  *
  * <p>The bank's type decides only what Java leaves open: whether a char[] is a string, and whether
  * an object's fields are a pair.
  */
-final class Plain {
+final class Results {
     private static final int MAX_ITEMS = 500_000;
     private static final int MAX_CHARACTERS = 4_000_000;
     private static final int MAX_DEPTH = 100;
@@ -28,10 +30,10 @@ final class Plain {
     private long items;
     private long characters;
 
-    static String encode(Object value, Shape wanted) throws Refusal, IllegalAccessException {
-        Plain plain = new Plain();
-        plain.write(value, wanted);
-        return plain.json.toString();
+    static String encode(Object value, BankType wanted) throws StepFailure, IllegalAccessException {
+        Results results = new Results();
+        results.write(value, wanted);
+        return results.json.toString();
     }
 
     /** An object's data: of a JDK class, only what is public. */
@@ -46,7 +48,7 @@ final class Plain {
         return fields;
     }
 
-    private void write(Object value, Shape wanted) throws Refusal, IllegalAccessException {
+    private void write(Object value, BankType wanted) throws StepFailure, IllegalAccessException {
         if (value instanceof char[] && wanted.name.equals("str")) {
             count(((char[]) value).length);
             json.append(Replies.quote(new String((char[]) value)));
@@ -74,7 +76,7 @@ final class Plain {
                 || value instanceof StringBuilder || value instanceof Enum;
     }
 
-    private void scalar(Object value) throws Refusal {
+    private void scalar(Object value) throws StepFailure {
         if (value instanceof BigInteger && ((BigInteger) value).bitLength() > MAX_INT_BITS) {
             opaque("BigInteger");
             return;
@@ -92,7 +94,8 @@ final class Plain {
         }
     }
 
-    private void compound(Object value, Shape wanted) throws Refusal, IllegalAccessException {
+    private void compound(Object value, BankType wanted)
+            throws StepFailure, IllegalAccessException {
         if (value.getClass().isArray()) {
             int length = Array.getLength(value);
             json.append('[');
@@ -119,7 +122,7 @@ final class Plain {
         }
     }
 
-    private void map(Map<?, ?> map, Shape wanted) throws Refusal, IllegalAccessException {
+    private void map(Map<?, ?> map, BankType wanted) throws StepFailure, IllegalAccessException {
         json.append("{\"dict\":[");
         String separator = "";
         for (Map.Entry<?, ?> entry : map.entrySet()) {
@@ -131,14 +134,15 @@ final class Plain {
         json.append("]}");
     }
 
-    private void tagged(String tag, Collection<?> parts, Shape wanted)
-            throws Refusal, IllegalAccessException {
+    private void tagged(String tag, Collection<?> parts, BankType wanted)
+            throws StepFailure, IllegalAccessException {
         json.append("{\"").append(tag).append("\":");
         list(parts, wanted);
         json.append('}');
     }
 
-    private void list(Collection<?> parts, Shape wanted) throws Refusal, IllegalAccessException {
+    private void list(Collection<?> parts, BankType wanted)
+            throws StepFailure, IllegalAccessException {
         json.append('[');
         int index = 0;
         for (Object part : parts) {
@@ -147,9 +151,10 @@ final class Plain {
         json.append(']');
     }
 
-    private void item(Object part, int index, Shape whole) throws Refusal, IllegalAccessException {
+    private void item(Object part, int index, BankType whole)
+            throws StepFailure, IllegalAccessException {
         if (++items > MAX_ITEMS) {
-            throw new Refusal("too_large", "");
+            throw new StepFailure("too_large", "");
         }
         json.append(index == 0 ? "" : ",");
         write(part, whole.part(index));
@@ -159,10 +164,10 @@ final class Plain {
         json.append("{\"object\":").append(Replies.quote(kind)).append('}');
     }
 
-    private void count(int length) throws Refusal {
+    private void count(int length) throws StepFailure {
         characters += length;
         if (characters > MAX_CHARACTERS) {
-            throw new Refusal("too_large", "");
+            throw new StepFailure("too_large", "");
         }
     }
 
