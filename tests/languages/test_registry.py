@@ -41,9 +41,10 @@ def test_only_its_folder_and_the_registry_name_a_language():
     named = {}
     for file in PACKAGE.rglob("*"):
         path = file.relative_to(PACKAGE.parent).as_posix()
-        if file.suffix in searches and not path.replace("/", ".").startswith(FOLDERS):
-            if words := sorted(searches[file.suffix](file.read_text(encoding="utf-8"))):
-                named[path] = words
+        if file.suffix not in searches or path.replace("/", ".").startswith(FOLDERS):
+            continue
+        if words := sorted(searches[file.suffix](file.read_text(encoding="utf-8"))):
+            named[path] = words
     assert named == {"judge/languages/registry.py": sorted(LANGUAGES)}
 
 
