@@ -14,7 +14,7 @@ from tests.web.site import PASSWORD, logged_in
 
 # Django takes Playwright's event loop for a sign of asynchronous code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
-PATIENCE = 60_000
+PATIENCE = 30_000
 expect.set_options(timeout=PATIENCE)
 
 

@@ -18,12 +18,12 @@ def test_each_language_is_coloured_by_its_own_rules(page):
         ),
         "java": (
             "@Override int x1 = '\"'; /* if\n*/ String def // \"",
-            "grader:@Override keyword:int string:'\"' comment:/* if comment:*/ known:String "
+            "marker:@Override keyword:int string:'\"' comment:/* if comment:*/ known:String "
             'comment:// "',
         ),
         "cpp": (
             "#include <map>\nauto ifค่า = 1'000; /* open",
-            "grader:#include <map> keyword:auto number:1'000 comment:/* open",
+            "marker:#include <map> keyword:auto number:1'000 comment:/* open",
         ),
     }
     for language, (code, expected) in samples.items():

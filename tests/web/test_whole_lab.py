@@ -16,7 +16,7 @@ ROSTER = (
     "0063003;Dao Example;2\r\n"
 )
 GRADEBOOK = "id,name,Lab 7 (20)\n0063001,Mali Example,{}\n0063002,ต้นกล้า ตัวอย่าง,{}\n"
-PATIENCE = 120_000
+PATIENCE = 30_000
 
 
 @pytest.fixture
