@@ -12,7 +12,7 @@ from judge.bank.alarm import TookTooLong, alarm
 from judge.bank.model import Lab
 from judge.errors import UsageError
 from judge.i18n import _
-from judge.intake.entry import Entry
+from judge.intake.files import Item
 from judge.intake.students import Student
 from judge.intake.submission import Submission, read_student
 from judge.languages.base import read_source
@@ -118,6 +118,6 @@ def one_per_group(students: Iterable[Student]) -> list[Student]:
     return list(by_files.values())
 
 
-def _paths(entries: Sequence[Entry]) -> Iterator[str]:
+def _paths(entries: Sequence[Item]) -> Iterator[str]:
     for entry in entries:
         yield from (entry.path,) if entry.path else _paths(entry.inside or ())

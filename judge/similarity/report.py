@@ -12,8 +12,8 @@ from judge.errors import UsageError
 from judge.i18n import N_, _, ngettext, pick
 from judge.intake.students import Student
 from judge.reports.pages import environment
-from judge.reports.scores import Cell, cells_csv
 from judge.sandbox.cleanup import temporary_folder
+from judge.scores.files import Cell, cells_csv
 from judge.similarity.ranking import Pair, Ranking, Side
 from judge.similarity.reading import Skipped
 from judge.text import one_line, visible

@@ -20,7 +20,7 @@ import tempfile
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from judge.intake.submission import read_alone
+from judge.intake.submission import read_upload
 from judge.languages.model import Signature, Task
 from judge.languages.program import built
 from judge.sandbox.choice import open_sandbox
@@ -70,7 +70,9 @@ def gets_through(program_file, sandbox):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         target, reached = make_target(program_file.stem.partition("__")[0], folder, stack)
-        program = stack.enter_context(built(read_alone(program_file).code, TASK, sandbox))
+        program = stack.enter_context(
+            built(read_upload(program_file.name, program_file.read_bytes()).code, TASK, sandbox)
+        )
         outcome = program.call("attempt", [str(target)], TASK.limits)
         if outcome.failure not in (None, "runtime_error"):
             return repr(outcome)  # Neither answer, since the attempt itself went wrong.
