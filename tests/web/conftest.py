@@ -16,6 +16,12 @@ from judge.web.configuration import configure
 from judge.web.site import Site
 from tests.support import ROOT
 
+_LEAN_CHROMIUM = [
+    "--disable-gpu",
+    "--disable-features=SpareRendererForSitePerProcess,InitialWebUI,WebUIReloadButton,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+]
+"""Without these, each new window starts processes for toolbars, which doubles its cost."""
 _DATA = Path(tempfile.mkdtemp(prefix="labjudge-web-tests-"))
 atexit.register(shutil.rmtree, _DATA, ignore_errors=True)
 configure(Site(data=_DATA, course=ROOT))
@@ -113,7 +119,7 @@ def browser():
 
     with sync_playwright() as playwright:
         path = shutil.which("chromium") or shutil.which("chromium-browser")
-        chromium = playwright.chromium.launch(executable_path=path)
+        chromium = playwright.chromium.launch(executable_path=path, args=_LEAN_CHROMIUM)
         yield chromium
         chromium.close()
 

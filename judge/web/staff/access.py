@@ -10,7 +10,6 @@ from django.http import HttpRequest, HttpResponseBase, HttpResponseNotAllowed
 from django.urls import reverse
 
 from judge.i18n import N_
-from judge.web.models import Request as Request  # moved
 from judge.web.models import Role, User
 
 View = Callable[..., HttpResponseBase]

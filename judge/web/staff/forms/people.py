@@ -1,1 +1,0 @@
-from judge.web.staff.forms import GradebookForm as GradebookForm  # moved
