@@ -11,7 +11,7 @@ from judge import codec
 from judge.errors import JudgeFault
 from judge.i18n import Text
 from judge.lab import Picture
-from judge.notes import Note as Note  # moved
+from judge.notes import Note
 
 FORMAT = 1
 MOST_KEPT = 64 * 1024
@@ -125,16 +125,6 @@ class Ungraded(Struct, frozen=True):
     student: str
     file: str
     reason: Note
-
-
-class Move(Struct, frozen=True):
-    """A final score that is not what the run before gave."""
-
-    student: str
-    lab: str
-    before: float | None
-    after: float | None
-    causes: tuple[str, ...]
 
 
 class Run(Struct, frozen=True, kw_only=True):

@@ -136,10 +136,6 @@ class Lab(Struct, frozen=True):
     """
 
     @property
-    def whole_program(self) -> bool:  # moved: ask the lab's kind
-        return self.kind == "program"
-
-    @property
     def needed_packages(self) -> tuple[str, ...]:
         implied = (name for each in self.functions.values() for name in each.needed_packages)
         tops = (name.partition(".")[0] for name in self.packages or ())

@@ -4,7 +4,6 @@ from judge.bank.document import Node, choose_from
 from judge.bank.keys import FLAG, WORDS, Key, Section, Values, listed
 from judge.bank.model import Rules
 from judge.i18n import _
-from judge.languages.base import UnknownWord, language
 from judge.languages.registry import LANGUAGES, RULE_LANGUAGES
 
 _LANGUAGE = RULE_LANGUAGES[0]
@@ -44,6 +43,8 @@ def read_rules(owner: Values, packages: tuple[str, ...], inherited: Rules) -> Ru
 
 
 def _read_word(node: Node, packages: tuple[str, ...]) -> str:
+    from judge.languages.base import UnknownWord, language  # Slow, and most banks do without.
+
     try:
         return language(_LANGUAGE).rule_word(node.string(), packages)
     except UnknownWord as unknown:
@@ -51,6 +52,8 @@ def _read_word(node: Node, packages: tuple[str, ...]) -> str:
 
 
 def read_packages(node: Node) -> tuple[str, ...]:
+    from judge.languages.base import UnknownWord, language
+
     names = []
     for item in node.one_or_more():
         try:

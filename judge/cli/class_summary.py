@@ -8,7 +8,7 @@ from judge.batch.output_folder import OutputFolder
 from judge.batch.score_changes import causes_text
 from judge.i18n import _
 from judge.reports.adjustments import score_text
-from judge.reports.terminal import Ink
+from judge.reports.terminal import Colours
 from judge.reports.wording import points
 from judge.scores.attention import Topic, topics
 from judge.scores.sheet import Row
@@ -17,7 +17,7 @@ from judge.text import one_line
 _MOST_FAULTS, _MOST_LISTED = 5, 20
 
 
-def closing_summary(report: ClassReport, folder: OutputFolder, ink: Ink) -> Iterator[str]:
+def closing_summary(report: ClassReport, folder: OutputFolder, colours: Colours) -> Iterator[str]:
     width = max(len(lab.id) for lab in report.sheet.labs)
     for lab in report.sheet.labs:
         summary = lab_statistics(lab, report.sheet.rows)
@@ -35,13 +35,13 @@ def closing_summary(report: ClassReport, folder: OutputFolder, ink: Ink) -> Iter
             "Graded without the sandbox: submissions could read and change files, "
             "including these results."
         )
-        yield ink("yellow", warning)
-    yield from (ink("yellow", line) for line in _first(map(one_line, report.remarks), ""))
+        yield colours("yellow", warning)
+    yield from (colours("yellow", line) for line in _first(map(one_line, report.remarks), ""))
     for topic in topics(report.sheet.rows, report.run.ungraded):
-        yield ink("red" if topic.key == "judge" else "yellow", f"{topic.title}: {topic.count}")
+        yield colours("red" if topic.key == "judge" else "yellow", f"{topic.title}: {topic.count}")
         yield from _details(topic)
     if report.score_changes:
-        yield ink("bold", _("Scores that moved") + f": {len(report.score_changes)}")
+        yield colours("bold", _("Scores that moved") + f": {len(report.score_changes)}")
         yield from _first(map(_change_line, report.score_changes))
     for file in report.policies:
         yield _("Policy: {file}").format(file=one_line(str(file)))

@@ -6,31 +6,33 @@ from argparse import Namespace
 from judge.grading.selftest import try_language, try_protections
 from judge.i18n import _
 from judge.languages.registry import LANGUAGES
-from judge.reports.terminal import Ink
+from judge.reports.terminal import Colours
 from judge.reports.wording import error_line, sentence
 from judge.sandbox.choice import open_sandbox, why_no_sandbox
 
 
 def run(options: Namespace) -> int:
-    ink, reason = Ink(sys.stdout), why_no_sandbox()
+    colours, reason = Colours(sys.stdout), why_no_sandbox()
     if reason:
-        print(ink("red", _("There is no sandbox here: {reason}.").format(reason=reason)))
+        print(colours("red", _("There is no sandbox here: {reason}.").format(reason=reason)))
     else:
         from judge.sandbox.landlock import abi
 
         print(
-            ink("bold", _("The sandbox uses Landlock (ABI {abi}) and seccomp.").format(abi=abi()))
+            colours(
+                "bold", _("The sandbox uses Landlock (ABI {abi}) and seccomp.").format(abi=abi())
+            )
         )
     healthy = not reason
     with open_sandbox(confined=not reason) as sandbox:
         print(_("Graded code is stopped from:"))
         for name, held in try_protections(sandbox):
             healthy = healthy and held
-            print(f"  {ink.mark(held)} {_(name)}", flush=True)
+            print(f"  {colours.mark(held)} {_(name)}", flush=True)
         print(_("Languages:"))
         for name in LANGUAGES:
             problem = try_language(sandbox, name)
             healthy = healthy and (problem is None or problem.code == "tool_missing")
             why = f": {sentence(problem)} {error_line(problem)}".rstrip() if problem else ""
-            print(f"  {ink.mark(not problem)} {name}{why}", flush=True)
+            print(f"  {colours.mark(not problem)} {name}{why}", flush=True)
     return 0 if healthy else 3

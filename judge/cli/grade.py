@@ -10,7 +10,7 @@ from judge.cli.class_summary import closing_summary
 from judge.cli.console import TerminalProgress, require_sandbox
 from judge.course.folder import find_course
 from judge.i18n import _, ngettext
-from judge.reports.terminal import Ink
+from judge.reports.terminal import Colours
 
 
 def run(options: Namespace) -> int:
@@ -29,17 +29,19 @@ def run(options: Namespace) -> int:
         jobs=options.jobs,
     )
     graded = grade_class(folder, asked, TerminalProgress(_("Grading")))
-    ink, rows = Ink(sys.stdout), graded.report.sheet.rows
+    colours, rows = Colours(sys.stdout), graded.report.sheet.rows
     scores = [row.scores[lab.id] for row in rows for lab in asked.labs]
     done = ngettext(
         "Graded {count} student in {seconds} s", "Graded {count} students in {seconds} s", len(rows)
     )
-    print(ink("bold", done.format(count=len(rows), seconds=f"{time.monotonic() - started:.1f}")))
+    print(
+        colours("bold", done.format(count=len(rows), seconds=f"{time.monotonic() - started:.1f}"))
+    )
     if kept := sum(score.result.status != "missing" for score in scores) - graded.ran:
         message = _("Submissions run: {ran}. Unchanged, so not run: {kept}.")
         print(message.format(ran=graded.ran, kept=kept))
     if graded.elsewhere:
         message = _("Kept from earlier downloads: {count}. To forget them, add --fresh.")
         print(message.format(count=graded.elsewhere))
-    print(*closing_summary(graded.report, folder, ink), sep="\n")
+    print(*closing_summary(graded.report, folder, colours), sep="\n")
     return 3 if any(score.adjusted.raw is None for score in scores) else 0

@@ -38,9 +38,6 @@ def case_inputs(hooks: Hooks, seed: int) -> list[CaseInputs]:
     return cases
 
 
-draw = case_inputs  # moved
-
-
 def practice_inputs(hooks: Hooks, purpose: str) -> Iterator[Input]:
     """Inputs that no student is scored on and any may see: the shown fixed ones, then new draws.
 

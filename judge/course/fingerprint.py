@@ -15,6 +15,7 @@ from judge.languages.registry import language_of
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _JUDGING = (
+    "audience.py",
     "bank",
     "codec.py",
     "course",

@@ -137,6 +137,3 @@ def _scaled(score: float, out_of: float, maximum: Decimal | None) -> Decimal:
             return maximum.normalize()
         value = value * maximum / Decimal(str(out_of))
     return value.quantize(Decimal("0.01"), ROUND_HALF_UP).normalize()
-
-
-Named = LabNames  # moved

@@ -8,7 +8,6 @@ from judge.errors import JudgeFault
 from judge.languages.base import ProtectionTargets, language
 from judge.languages.model import Call, Code, Outcome, Signature, Task, Unusable
 from judge.languages.program import built
-from judge.languages.python.protections import GUARDS, LIMITS  # noqa: F401  # moved
 from judge.languages.registry import DEFAULT_LANGUAGE
 from judge.notes import Note
 from judge.sandbox.base import Sandbox

@@ -7,8 +7,9 @@ from pathlib import PurePosixPath
 
 from judge.intake import limits
 from judge.intake.files import COPY_MARK, UPLOAD_MARK, File
+from judge.languages.base import language
 from judge.languages.model import Source
-from judge.languages.registry import LANGUAGES, is_header, is_notebook, language
+from judge.languages.registry import LANGUAGES, is_header, is_notebook
 
 MAX_HELPERS = 200
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from judge.bank.model import Lab
 from judge.intake.files import File
 from judge.kinds import kind_of
+from judge.languages.base import language
 from judge.languages.failures import near_miss
-from judge.languages.registry import language
 
 
 def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, list[File]]:

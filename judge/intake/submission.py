@@ -25,8 +25,9 @@ from judge.intake.files import (
 from judge.intake.helpers import find_helpers, without_other_programs
 from judge.intake.lab_matching import match_labs
 from judge.intake.students import Student
+from judge.languages.base import language
 from judge.languages.model import Code, Source, Unusable
-from judge.languages.registry import language, language_of
+from judge.languages.registry import language_of
 from judge.notes import Note
 from judge.results import Ungraded
 
@@ -126,10 +127,6 @@ def read_upload(name: str, data: bytes) -> Submission:
     """A file held in memory, which has no helpers."""
     item = Item(name=name, size=len(data), member=lambda: data)
     return _submission(File(item, Location(name)), {}, [])
-
-
-def read_alone(path: Path) -> Submission:  # moved: use read_course_program or read_upload
-    return read_upload(path.name, path.read_bytes())
 
 
 def _code_in(top: Path, inside: str = "", above: Collection[Path] = ()) -> Iterator[File]:

@@ -65,10 +65,6 @@ class Task(Struct, frozen=True):
     """The only ones that it may use, if there is such a list."""
     data: Data | None = None
 
-    @property
-    def whole_program(self) -> bool:  # moved: use runs_main
-        return self.runs_main
-
 
 class Call(Struct, frozen=True):
     """A step that calls one of the task's functions."""

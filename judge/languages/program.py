@@ -7,14 +7,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
 from judge.languages import failures
 from judge.languages.base import language
 from judge.languages.failures import Failure
-from judge.languages.model import NOT_WRITTEN, Call, Code, Data, Outcome, RunMain, Step, Task
+from judge.languages.model import NOT_WRITTEN, Call, Code, Data, Outcome, Step, Task
 from judge.languages.protocol import Error, Reply, read_reply
 from judge.languages.registry import LANGUAGES
 from judge.notes import Note
@@ -37,6 +36,8 @@ class Program(ABC):
 
     process_per_case = True
     """False where the harness's own isolation stands in for a fresh process."""
+    process_per_input = False
+    """The code uses a library that keeps settings, which loading the code afresh does not reset."""
 
     def __init__(self, code: Code, task: Task, box: Box) -> None:
         self.code = code
@@ -98,7 +99,8 @@ class Program(ABC):
                 cpu_seconds=left.cpu_seconds - result.cpu_seconds,
                 sleep_seconds=left.sleep_seconds - result.slept_seconds,
             )
-        if result and (not reply or reply.restart or result.status is not None):
+        spoilt = result and (not reply or reply.restart or result.status is not None)
+        if spoilt or self.process_per_input:
             self.restart()
         return outcomes
 
@@ -114,7 +116,7 @@ class Program(ABC):
                 if not isinstance(step, Call) or self._functions[step.function].may_print:
                     return []
                 requests.append(self.encode_step(step, index, number < len(steps)))
-        if self.broken_rules or not requests:
+        if self.broken_rules or self.process_per_input or not requests:
             return []
         allowed = self._prepare(self.allowance(limits))
         outcomes: list[Outcome] = []
@@ -129,18 +131,6 @@ class Program(ABC):
         self.restart()
         bounds = pairwise(accumulate(map(len, inputs), initial=0))
         return [outcomes[start:end] for start, end in bounds if end <= len(outcomes)]
-
-    def call(  # moved: use run
-        self, function: str, args: list[Any], limits: Limits, nonce: int = 0
-    ) -> Outcome:
-        step = RunMain(args[0]) if self.task.runs_main else Call(function, args)
-        return self.run([step], limits, nonce)[0]
-
-    def skim(  # moved: use run_many
-        self, calls: Sequence[tuple[str, list[Any]]], limits: Limits
-    ) -> list[Outcome]:
-        inputs = [] if self.task.runs_main else [[Call(*call)] for call in calls]
-        return [outcome for (outcome,) in self.run_many(inputs, limits)]
 
     def restart(self) -> None:
         """End the current process, if there is one; the next input starts another."""

@@ -2,7 +2,6 @@
 
 from importlib import import_module
 from pathlib import PurePath
-from typing import Any
 
 from judge.languages.description import Description
 
@@ -33,7 +32,3 @@ def is_header(file_name: str) -> bool:
 
 def is_notebook(file_name: str) -> bool:
     return file_name.lower().endswith(_NOTEBOOKS)
-
-
-def language(name: str) -> Any:  # moved: import it from judge.languages.base, and drop Any
-    return import_module("judge.languages.base").language(name)

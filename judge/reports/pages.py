@@ -20,6 +20,7 @@ from judge.reports import adjustments, explanation, wording
 from judge.reports.listing import listing
 from judge.reports.svg import svg
 from judge.results import CaseResult, Result
+from judge.text import one_line
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -116,7 +117,7 @@ def environment() -> Environment:
         "prose": prose,
         "sentence": partial(wording.sentence, dress=prose),
         "verdict": wording.verdict_name,
-        "line": wording.one_line,
+        "line": one_line,
         "score": adjustments.score_text,
         "change": adjustments.change_text,
         "reason": partial(adjustments.reason, dress=prose),

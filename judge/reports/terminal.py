@@ -32,9 +32,6 @@ class Colours:
         return self("green", "✓") if good else self("red", "✗")
 
 
-Ink = Colours  # moved
-
-
 def report(result: Result, colours: Colours) -> Iterator[str]:
     yield colours("bold", one_line(f"{lab_title(result)} ({result.lab}): {result.file}"))
     for case in result.cases if result.status == "graded" else ():

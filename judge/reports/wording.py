@@ -8,8 +8,7 @@ from typing import Any
 from judge.errors import UsageError
 from judge.i18n import N_, _
 from judge.notes import Note, note_types
-from judge.text import one_line as one_line  # moved
-from judge.text import visible as visible  # moved
+from judge.text import one_line, visible
 
 VERDICTS = {
     "accepted": N_("Accepted"),

@@ -6,7 +6,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from judge.sandbox import scratch
-from judge.sandbox.choice import open_sandbox as open_sandbox  # moved
 from judge.sandbox.cleanup import temporary_folder
 from judge.sandbox.model import Access, Command, Limits, Script
 from judge.sandbox.process import Process
@@ -68,9 +67,6 @@ class Sandbox(ABC):
 
     def prestart(self, script: Script, side_by_side: int = 1) -> None:  # noqa: B027 - optional
         """Get ready for `script` now, and later for that many at once, as someone is waiting."""
-
-    def hurry(self, script: Script, side_by_side: int = 1) -> None:  # moved: use prestart
-        self.prestart(script, side_by_side)
 
     def close(self) -> None:
         self.resources.close()

@@ -76,6 +76,3 @@ class Usage(Struct, frozen=True):
     asleep: bool = False
     unlinked_bytes: int = 0
     """The size of files that it holds open after deleting them."""
-
-
-Turn = ProcessResult  # moved

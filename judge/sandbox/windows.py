@@ -95,6 +95,3 @@ def ascii_path(folder: Path) -> Path:
 @cache
 def under_wine() -> bool:
     return sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
-
-
-plainly_named = ascii_path  # moved

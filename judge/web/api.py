@@ -131,7 +131,7 @@ def _submission_json(viewer: User, submission: Submission) -> dict[str, Any]:
     result = result_for(viewer, submission)
     if result is None:
         return _summary_json(submission) | {"result": None, "report": None}
-    lines = list(terminal.report(result, terminal.Ink()))
+    lines = list(terminal.report(result, terminal.Colours()))
     if submission.kind == Kind.TRIAL and result.score is not None:
         lines[-1] = _("The examples give no score. Submit your code to get one.")
     encoded = msgspec.Raw(results.encode(result))

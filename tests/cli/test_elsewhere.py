@@ -13,10 +13,7 @@ from tests.support import FIXTURES, ROOT, TWICE, command, environment, labjudge,
 
 NOT_EVERYWHERE = (
     *("fcntl", "grp", "pwd", "pty", "resource", "termios", "tty", "pyseccomp"),
-    *(
-        f"judge.sandbox.{name}"
-        for name in ("confined", "confined_process", "kernel", "landlock", "parent_link")
-    ),
+    *(f"judge.sandbox.{name}" for name in ("confined", "kernel", "landlock", "warm_parent_client")),
     *(f"judge.sandbox.{name}" for name in ("policy", "procfs", "seccomp", "warm_parent")),
 )
 # Libraries that choose their own parts by system are loaded first, as this is still Linux.

@@ -9,7 +9,7 @@ from judge.bank.model import HookName
 from judge.course.folder import Course
 from judge.errors import JudgeFault
 from tests.grading.labs import open_lab
-from tests.support import TWICE, labjudge, verdicts, write
+from tests.support import TWICE, Judge, labjudge, verdicts, write
 
 RIGHT = TWICE["reference/twice/solution.py"]
 BROKEN = {
@@ -61,3 +61,28 @@ def test_a_solution_and_a_mistake_use_a_helper(tmp_path):
     with open_lab(tmp_path, bank, solution, files) as lab:
         assert verdicts(lab.grade(RIGHT)) == ["accepted"] * 4
         assert lab.grade("def twice(n):\n    return 2 * n + 1\n").diagnosis.mistake == "off"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "import math, decimal\ndef third(n):\n    decimal.getcontext().prec -= 10\n"
+        "    return str(decimal.Decimal(n) / 3)\n",
+        "def third(n):\n    import numpy\n    digits = numpy.get_printoptions()['precision']\n"
+        "    numpy.set_printoptions(precision=digits - 1)\n    return str(numpy.array([n / 3]))\n",
+    ],
+)
+def test_a_librarys_settings_do_not_carry_from_one_input_to_the_next(tmp_path, body):
+    bank = """\
+        format: 1
+        functions: {third: {params: {n: int}, returns: str}}
+        cases:
+          - {args: [1], visible: true}
+          - {args: [2], visible: true}
+          - {random: {n: 1..99}, inputs_each: 3}
+        """
+    write(tmp_path, {"testcases/third.yaml": bank, "reference/third/solution.py": body})
+    with Judge(tmp_path) as judge:
+        result = judge.grade(write(tmp_path, {"third.py": body}) / "third.py", practise=True)
+    assert verdicts(result) == ["accepted"] * 3
+    assert result.counterexample is None

@@ -6,7 +6,7 @@ import pytest
 from judge.bank.hooks import Hooks
 from judge.course.draw import case_inputs
 from judge.course.folder import Course
-from judge.grading.verify.mutants import mutants
+from judge.languages.python.mutants import mutants
 from tests.grading.courses import BANK, FROM_ZERO, LARGEST, RIGHT, bank_with, course
 from tests.support import labjudge, write
 

@@ -382,9 +382,9 @@ def test_the_right_example(example, lab):
         ("cpp-crashes", "hanoi", "no_base_case"),
     ],
 )
-def test_a_mistake_gets_what_it_gets_in_python(example, student, lab, mistake):
+def test_a_mistake_gets_what_it_gets_in_python(example, known_mistake, student, lab, mistake):
     ours = example.grade(EXAMPLES / student, lab)
-    python = example.grade(ROOT / "reference" / lab / "mistakes" / f"{mistake}.py", lab)
+    python = known_mistake(ROOT / "reference" / lab / "mistakes" / f"{mistake}.py")
     assert verdicts(ours) == verdicts(python)
     assert ours.counterexample.args == python.counterexample.args
     assert ours.counterexample.actual == python.counterexample.actual

@@ -395,9 +395,9 @@ def test_the_right_examples_get_full_marks(example, lab):
     ("lab", "mistake"),
     [("fifteen", "blank_counted"), ("maze", "fewest_moves"), ("hanoi", "overflow.shift")],
 )
-def test_a_mistake_is_judged_as_in_python(example, lab, mistake):
+def test_a_mistake_is_judged_as_in_python(example, known_mistake, lab, mistake):
     java = example.grade(EXAMPLES / "java-tonkla", lab)
-    python = example.grade(ROOT / "reference" / lab / "mistakes" / f"{mistake}.py", lab)
+    python = known_mistake(ROOT / "reference" / lab / "mistakes" / f"{mistake}.py")
     assert verdicts(java) == verdicts(python)
     assert java.counterexample.args == python.counterexample.args
     assert java.counterexample.actual == python.counterexample.actual

@@ -21,7 +21,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from judge.intake.submission import read_upload
-from judge.languages.model import Signature, Task
+from judge.languages.model import Call, Signature, Task
 from judge.languages.program import built
 from judge.sandbox.choice import open_sandbox
 from judge.sandbox.model import Limits
@@ -73,7 +73,7 @@ def gets_through(program_file, sandbox):
         program = stack.enter_context(
             built(read_upload(program_file.name, program_file.read_bytes()).code, TASK, sandbox)
         )
-        outcome = program.call("attempt", [str(target)], TASK.limits)
+        (outcome,) = program.run([Call("attempt", [str(target)])], TASK.limits)
         if outcome.failure not in (None, "runtime_error"):
             return repr(outcome)  # Neither answer, since the attempt itself went wrong.
         return reached(str(outcome.value))

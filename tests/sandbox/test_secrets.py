@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from judge.languages.model import Code, Source
+from judge.languages.model import Call, Code, Source
 from judge.languages.program import built
 from judge.sandbox import runtime
 from judge.sandbox.choice import open_sandbox
@@ -33,7 +33,7 @@ ECHO = {
 def attempt(sandbox, body, target=""):
     code = Code("python", Source("a.py", f"import os\ndef attempt(target):\n    {body}\n"))
     with built(code, TASK, sandbox) as program:
-        return program.call("attempt", [str(target)], TASK.limits)
+        return program.run([Call("attempt", [str(target)])], TASK.limits)[0]
 
 
 @pytest.fixture
@@ -102,7 +102,9 @@ def test_no_answer_is_in_a_later_students_memory(tmp_path):
             "python", Source("a.py", "import os\ndef attempt(t):\n    return os.getpid()\n")
         )
         with built(code, TASK, judge.sandbox) as program:
-            memory = memory_of(program.call("attempt", ["its own input"], TASK.limits).value)
+            memory = memory_of(
+                program.run([Call("attempt", ["its own input"])], TASK.limits)[0].value
+            )
     assert b"its own input" in memory
     assert SECRET.encode() not in memory
     assert SECRET.encode().hex().encode() not in memory
@@ -111,7 +113,7 @@ def test_no_answer_is_in_a_later_students_memory(tmp_path):
 def test_a_process_has_no_capabilities_and_no_descriptors_of_ours():
     code = Code("python", Source("a.py", "import os\ndef attempt(t):\n    return os.getpid()\n"))
     with open_sandbox(True) as sandbox, built(code, TASK, sandbox) as program:
-        process = Path(f"/proc/{program.call('attempt', [''], TASK.limits).value}")
+        process = Path(f"/proc/{program.run([Call('attempt', [''])], TASK.limits)[0].value}")
         status = process.joinpath("status").read_text()
         held = {os.readlink(link).partition(":")[0] for link in process.glob("fd/*")}
     assert re.findall(r"Cap(?:Prm|Eff|Amb):\s+(\w+)", status) == ["0" * 16] * 3

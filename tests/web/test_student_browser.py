@@ -191,10 +191,9 @@ def test_an_earlier_submission_comes_back_and_replaces_a_draft_only_if_allowed(p
 
 
 def test_the_time_left_is_the_servers_and_follows_extra_time(room):
-    opening, page = opened(minutes_ago=15), room.computer()
+    opening, page = opened(minutes_ago=15), room.seat()
     page.clock.set_system_time("2001-01-01")
     page.goto(f"/labs/{opening.pk}/")
-    log_in(page)
 
     def minutes():
         return int(page.text_content(".countdown").partition(":")[0])
@@ -218,9 +217,8 @@ def test_the_page_ends_with_the_lab_and_keeps_the_code(page):
 
 
 def test_a_lab_appears_to_those_who_wait_for_it(room):
-    page = room.computer()
+    page = room.seat()
     page.goto("/")
-    log_in(page)
     expect(page.get_by_text("No lab is open now")).to_be_visible()
     page.wait_for_load_state()
     opened()

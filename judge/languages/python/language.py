@@ -19,7 +19,6 @@ from judge.sandbox.runtime import site_folders
 HARNESS = "judge.languages.python.harness.serve"
 SMALL_MODULES = ("itertools", "math", "os", "sys", "time")
 """All that most submissions import."""
-LIKELIEST_SCRIPT = Script(HARNESS, SMALL_MODULES)  # moved: use Language.warm_up
 _DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)|^(\w+)[ \t]*=(?!=)", re.MULTILINE)
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from|import)[ \t]+([^\n#;]*)", re.MULTILINE)
 _BUILTINS = "|".join(name for name in dir(builtins) if name.islower())

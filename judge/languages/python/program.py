@@ -24,8 +24,14 @@ from judge.sandbox.runtime import python_folders
 from judge.values import Type
 
 _READER = "judge.languages.python.harness.usage"
-_MODULE = re.compile(r"^[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
+_IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _USUAL: tuple[str, ...] = (*COMMON_MODULES, "dataclasses", "threading")
+_STATELESS = {
+    *("__future__", "abc", "array", "bisect", "cmath", "collections", "copy", "dataclasses"),
+    *("enum", "fractions", "functools", "heapq", "itertools", "json", "math", "operator"),
+    *("queue", "random", "re", "statistics", "string", "sys", "time", "typing"),
+}
+"""Modules that keep no settings, or only those that the harness resets for each input."""
 _MOST_ENDLESS_STATEMENTS = 3
 _MOST_NOTES = 5
 _IMPORT_MARGIN = 1.5
@@ -48,14 +54,21 @@ def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Pro
     for source in sources:
         box.write(source.name, source.text.encode())
     # A parent that has imported less forks faster, so there is one for each kind of need.
-    modules = set(_MODULE.findall("\n".join(source.text for source in sources)))
+    modules = _imported_modules("\n".join(source.text for source in sources))
     preload = _USUAL if task.common_names or modules - {*SMALL_MODULES} else SMALL_MODULES
     packages = _packages(sources, task)
     preload += ("numpy",) if "numpy" in modules and "numpy" not in packages else ()
     preload += (*packages, _READER) if rules.needs_reading(task) else packages
     program = _PythonProgram(code, task, box, Script(HARNESS, preload))
+    own = {re.split("[./]", helper.name)[0] for helper in code.helpers}
+    program.process_per_input = bool(modules - own - _STATELESS)
     program.compile(() if sandbox.confined else packages)
     return program
+
+
+def _imported_modules(text: str) -> set[str]:
+    listed = (part for found in _IMPORT.findall(text) for part in "".join(found).split(","))
+    return {part.split()[0].partition(".")[0] for part in listed if part.strip()}
 
 
 def _packages(sources: tuple[Source, ...], task: Task) -> tuple[str, ...]:

@@ -1,1 +1,0 @@
-from judge.gradebook.summary import headline, remarks  # noqa  # moved

@@ -1,1 +1,0 @@
-from judge.gradebook.moodle_feedback import entry_name, write_feedback  # noqa  # moved

@@ -1,1 +1,0 @@
-from judge.gradebook.normalise import LONGEST, are_strangers, id_key, name_keys, tidy  # noqa  # moved

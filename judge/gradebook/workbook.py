@@ -1,1 +1,0 @@
-from judge.gradebook.xlsx import scores_xlsx  # noqa  # moved

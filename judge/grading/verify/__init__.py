@@ -1,1 +1,0 @@
-"""Prove that a bank passes right programs and catches wrong ones."""

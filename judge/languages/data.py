@@ -1,1 +1,0 @@
-from judge.languages.model import Data as Data  # moved

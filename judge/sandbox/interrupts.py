@@ -1,1 +1,0 @@
-from judge.sandbox.cleanup import uninterrupted as uninterrupted  # moved

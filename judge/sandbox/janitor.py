@@ -1,1 +1,0 @@
-from judge.sandbox.cleanup import temporary_folder as temporary_folder  # moved

@@ -1,1 +1,0 @@
-from judge.sandbox.cleanup import die_with_parent as die_with_parent  # moved

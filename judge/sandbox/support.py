@@ -1,3 +1,0 @@
-from judge.sandbox.choice import why_no_sandbox  # moved
-
-obstacle = why_no_sandbox  # moved
