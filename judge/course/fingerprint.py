@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import NODEFAULT, Struct
 
 from judge.bank.model import Lab
 from judge.course.lab_files import files_below
@@ -33,6 +33,21 @@ _JUDGING = (
 _CHUNK = 1 << 20
 _AS_FIRST_STORED = {"functions": False, "program": True}
 """Ledgers store these digests, in which the first two kinds stand as a `whole_program` flag."""
+_FIRST_OPTIONAL_FIELDS = {
+    "Bound": "name",
+    "Comparison": "tolerance ignore_case space order",
+    "Entry": "fixed generator inputs_each recipe",
+    "Fixed": "expected",
+    "Function": "reader checker comparison raises rules",
+    "Items": "unique sorted same_length",
+    "Lab": "languages data_files shared minutes language_limits packages",
+    "Letters": "separator",
+    "Limits": "cpu_seconds sleep_seconds memory_mb output_mb scratch_mb threads",
+    "Numbers": "decimals",
+    "Rules": "forbid require",
+    "Type": "of array",
+}
+"""Any other counts only where a bank sets it, so that a new key changes no stored digest."""
 
 
 def digest(*parts: object) -> str:
@@ -99,10 +114,26 @@ def _content(file: Path, exact: bool = False) -> str:
         raise UsageError(f"{file}: {error.strerror}") from error
 
 
+@cache
+def _counted_fields(kind: type[Struct]) -> list[tuple[str, Any]]:
+    """Each field's name, and the value at which it is left out of a digest."""
+    first = _FIRST_OPTIONAL_FIELDS.get(kind.__name__, "").split()
+    names, defaults = kind.__struct_fields__, kind.__struct_defaults__
+    padded = (NODEFAULT,) * (len(names) - len(defaults)) + defaults
+    return [
+        (name, NODEFAULT if name in first else getattr(default, "factory", lambda d=default: d)())
+        for name, default in zip(names, padded, strict=True)
+        if name != "place"
+    ]
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, Struct):
-        names = (name for name in value.__struct_fields__ if name != "place")
-        return [(name, _plain(getattr(value, name))) for name in names]
+        return [
+            (name, _plain(getattr(value, name)))
+            for name, default in _counted_fields(type(value))
+            if default is NODEFAULT or getattr(value, name) != default
+        ]
     if isinstance(value, Path):
         return value.name
     if isinstance(value, dict):
