@@ -77,6 +77,14 @@ class Diagnosis(Struct, frozen=True):
     label: Text
 
 
+class Finding(Struct, frozen=True):
+    """What was found out about one wrong function."""
+
+    function: str
+    counterexample: Observation | None = None
+    diagnosis: Diagnosis | None = None
+
+
 class Result(Struct, frozen=True, kw_only=True):
     """One student's work on one lab, with all that is needed to show it."""
 
@@ -91,18 +99,25 @@ class Result(Struct, frozen=True, kw_only=True):
     cases: list[CaseResult] = []
     counterexample: Observation | None = None
     diagnosis: Diagnosis | None = None
+    """It is about the same function as `counterexample`."""
     title: Text = {}
     """The lab's. Release 0.2 stored none of this and what follows."""
+    findings: list[Finding] = []
+    """Where several functions are wrong, one for each. The first repeats the two fields above."""
     kind: str = "functions"
     signatures: dict[str, Signature] = {}
 
     @property
+    def counterexamples(self) -> list[Observation]:
+        found = [each.counterexample for each in self.findings] or [self.counterexample]
+        return [each for each in found if each]
+
+    @property
     def main_failure(self) -> Observation | None:
-        """The counterexample, or else the first case that ran, failed and is not hidden."""
+        """The first counterexample, or else the first case that ran, failed and is not hidden."""
         failed = (case for case in self.cases if case.problem and not case.hidden)
-        return self.counterexample or next(
-            (c for c in failed if c.verdict != "compile_error"), None
-        )
+        ran = (case for case in failed if case.verdict != "compile_error")
+        return next(iter(self.counterexamples or ran), None)
 
     @property
     def judge_fault(self) -> Note | None:
@@ -177,9 +192,18 @@ def decode(data: bytes | str) -> Result:
     return _each_observation(_DECODER.decode(data), _from_exact)
 
 
+def with_counterexamples(result: Result, change: Callable[[Any], Any]) -> Result:
+    """The result with `change` applied to each of its counterexamples."""
+    findings = [
+        replace(each, counterexample=each.counterexample and change(each.counterexample))
+        for each in result.findings or [Finding("", result.counterexample)]
+    ]
+    first = findings[0].counterexample
+    return replace(result, counterexample=first, findings=findings if result.findings else [])
+
+
 def _each_observation(result: Result, change: Callable[[Any], Any]) -> Result:
-    smallest = result.counterexample and change(result.counterexample)
-    return replace(result, counterexample=smallest, cases=[*map(change, result.cases)])
+    return replace(with_counterexamples(result, change), cases=[*map(change, result.cases)])
 
 
 def _with_exact(seen: Observation) -> Observation:

@@ -11,7 +11,12 @@ from judge.authoring.starter import starters
 from judge.bank.hooks import Hooks
 from judge.bank.model import Lab
 from judge.course.folder import Course, complete
-from judge.course.lab_files import mistake_files, pip_requirements, solution_files
+from judge.course.lab_files import (
+    mistake_files,
+    pip_requirements,
+    placeholder_statements,
+    solution_files,
+)
 from judge.course.manifest import own_version
 from judge.errors import JudgeFault, UsageError
 from judge.grading.own_file import Answer, check
@@ -61,6 +66,7 @@ def lab_part(setup: LabSetup, jobs: int, track: Tracker) -> Part:
     if not any(draws):
         raise _nothing_to_show(bank)
     pooled = make_pool(setup, draws, jobs, track)
+    statements = sorted({*lab.folder.glob("statement*.*")} - {*placeholder_statements(lab)})
     shared = [*lab.shared, *(["messages.yaml"] if lab.shared else [])]
     folders = {
         "testcases": public_bank(bank, [*map(bool, draws)]),
@@ -68,7 +74,7 @@ def lab_part(setup: LabSetup, jobs: int, track: Tracker) -> Part:
         | {name: file.read_bytes() for name in shared if (file := lab.folder / name).is_file()},
         lab.id: {name: text.encode() for name, text in starters(lab).items()}
         | {file.name: file.read_bytes() for file in lab.data_files}
-        | {file.name: file.read_bytes() for file in lab.folder.glob("statement*.*")},
+        | {file.name: file.read_bytes() for file in statements},
     }
     files = {f"{top}/{name}": data for top, own in folders.items() for name, data in own.items()}
     files |= {

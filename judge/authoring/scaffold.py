@@ -1,7 +1,6 @@
 """The files of a new course, and of a new lab."""
 
 import re
-from pathlib import Path
 from string import Template
 
 from judge import kinds
@@ -13,7 +12,6 @@ from judge.i18n import _
 
 _MOST_LETTERS = 60
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
-_KINDS = Path(kinds.__file__).parent
 
 
 def course_files() -> dict[str, bytes]:
@@ -35,7 +33,7 @@ def lab_files(lab: str, kind: str) -> dict[str, bytes]:
     # A student's file is matched to its lab by its function, so each lab's has its own name.
     function = "_".join(["solve", *re.findall("[A-Za-z0-9]+", lab)])
     files = {}
-    for file in sorted((_KINDS / kind / "template").iterdir()):
+    for file in sorted(kinds.template_of(kind).iterdir()):
         name = (
             f"testcases/{lab}.yaml" if file.stem == "bank.yaml" else f"reference/{lab}/{file.stem}"
         )

@@ -9,9 +9,11 @@ from judge.authoring.handout import check_shareable, lab_part, prove, readme
 from judge.authoring.writing import earlier_handout, replace_handout, with_manifest, write_new
 from judge.cli.console import confine_own_code, with_progress
 from judge.course.folder import Course, find_course
+from judge.course.lab_files import placeholder_statements
 from judge.errors import UsageError
 from judge.i18n import _, language
 from judge.parallel import usable_cores
+from judge.reports.wording import unwritten_statement
 from judge.text import one_line
 from judge.verify.draws import LabSetup
 
@@ -40,6 +42,8 @@ def run(options: Namespace) -> int:
         counts = {"inputs": part.inputs, "hidden": part.withheld_cases}
         hooks = ", ".join(lab.shared) or "-"
         print(one_line(line.format(lab=lab.id, hooks=hooks, **counts)), flush=True)
+        for file in placeholder_statements(lab):
+            print(unwritten_statement(file))
     files = with_manifest(files)
     replace_handout(folder, files)
     done = _("Wrote {folder} ({size} KB). Give students the whole folder.")

@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
 
-from judge import i18n
+from judge import i18n, kinds
 from judge.bank.document import read_document
 from judge.bank.files import CLUTTER
 from judge.bank.model import Lab
@@ -77,10 +78,29 @@ def word(messages: dict[str, Text], key: str, values: dict[str, object]) -> str:
 
 
 def read_statement(lab: Lab) -> str:
+    """The statement in the reader's language, or else in any that was written."""
     for suffix in (f".{i18n.language()}", "", *(f".{code}" for code in i18n.LANGUAGES)):
         if (file := lab.folder / f"statement{suffix}.md").is_file():
-            return decode(file.read_bytes()) or ""
+            text = decode(file.read_bytes()) or ""
+            if not _is_placeholder(text):
+                return text
     return ""
+
+
+def placeholder_statements(lab: Lab) -> list[Path]:
+    """The statements that are still as `labjudge new` wrote them, which no student is shown."""
+    files = sorted(lab.folder.glob("statement*.md"))
+    return [file for file in files if _is_placeholder(decode(file.read_bytes()) or "")]
+
+
+def _is_placeholder(text: str) -> bool:
+    return re.sub(r"`\w+\(", "`$function(", text).strip() in _placeholders()
+
+
+@cache
+def _placeholders() -> set[str]:
+    files = (file for name in kinds.NAMES for file in kinds.template_of(name).glob("statement*"))
+    return {file.read_text("utf-8").strip() for file in files}
 
 
 def pip_requirements(labs: Iterable[Lab]) -> list[str]:

@@ -31,15 +31,19 @@ class Test(Struct, frozen=True):
 
 class Report(Struct, frozen=True):
     output: str
+    tests: list[Test]
     score: float | UnsetType = UNSET
-    tests: list[Test] | UnsetType = UNSET
     output_format: str = "text"
     stdout_visibility: str = "hidden"
 
 
 def failure() -> Report:
-    """It has neither a score nor tests, whose sum Gradescope would take for one."""
-    return Report(_("No score: the judge failed, which is not your fault."))
+    """The report of a judge error, with one empty test as the format requires a score or tests."""
+    reason = _("No score: the judge failed, which is not your fault.")
+    advice = _(
+        "Any total shown here is not your score. Tell your instructor, who can grade it again."
+    )
+    return Report(f"{reason} {advice}", tests=[Test(reason, 0, 0, "failed", advice, "visible")])
 
 
 def report(
@@ -57,7 +61,7 @@ def report(
         lines = [f"  {one_line(each.file)}: {sentence(each.reason)}" for each in ungraded]
         lines[_MOST_UNGRADED:] = ["  …"] if lines[_MOST_UNGRADED:] else []
         paragraphs.append("\n".join([_("Files that were not graded:"), *lines]))
-    return Report("\n\n".join(paragraphs), add_points(test.score for test in tests), tests)
+    return Report("\n\n".join(paragraphs), tests, add_points(test.score for test in tests))
 
 
 def _advice(lab: Lab, result: Result) -> Iterator[str]:

@@ -46,11 +46,12 @@ def main(step: str, source: Path) -> int:
         print(heading(course.root, settings.seed))
         try:
             if step == "rehearse":
+                _require_sandbox(settings)
                 try_labs(course, course.labs(), settings.seed)
                 _warm_compilers(course)
-                print(_sandbox_advice(settings) or _("The autograder is ready."))
+                print(_("The autograder is ready."))
                 return 0
-            # This stands until there is a score, so no way of failing can leave a zero.
+            # This stands until there is a score, so that every way of failing says so.
             _write(results, failure())
             _write(results, _grade(course, source.parent / "submission", settings))
             return 0
@@ -77,19 +78,18 @@ def _warm_compilers(course: Course) -> None:
             language(name).build_caches(sandbox)
 
 
-def _sandbox_advice(settings: Settings) -> str | None:
+def _require_sandbox(settings: Settings) -> None:
     if settings.allow_unconfined or not (reason := why_no_sandbox()):
-        return None
+        return
     message = _(
         "Other people's code needs the sandbox, and there is none here: {reason}. To run it "
         "anyway, export again with --no-sandbox; it can then read the answers and change its score."
     )
-    return message.format(reason=reason)
+    raise UsageError(message.format(reason=reason))
 
 
 def _grade(course: Course, folder: Path, settings: Settings) -> Report:
-    if advice := _sandbox_advice(settings):
-        raise UsageError(advice)
+    _require_sandbox(settings)
     labs, student = course.labs(), Student("student", (folder,))
     secrets = (*course.secrets, course.root.with_name(SETTINGS), folder)
     graded = []

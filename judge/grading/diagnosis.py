@@ -130,16 +130,12 @@ class Diagnoser:
         self._rounds: dict[tuple[str, int], dict[str, Input]] = {}
 
     def diagnose(self, unscored: UnscoredRuns, shown: Sequence[Judgement]) -> Diagnosis | None:
-        """The program's mistake. `shown` is what it did on inputs that are not hidden."""
+        """One function's mistake. `shown` is what it did on inputs that are not hidden."""
         if not self._hints:
             return None
-        evidence = _Evidence(unscored, shown)
-        failed = [each.question.input for each in shown if not each.passed]
-        for function in dict.fromkeys(given.function for given in failed):
-            own = {given.key: given for given in failed if given.function == function}
-            if name := self._match(evidence, function, own):
-                return Diagnosis(name, self._hints[name].hint, self._hints[name].label)
-        return None
+        failed = {j.question.input.key: j.question.input for j in shown if not j.passed}
+        name = self._match(_Evidence(unscored, shown), shown[0].question.input.function, failed)
+        return Diagnosis(name, self._hints[name].hint, self._hints[name].label) if name else None
 
     def _match(self, evidence: _Evidence, function: str, failed: dict[str, Input]) -> str | None:
         """The one mistake that agrees everywhere. Two that both do are no diagnosis."""

@@ -13,7 +13,7 @@ from judge.grading.diagnosis import ROUND_SIZE, Diagnoser
 from judge.grading.runner import PLAIN_FAILURES, Runner, UnscoredRuns
 from judge.grading.scoring import CaseRun
 from judge.grading.shrink import is_steady, search_pool, shrink, smallest
-from judge.kinds.base import Judgement
+from judge.kinds.base import Judgement, size_of
 from judge.languages.program import Program
 from judge.notes import Note
 from judge.results import Diagnosis, lost_extra
@@ -33,16 +33,18 @@ def _unscored_inputs(hooks: Hooks, purpose: str, tried: frozenset[str]) -> list[
 
 
 class Feedback:
+    """The feedback on one program. Each wrong function has its own counterexample and hint."""
+
     def __init__(self, runner: Runner, program: Program, runs: Sequence[CaseRun]) -> None:
         self.notes: list[Note] = []
-        self.counterexample: Judgement | None = None
-        self.diagnosis: Diagnosis | None = None
+        self.counterexamples: dict[str, Judgement] = {}
+        self.hints: dict[str, Diagnosis] = {}
         self._runner = runner
         self._program = program
         self._runs = runs
         # Nothing here may derive from a hidden case.
         self._shown = [a for run in runs if not run.case.hidden for a in run.judgements]
-        self._steady = True
+        self._unsteady: set[str] = set()
         self._pool = runner.pool
         self._has_answers = bool(self._pool or runner.solutions)
 
@@ -54,19 +56,24 @@ class Feedback:
         if not failed and practice_seed is None:
             return
         self._note_constant_answers()
-        unseen = any(run.shown.verdict in PLAIN_FAILURES for run in failed) or not failed
-        if unseen and all(each.passed for each in self._shown) and self._has_answers:
+        plain = {_function(run.shown) for run in failed if run.shown.verdict in PLAIN_FAILURES}
+        wrong = {_function(each) for each in self._shown if not each.passed}
+        for function in sorted(plain - wrong) if failed else [None]:
+            if self._has_answers:
+                with self._extra():
+                    self._search(f"practice {practice_seed}", function)
+        for function in dict.fromkeys(_function(each) for each in self._shown if not each.passed):
+            own = [each for each in self._shown if _function(each) == function]
             with self._extra():
-                self._search(f"practice {practice_seed}", announce=not failed)
-        with self._extra():
-            self._find_counterexample()
-        ended = any(each.verdict != "time_limit" for each in self._shown)
-        if self._steady and ended and any(not each.passed for each in self._shown):
-            with self._extra():
-                # A whole program in Java starts a JVM for each input, and a hint needs a round.
-                start = min(_MOST_START_SECONDS, *(each.seconds for each in self._shown))
-                unscored = self._unscored_runs(_DIAGNOSE_SECONDS + ROUND_SIZE * start)
-                self.diagnosis = diagnoser.diagnose(unscored, self._shown)
+                self._find_counterexample(function, own)
+            if function not in self._unsteady and any(j.verdict != "time_limit" for j in own):
+                with self._extra():
+                    # A whole program in Java starts a JVM for each input, and a hint needs a round.
+                    start = min(_MOST_START_SECONDS, *(each.seconds for each in own))
+                    unscored = self._unscored_runs(_DIAGNOSE_SECONDS + ROUND_SIZE * start)
+                    if hint := diagnoser.diagnose(unscored, own):
+                        self.hints[function] = hint
+        self.notes += [Note("unsteady")] if self._unsteady else []
 
     @contextmanager
     def _extra(self) -> Iterator[None]:
@@ -85,18 +92,19 @@ class Feedback:
 
     def _note_constant_answers(self) -> None:
         for function in self._runner.lab.functions:
-            own = [each for each in self._shown if each.question.input.function == function]
+            own = [each for each in self._shown if _function(each) == function]
             if len(own) < _ANSWERS_FOR_A_CONSTANT or len({each.passed for each in own}) == 1:
                 continue
             if own[0].actual is not None and all(each.actual == own[0].actual for each in own):
                 params = {"function": function, "value": show(own[0].actual, 60)}
                 self.notes.append(Note("constant_answer", params))
 
-    def _search(self, purpose: str, announce: bool) -> None:
-        """Look for a failure among unscored inputs."""
-        runner = self._runner
+    def _search(self, purpose: str, function: str | None) -> None:
+        """Look among unscored inputs for a failure of `function` or, after full marks, of any."""
+        runner, announce = self._runner, function is None
         tried = frozenset(each.question.input.key for each in self._shown)
         inputs = _unscored_inputs(runner.hooks, purpose, tried)
+        inputs = [given for given in inputs if function in (None, given.function)]
         questions, limits = runner.questions(inputs), self._program.task.limits
         outcomes = runner.run_many(self._program, inputs)
         judged = map(partial(runner.kind.judge, runner.hooks), questions, outcomes)
@@ -108,27 +116,31 @@ class Feedback:
                 self.notes += [Note("unscored_failure")] if announce else []
                 self._shown.append(judgement)
                 if not unscored.run(given, limits).passed:
-                    self.counterexample = judgement
+                    self.counterexamples[given.function] = judgement
                 return
             passed += 1
             if unscored.spent:
                 break
         self.notes += [Note("unscored_passed", {"count": passed})] if announce and passed else []
 
-    def _find_counterexample(self) -> None:
-        failures = [each for each in self._shown if each.verdict in PLAIN_FAILURES]
+    def _find_counterexample(self, function: str, shown: Sequence[Judgement]) -> None:
+        failures = [each for each in shown if each.verdict in PLAIN_FAILURES]
         if not failures or not self._has_answers:
             return
         if self._pool:
             judgements = search_pool(self._unscored_runs(_SHRINK_SECONDS), self._pool, failures)
-        elif self.counterexample or self._runner.kind.can_shrink(self._runner.hooks):
-            start = min(failures, key=lambda each: len(each.question.input.key))
+        elif function in self.counterexamples or self._runner.kind.can_shrink(self._runner.hooks):
+            start = min(failures, key=lambda each: size_of(each.question.input))
             judgements = shrink(self._unscored_runs(_SHRINK_SECONDS), start)
         else:
             return
-        passes: list[Judgement] = [each for each in (*self._shown, *judgements) if each.passed]
-        self._steady = is_steady(
-            self._unscored_runs(_CONFIRM_SECONDS), smallest(judgements), passes
-        )
-        self.counterexample = smallest(judgements) if self._steady else None
-        self.notes += [] if self._steady else [Note("unsteady")]
+        passes = [each for each in (*shown, *judgements) if each.passed]
+        if is_steady(self._unscored_runs(_CONFIRM_SECONDS), smallest(judgements), passes):
+            self.counterexamples[function] = smallest(judgements)
+        else:
+            self.counterexamples.pop(function, None)
+            self._unsteady.add(function)
+
+
+def _function(judgement: Judgement) -> str:
+    return judgement.question.input.function

@@ -15,7 +15,7 @@ from judge.course.pool import pool_of
 from judge.errors import JudgeFault
 from judge.i18n import LANGUAGES, Text, speaking
 from judge.lab import Picture
-from judge.results import Observation, Result, lost_extra
+from judge.results import Observation, Result, lost_extra, with_counterexamples
 from judge.text import one_line
 
 _MOST_SHAPES = 20_000
@@ -30,8 +30,8 @@ def with_pictures(hooks: Hooks, result: Result) -> Result:
     The main failure may be another once the sealed cases are shown, so that is drawn too.
     """
     try:
-        if smallest := result.counterexample:
-            return replace(result, counterexample=replace(smallest, pictures=_of(hooks, smallest)))
+        if result.counterexamples:
+            return with_counterexamples(result, lambda c: replace(c, pictures=_of(hooks, c)))
         main = {getattr(each.main_failure, "name", None) for each in (result, unsealed(result))}
         cases = [replace(c, pictures=_of(hooks, c)) if c.name in main else c for c in result.cases]
         return replace(result, cases=cases)

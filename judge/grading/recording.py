@@ -13,9 +13,18 @@ from judge.course.lab_files import read_messages, word
 from judge.grading.scoring import CaseRun
 from judge.i18n import LANGUAGES, Text, speaking
 from judge.kinds import kind_of
-from judge.kinds.base import Judgement
+from judge.kinds.base import Judgement, size_of
 from judge.notes import Note
-from judge.results import MOST_KEPT, CaseResult, Observation, Result, Signature, add_points
+from judge.results import (
+    MOST_KEPT,
+    CaseResult,
+    Diagnosis,
+    Finding,
+    Observation,
+    Result,
+    Signature,
+    add_points,
+)
 from judge.values import Raised, clip
 
 Seen = TypeVar("Seen", bound=Observation)
@@ -62,6 +71,7 @@ def failed(lab: Lab, result: Result, reason: Note) -> Result:
         cases=cases,
         counterexample=None,
         diagnosis=None,
+        findings=[],
     )
 
 
@@ -88,8 +98,21 @@ class Recorder:
         score = add_points(case.points for case in cases)
         return replace(result, status="graded", score=score, cases=[*map(self._titled, cases)])
 
-    def observation(self, judgement: Judgement) -> Observation:
-        return self._worded(Observation(**kept_fields(judgement)))
+    def with_findings(
+        self, result: Result, smallest: dict[str, Judgement], hints: dict[str, Diagnosis]
+    ) -> Result:
+        """Both are by function. One that has a hint comes first, and then the shortest input."""
+        seen = {name: self._worded(Observation(**kept_fields(j))) for name, j in smallest.items()}
+        by_size = sorted(smallest, key=lambda name: size_of(smallest[name].question.input))
+        names = dict.fromkeys([*hints, *by_size])
+        findings = [Finding(name, seen.get(name), hints.get(name)) for name in names]
+        first = findings[0] if findings else Finding("")
+        return replace(
+            result,
+            counterexample=first.counterexample,
+            diagnosis=first.diagnosis,
+            findings=findings if len(findings) > 1 else [],
+        )
 
     def upgraded(self, result: Result) -> Result:
         """A result of release 0.2 with what it lacks to be shown, as far as the bank still has it.

@@ -149,13 +149,8 @@ class Grader:
             feedback = Feedback(runner, program, runs)
             practises = audience in (Audience.OWN_CHECK, Audience.RESUBMITTING)
             feedback.gather(diagnoser, drawn.seed if practises else None)
-        smallest = feedback.counterexample
-        return replace(
-            result,
-            notes=[*result.notes, *program.notes, *feedback.notes],
-            counterexample=self._recorder.observation(smallest) if smallest else None,
-            diagnosis=feedback.diagnosis,
-        ), runs
+        result = replace(result, notes=[*result.notes, *program.notes, *feedback.notes])
+        return self._recorder.with_findings(result, feedback.counterexamples, feedback.hints), runs
 
     def _not_run(
         self, result: Result, drawn: DrawnCases, unusable: Unusable

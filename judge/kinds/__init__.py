@@ -6,6 +6,7 @@ is what `labjudge new` writes.
 
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # Reading a note imports this package, and needs none of these.
@@ -23,3 +24,7 @@ def kind_named(name: str) -> "Kind":
 
 def kind_of(lab: "Lab") -> "Kind":
     return kind_named(lab.kind)
+
+
+def template_of(name: str) -> Path:
+    return Path(__file__).parent / name / "template"

@@ -74,6 +74,10 @@ class Kind(ABC):
     def required_names(self, lab: Lab) -> frozenset[str]:
         """The names that a file must define, by which it is matched to the lab."""
 
+    def is_empty(self, given: Input) -> bool:
+        """Whether a program is given nothing at all, so that its answer is rightly fixed."""
+        return not given.args
+
     @abstractmethod
     def steps(self, given: Input) -> list[Step]:
         """What enters the sandbox for this input."""
@@ -161,10 +165,10 @@ class Kind(ABC):
         return any(entry.recipe for entry in hooks.lab.entries) or bool(hooks.find(SMALLER))
 
     def simpler_inputs(self, hooks: Hooks, given: Input) -> Iterator[Input]:
-        """What the lab's `smaller` yields, or else the shorter of the bank's random inputs."""
+        """What the lab's `smaller` yields, or else the smaller of the bank's random inputs."""
         if not hooks.find(SMALLER):
-            size = len(given.key)
-            yield from takewhile(lambda i: len(i.key) < size, small_inputs(hooks, given.function))
+            small = small_inputs(hooks, given.function)
+            yield from takewhile(lambda each: size_of(each) < size_of(given), small)
             return
         made = hooks.call(SMALLER, given.as_case(), seconds=EXTRA_SECONDS)
         with hooks.guard(SMALLER, EXTRA_SECONDS):
@@ -178,6 +182,12 @@ class Kind(ABC):
             if not hooks.is_valid(simpler):
                 raise hooks.invalid(SMALLER, args)
             yield simpler
+
+
+def size_of(given: Input) -> tuple[int, str]:
+    """Orders inputs by their length as text, and then so that 1 comes before 9."""
+    key = given.key
+    return len(key), key
 
 
 def comparison_of(lab: Lab, function: Function) -> Comparison:

@@ -50,13 +50,14 @@ def explain(result: Result, seen: Observation, dress: Dress = str) -> Explanatio
     problem, ran = seen.problem, seen.args is not None and seen.verdict != "compile_error"
     shown = kind_named(result.kind).show(result.signatures, seen)
     sentence = wording.sentence(problem, dress) if problem else ""
+    drawn = seen is result.main_failure or not isinstance(seen, CaseResult)
     return Explanation(
         sentence=one_line(pick(seen.message)) if seen.message else sentence,
         error=wording.error_line(problem) if problem else "",
         source=visible(problem.params.get("source", "")) if problem else "",
         facts=_facts(seen, shown) if ran else [],
         output=_output(seen, shown),
-        pictures=seen.pictures.get(language(), []) if seen is result.main_failure else [],
+        pictures=seen.pictures.get(language(), []) if drawn else [],
     )
 
 

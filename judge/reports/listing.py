@@ -21,8 +21,8 @@ def listing(code: Source, result: Result) -> Markup:
     lines = str(escape(text)).split("\n")
     if result.has_fault and max(map(len, lines)) <= _LONGEST_COLOURED_LINE:
         lines = _colourer(result.language or "")(text).removesuffix("\n").split("\n")
-    seen = (result.counterexample, *result.cases)
-    places = [each.problem.params for each in seen if each and each.problem]
+    seen = (*result.counterexamples, *result.cases)
+    places = [each.problem.params for each in seen if each.problem]
     own = [p for p in places if (result.file or "").rpartition("/")[2] == p.get("file")]
     faulty = {(place.get("cell"), place.get("line")) for place in own}
     starts = {start: cell for cell, start in code.cells}

@@ -1,6 +1,7 @@
 """Results as text for a terminal."""
 
 import os
+import re
 import textwrap
 from collections.abc import Iterator
 from typing import TextIO
@@ -8,11 +9,11 @@ from typing import TextIO
 from judge.i18n import _, pick
 from judge.reports.explanation import case_title, case_verdict, explain, lab_title
 from judge.reports.wording import points, sentence
-from judge.results import CaseResult, Observation, Result
+from judge.results import Finding, Observation, Result
 from judge.text import one_line, visible
 from judge.values import clip
 
-_COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
+_COLOURS = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 _MOST_LINES = 32
 _MOST_OUTPUT_LINES = 8
 _MOST_COLUMNS = 800
@@ -28,6 +29,11 @@ class Colours:
     def __call__(self, colour: str, text: str) -> str:
         return f"\x1b[{_COLOURS[colour]}m{text}\x1b[0m" if self._on else text
 
+    def prose(self, text: str) -> str:
+        """Our words or the course's, with what stands between backticks in colour or in quotes."""
+        marked = self("cyan", r"\1") if self._on else "\u2018\\1\u2019"
+        return re.sub("`([^`]+)`", marked, text)
+
     def mark(self, good: bool) -> str:
         return self("green", "✓") if good else self("red", "✗")
 
@@ -39,16 +45,14 @@ def report(result: Result, colours: Colours) -> Iterator[str]:
         verdict = "" if case.verdict == "accepted" else f": {case_verdict(case)}"
         title = one_line(case_title(case))
         yield f"  {colours.mark(not verdict)} {colours('dim', f'{score:>5}')}  {title}{verdict}"
-    told = set()
+    # One case for each problem of each function, unless a counterexample shows that problem.
+    told = {_problem(seen) for seen in result.counterexamples}
     for case in result.cases:
-        # One case for each kind of problem; the counterexample speaks for its own kind.
-        kind = case.problem.code if case.problem else None
-        if case.rule_broken:
-            continue  # The result's notes tell each of these once.
-        if kind and kind not in told and not _repeats(case, result.counterexample):
-            told.add(kind)
+        # The result's notes tell each broken rule once.
+        if case.problem and not case.rule_broken and _problem(case) not in told:
+            told.add(_problem(case))
             yield from ("", colours("bold", one_line(case_title(case))))
-            yield from case_lines(result, case)
+            yield from case_lines(result, case, colours)
     yield from advice(result, colours)
     yield ""
     if result.score is None:
@@ -62,23 +66,26 @@ def report(result: Result, colours: Colours) -> Iterator[str]:
 
 def advice(result: Result, colours: Colours) -> Iterator[str]:
     """What is said of the program as a whole."""
-    if result.counterexample:
-        yield from ("", colours("bold", _("The smallest failing input that we found")))
-        yield from case_lines(result, result.counterexample)
-    if result.diagnosis:
-        yield from ("", colours("yellow", _("Hint")) + f": {one_line(pick(result.diagnosis.hint))}")
+    for found in result.findings or [Finding("", result.counterexample, result.diagnosis)]:
+        which = f" ({found.function})" if found.function else ""
+        if found.counterexample:
+            yield from ("", colours("bold", _("The smallest failing input that we found") + which))
+            yield from case_lines(result, found.counterexample, colours)
+        if found.diagnosis:
+            hint = colours.prose(one_line(pick(found.diagnosis.hint)))
+            yield from ("", colours("yellow", _("Hint") + which) + f": {hint}")
     for index, note in enumerate(result.notes):
         yield from () if index else ("",)
         label = (
             colours("red", _("Rule broken")) if note.has("rule") else colours("yellow", _("Note"))
         )
-        yield f"{label}: {sentence(note)}"
+        yield f"{label}: {sentence(note, colours.prose)}"
         if note.has("rule") and "source" in note.params:
             yield "    " + one_line(note.params["source"])
 
 
-def case_lines(result: Result, seen: Observation) -> Iterator[str]:
-    explanation = explain(result, seen)
+def case_lines(result: Result, seen: Observation, colours: Colours | None = None) -> Iterator[str]:
+    explanation = explain(result, seen, (colours or Colours()).prose)
     blocks = [explanation.sentence, explanation.error, textwrap.indent(explanation.source, "    ")]
     blocks += [_labelled(label, text, _MOST_LINES) for label, text in explanation.facts]
     blocks += [_labelled(label, text, _MOST_OUTPUT_LINES) for label, text in explanation.output]
@@ -88,10 +95,10 @@ def case_lines(result: Result, seen: Observation) -> Iterator[str]:
         yield textwrap.indent(block, "  ")
 
 
-def _repeats(case: CaseResult, counterexample: Observation | None) -> bool:
-    if not (counterexample and counterexample.problem and case.problem):
-        return False
-    return counterexample.problem.code == case.problem.code
+def _problem(seen: Observation) -> tuple[str, str]:
+    """Code that does not compile is the same problem for every function."""
+    code = seen.problem.code if seen.problem else ""
+    return "" if seen.verdict == "compile_error" else seen.function, code
 
 
 def _labelled(label: str, text: str, most: int) -> str:

@@ -39,6 +39,13 @@ def left_out(fault: UsageError) -> str:
     return visible(_("A lab is left out, as its bank has a fault. {fault}").format(fault=fault))
 
 
+def unwritten_statement(file: Path) -> str:
+    message = _(
+        "{file} still has the example text, so students do not get it. Write the task there."
+    )
+    return one_line(message.format(file=file))
+
+
 def verdict_name(verdict: str) -> str:
     return _(VERDICTS[verdict])
 

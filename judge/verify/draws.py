@@ -52,7 +52,7 @@ class Checked(Struct, frozen=True):
     drawn: DrawnCases
     holes: list[Note]
     slowest_seconds: float = 0
-    constant_points: float = 0
+    constant_points: float | None = None
 
 
 class _DrawChecker:
@@ -76,7 +76,7 @@ class _DrawChecker:
             holes.append(
                 Note("constant_scores", {"value": answers, "points": points, "seed": seed})
             )
-        return Checked(drawn, holes + failures, slowest, points)
+        return Checked(drawn, holes + failures, slowest, points if answers else None)
 
     def _check_inputs(self, drawn: DrawnCases) -> Iterator[Note]:
         hooks = self._runner.hooks
@@ -105,13 +105,17 @@ class _DrawChecker:
         return slowest, holes
 
     def _best_constant(self, drawn: DrawnCases) -> tuple[float, str]:
-        """The most that a program scores if each of its functions has only one answer."""
+        """The most that a program scores if each of its functions has only one answer.
+
+        A function that is never given anything is left out, as its right answer is a constant.
+        """
         hooks, check = self._runner.hooks, self._runner.kind.check
         total, answers = 0.0, []
         for function in hooks.lab.functions:
-            cases = [
-                c for c in drawn.cases if c.points and c.questions[0].input.function == function
-            ]
+            own = [case for case in drawn.cases if case.questions[0].input.function == function]
+            if all(self._runner.kind.is_empty(q.input) for case in own for q in case.questions):
+                continue
+            cases = [case for case in own if case.points]
             candidates = {repr(c.questions[0].expected): c.questions[0].expected for c in cases}
             scores = {
                 text: sum(

@@ -47,7 +47,8 @@ class Proof(Struct, frozen=True, kw_only=True):
     """False if the draws could not be made, so that no wrong program was tried."""
     references: int = 0
     slowest_seconds: float = 0
-    constant_points: float = 0
+    constant_points: float | None = None
+    """None where a constant is the right answer."""
     mistakes: int = 0
     without_hint: list[str] = []
     mutants: int = 0
@@ -73,6 +74,7 @@ def prove(setup: LabSetup, seeds: range, jobs: int, track: Tracker) -> Proof:
     if not same_in_other_interpreters(setup.course, lab, seeds[0]):
         holes.append(Note("not_repeatable_elsewhere"))
     holes += _check_smaller(lab, draws[0])
+    constants = [each.constant_points for each in checked if each.constant_points is not None]
     slowest = [each.slowest_seconds for each in checked]
     programs = [*_wrong_programs(lab)]
     with in_parallel(TrialSetup(setup, draws, median(slowest)).open, programs, jobs) as done:
@@ -85,7 +87,7 @@ def prove(setup: LabSetup, seeds: range, jobs: int, track: Tracker) -> Proof:
         finished=True,
         references=len(solution_files(lab)),
         slowest_seconds=max(slowest),
-        constant_points=max(each.constant_points for each in checked),
+        constant_points=max(constants, default=None),
         mistakes=len(tried) - len(of_mutants),
         without_hint=sorted({*map(mistake_name, mistake_files(lab))} - hints.keys()),
         mutants=len(of_mutants),

@@ -5,9 +5,10 @@ import textwrap
 from collections.abc import Iterator
 
 from judge.bank.model import Lab
+from judge.course.lab_files import placeholder_statements
 from judge.i18n import _
 from judge.reports.terminal import Colours
-from judge.reports.wording import points, sentence
+from judge.reports.wording import points, sentence, unwritten_statement
 from judge.text import one_line, visible
 from judge.verify.proof import Escape, Proof
 
@@ -24,6 +25,7 @@ def proof_lines(lab: Lab, proof: Proof, colours: Colours) -> Iterator[str]:
             yield f"  {colours.mark(True)} {claim}"
     for hole in proof.holes:
         yield f"  {colours.mark(False)} {sentence(hole)}"
+    yield from (f"  - {unwritten_statement(file)}" for file in placeholder_statements(lab))
     if proof.without_hint:
         missing = _("No hint in mistakes/hints.yaml for: {names}.")
         yield "  - " + missing.format(names=one_line(", ".join(proof.without_hint)))
@@ -31,7 +33,12 @@ def proof_lines(lab: Lab, proof: Proof, colours: Colours) -> Iterator[str]:
         yield from _mutant_lines(proof, colours)
     elif proof.finished:
         yield "  - " + _("No mutants were tried: that takes a solution.py.")
-    yield colours("green", _("Proven.")) if proof.proven else colours("red", _("Not proven."))
+    if not proof.proven:
+        yield colours("red", _("Not proven."))
+    elif proof.mutants:
+        yield colours("green", _("Proven."))
+    else:
+        yield colours("yellow", _("No fault was found, but without mutants that is no proof."))
 
 
 def _claims(lab: Lab, proof: Proof) -> Iterator[tuple[str, str]]:
@@ -45,9 +52,10 @@ def _claims(lab: Lab, proof: Proof) -> Iterator[tuple[str, str]]:
         )
         claim = claim.format(count=proof.references, ms=round(proof.slowest_seconds * 1000))
         yield "reference_loses reference_failed tool_missing hook_failed", claim
-    claim = _("No constant answer scores more than {points} of {most}.")
-    claim = claim.format(points=points(proof.constant_points), most=points(lab.max_score))
-    yield "constant_scores reference_failed tool_missing hook_failed", claim
+    if proof.constant_points is not None:
+        claim = _("No constant answer scores more than {points} of {most}.")
+        claim = claim.format(points=points(proof.constant_points), most=points(lab.max_score))
+        yield "constant_scores reference_failed tool_missing hook_failed", claim
     if proof.mistakes:
         claim = _("Every known wrong program ({count}) loses points in every draw.")
         yield "mistake_escapes mistake_unusable", claim.format(count=proof.mistakes)
@@ -66,7 +74,7 @@ def _mutant_lines(proof: Proof, colours: Colours) -> Iterator[str]:
     yield f"  {colours.mark(all(escape.allowed for escape in proof.escapes))} {tally}"
     if proof.mutants < _FEW_MUTANTS and not proof.mistakes:
         yield "  - " + _("So few mutants prove little. Put a wrong program or two in mistakes/.")
-    for number, escape in enumerate(proof.escapes, 1):
+    for escape in proof.escapes:
         rate = _(
             "solution.py, line {line}: `{change}` has full marks "
             "in {passes} of {draws} draws ({rate})."
@@ -80,14 +88,13 @@ def _mutant_lines(proof: Proof, colours: Colours) -> Iterator[str]:
         )
         if not escape.allowed:
             yield "    " + _("This case would catch it:")
-            yield textwrap.indent(_as_case(escape, number), "  ")
+            yield textwrap.indent(_as_case(escape), "  ")
 
 
-def _as_case(escape: Escape, number: int) -> str:
-    """An entry for the bank's `cases`. JSON is YAML too."""
-    fields = {"name": f"mutant {number} of line {escape.line}"} | escape.case
+def _as_case(escape: Escape) -> str:
+    """An entry for the bank's `cases`. JSON is YAML too. It has no name, as students see that."""
     lines = (
         visible(f"{key}: {json.dumps(value, ensure_ascii=False)}")
-        for key, value in (fields | {"points": 1}).items()
+        for key, value in (escape.case | {"points": 1}).items()
     )
     return "- " + "\n  ".join(lines)

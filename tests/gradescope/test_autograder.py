@@ -49,6 +49,7 @@ COURSE = TWICE | {
     "submissions/ann/twice.py": RIGHT,
 }
 MARKS = COURSE["reference/marks/solution.py"]
+REHEARSE = "../venv/bin/python -m judge.gradescope rehearse"
 JAVA = "public class Twice { static int twice(int n) { return 2 * n; } }\n"
 CPP = "#include <bits/stdc++.h>\nint twice(int n) { return 2 * n; }\n"
 
@@ -57,6 +58,13 @@ def export(course, *flags):
     done = labjudge("export", "--gradescope", *flags, cwd=course)
     assert done.returncode == 0, done.stderr
     return course / "out" / "autograder.zip"
+
+
+def assert_no_score(results):
+    """The format requires a score or tests, and this one test is worth nothing."""
+    (test,) = results["tests"]
+    assert ("score" in results, test["max_score"], test["status"]) == (False, 0, "failed")
+    assert "the judge failed" in test["name"] and "not your score" in results["output"]
 
 
 def settings(package):
@@ -140,7 +148,9 @@ def test_a_submission_is_confined(image, name, mode):
 
 def test_without_landlock_there_is_no_score_unless_that_was_allowed(image, course, tmp_path):
     old_kernel = (sys.executable, "-c", OLD_KERNEL)
-    assert {"score", "tests"}.isdisjoint(image.submit({"twice.py": RIGHT}, old_kernel))
+    built = image.run(*old_kernel, "/bin/sh", "-c", f"cd source && {REHEARSE}")
+    assert (built.returncode, "--no-sandbox" in built.stdout) == (3, True)
+    assert_no_score(image.submit({"twice.py": RIGHT}, old_kernel))
     assert (image.done.returncode, "--no-sandbox" in image.done.stdout) == (3, True)
     allowed = Image(tmp_path, export(course, "--lab", "twice", "--no-sandbox")).borrow(image)
     results = allowed.submit({"twice.py": RIGHT}, old_kernel)
@@ -150,7 +160,7 @@ def test_without_landlock_there_is_no_score_unless_that_was_allowed(image, cours
 def test_a_fault_of_the_lab_is_never_a_zero(image, course, tmp_path):
     broken = Image(tmp_path, export(course)).borrow(image)
     write(broken.root, {"source/course/reference/twice/generators.py": "1 / 0"})
-    assert {"score", "tests"}.isdisjoint(broken.submit({"twice.py": RIGHT}))
+    assert_no_score(broken.submit({"twice.py": RIGHT}))
     assert (broken.done.returncode, "ZeroDivisionError" in broken.done.stdout) == (3, True)
 
 

@@ -21,6 +21,9 @@ class ProgramKind(Kind):
     def as_input(self, hooks: Hooks, source: HookName, function: str, made: Any) -> Input:
         return super().as_input(hooks, source, function, [made] if isinstance(made, str) else made)
 
+    def is_empty(self, given: Input) -> bool:
+        return not given.args[0].strip()
+
     def steps(self, given: Input) -> list[Step]:
         return [RunMain(given.args[0])]
 
