@@ -62,6 +62,7 @@ def broken_links(page):
 
 
 COMMANDS = commands()
+RECIPES = (ROOT / "docs/recipes.md").read_text(encoding="utf-8").split("\n## ")[1:]
 
 
 @pytest.mark.parametrize("line", COMMANDS)
@@ -81,22 +82,34 @@ def test_a_command_runs(line, tmp_path):
     assert [shown for shown in COMMANDS[line] if shown not in run.stdout.splitlines()] == []
 
 
-def test_the_tutorial_can_be_followed(tmp_path):
-    page = (ROOT / "docs/tutorial.md").read_text()
-    folder, printed = tmp_path, ""
-    for kind, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
+def follow(text, folder):
+    """Write a page's files, run its `sh` blocks, and find each `text` block in what they print."""
+    printed = ""
+    for kind, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if kind == "text":
             assert block in printed
         elif kind != "sh":
-            first, _, text = block.partition("\n")
-            write(folder, {first.split()[1]: text})
+            first, _, content = block.partition("\n")
+            write(folder, {first.split()[1]: content})
         for program, *arguments in map(shlex.split, block.splitlines() if kind == "sh" else ()):
             if program == "cd":
                 folder /= arguments[0]
                 continue
             run = labjudge(*arguments, cwd=folder)
-            assert (run.returncode, run.stderr) == (int(arguments[0] == "check"), ""), run.stdout
+            finds_fault = arguments[0] == "check" and not arguments[1].startswith("reference/")
+            assert (run.returncode, run.stderr) == (int(finds_fault), ""), run.stdout
             printed = run.stdout
+    return folder
+
+
+@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.partition("\n")[0])
+def test_a_recipe_works(recipe, tmp_path):
+    assert "```sh" in recipe and "```text" in recipe
+    follow(recipe, tmp_path)
+
+
+def test_the_tutorial_can_be_followed(tmp_path):
+    folder = follow((ROOT / "docs/tutorial.md").read_text(), tmp_path)
     results = json.loads((folder / "out/results.json").read_text())["results"]
     assert [each["student"] for each in results if each["file"]] == ["0099-sam-sample"]
     assert len((folder / "testcases/streak.yaml").read_text().splitlines()) == 10
