@@ -31,13 +31,13 @@ def schema_file() -> dict[str, bytes]:
 
 def lab_files(lab: str, kind: str) -> dict[str, bytes]:
     # A student's file is matched to its lab by its function, so each lab's has its own name.
-    function = "_".join(["solve", *re.findall("[A-Za-z0-9]+", lab)])
-    files = {}
-    for file in sorted(kinds.template_of(kind).iterdir()):
-        name = (
-            f"testcases/{lab}.yaml" if file.stem == "bank.yaml" else f"reference/{lab}/{file.stem}"
-        )
-        files[name] = Template(file.read_text("utf-8")).substitute(function=function).encode()
+    words = re.findall("[A-Za-z0-9]+", lab)
+    names = {"function": "_".join(["solve", *words]), "Lab": "".join(map(str.capitalize, words))}
+    folder, files = kinds.templates()[kind], {}
+    for file in sorted(folder.rglob("*.in")):
+        own = file.relative_to(folder).with_suffix("").as_posix()
+        name = f"testcases/{lab}.yaml" if own == "bank.yaml" else f"reference/{lab}/{own}"
+        files[name] = Template(file.read_text("utf-8")).substitute(names, lab=lab).encode()
     return _for_editors(files)
 
 

@@ -16,7 +16,7 @@ def run(options: Namespace) -> int:
     course = Course(options.course) if options.course else course_around(here) or Course(here)
     course.refuse_handout()
     check_id(course, options.lab)
-    files = lab_files(options.lab, "program" if options.program else "functions")
+    files = lab_files(options.lab, options.kind)
     schema = {
         name: data for name, data in schema_file().items() if not (course.root / name).exists()
     }

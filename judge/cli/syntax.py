@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from judge import kinds
 from judge.i18n import LANGUAGES, _
 
 _RUNNING = "--course --lab --seed --jobs --no-sandbox"
@@ -78,8 +79,19 @@ def _add_authoring(commands: _Commands) -> None:
     init.add_argument("folder", type=Path, metavar="DIR", help=_("the new course's folder"))
     new = commands.add("new", _("add a small working lab to edit"), "--course")
     new.add_argument("lab", metavar="LAB", help=_("the new lab's id, such as lab8"))
-    new.add_argument(
-        "--program", action="store_true", help=_("a program that reads stdin, not a function")
+    kind = new.add_mutually_exclusive_group()
+    kind.add_argument(
+        "--kind",
+        choices=sorted(kinds.templates()),
+        default="functions",
+        help=_("what students write (default: functions)"),
+    )
+    kind.add_argument(
+        "--program",
+        dest="kind",
+        action="store_const",
+        const="program",
+        help=_("a program that reads stdin, not a function"),
     )
     handout = commands.add(
         "handout",

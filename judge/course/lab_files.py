@@ -99,7 +99,7 @@ def _is_placeholder(text: str) -> bool:
 
 @cache
 def _placeholders() -> set[str]:
-    files = (file for name in kinds.NAMES for file in kinds.template_of(name).glob("statement*"))
+    files = (file for each in kinds.templates().values() for file in each.glob("statement*"))
     return {file.read_text("utf-8").strip() for file in files}
 
 

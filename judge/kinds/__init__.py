@@ -26,5 +26,7 @@ def kind_of(lab: "Lab") -> "Kind":
     return kind_named(lab.kind)
 
 
-def template_of(name: str) -> Path:
-    return Path(__file__).parent / name / "template"
+def templates() -> dict[str, Path]:
+    """What `labjudge new` can write: a kind's `template`, and any `template-<name>` beside it."""
+    folders = (found for name in NAMES for found in (Path(__file__).parent / name).glob("templ*"))
+    return {each.name.partition("-")[2] or each.parent.name: each for each in sorted(folders)}
