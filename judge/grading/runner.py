@@ -18,6 +18,7 @@ from judge.course.lab_files import solution_files
 from judge.course.pool import pool_of
 from judge.errors import JudgeFault, UsageError
 from judge.i18n import _
+from judge.intake.files import File
 from judge.intake.submission import read_course_program
 from judge.kinds import kind_of
 from judge.kinds.base import Judgement, NoAnswer, Question
@@ -76,6 +77,7 @@ class Runner:
                 self._written.setdefault(fixed.input.key, []).append(fixed)
         self._questions: dict[str, Question] = {}
         self._remembered = 0
+        self._listed: dict[Path, list[File]] = {}
 
     def build(self, code: Code | Unusable) -> AbstractContextManager[Program]:
         if isinstance(code, Unusable):
@@ -86,7 +88,7 @@ class Runner:
 
     def build_own(self, file: Path, lifetime: ExitStack) -> Program:
         """Build a program of the course's own, whose faults are the judge's."""
-        code = read_course_program(file, self.lab.folder).code
+        code = read_course_program(file, self.lab.folder, self._listed).code
         try:
             return lifetime.enter_context(self.build(code))
         except Unusable as unusable:

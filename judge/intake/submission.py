@@ -106,13 +106,20 @@ def read_file(
     return dict.fromkeys(match_labs([main], labs, alone), submission)
 
 
-def read_course_program(path: Path, lab_folder: Path) -> Submission:
-    """A solution or a known mistake, with the code that it uses from its folder and the lab's."""
-    main = _file(path, path.name)
-    files = [file for file in _code_in(lab_folder) if file.name.parts[0] != "mistakes"]
+def read_course_program(
+    path: Path, lab_folder: Path, listed: dict[Path, list[File]] | None = None
+) -> Submission:
+    """A solution or a known mistake, with the code that it uses from its folder and the lab's.
+
+    `listed` keeps each folder's files for the next call, as a lab has dozens of mistakes.
+    """
+    listed = {} if listed is None else listed
+    for folder in {lab_folder, path.parent} - listed.keys():
+        listed[folder] = [f for f in _code_in(folder) if f.name.parts[0] != "mistakes"]
+    main, files = _file(path, path.name), [*listed[lab_folder]]
     if path.parent != lab_folder:
         # The known mistake `copy.py` must not hide the library from the others.
-        files[:0] = [f for f in _code_in(path.parent) if f.name.stem not in _LIBRARY]
+        files[:0] = [f for f in listed[path.parent] if f.name.stem not in _LIBRARY]
     helpers = find_helpers(main, without_other_programs(main, files))
     if path.parent != lab_folder and isinstance(main.content, Source):
         # The lab's helpers are put beside it, so a path to one no longer leads upwards.
