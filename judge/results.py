@@ -64,11 +64,13 @@ class CaseResult(Observation, frozen=True, kw_only=True):
     title: Text = {}
 
 
-class Signature(Struct, frozen=True):
+class Signature(Struct, frozen=True, omit_defaults=True):
     """A function's parameters and what it returns, with their types as a bank writes them."""
 
     params: dict[str, str]
     returns: str
+    kind: str = ""
+    """That of its cases, where it is not the result's."""
 
 
 class Diagnosis(Struct, frozen=True):

@@ -87,7 +87,7 @@ def _steps(hooks: Hooks, given: Input, most: int) -> list[Input]:
     if is_large(given):
         return []
     with suppress(JudgeFault):  # As in grading, a broken `smaller` costs only its own extra.
-        return [*islice(kind_of(hooks.lab).simpler_inputs(hooks, given), most)]
+        return [*islice(kind_of(hooks.lab, given.function).simpler_inputs(hooks, given), most)]
     return []
 
 

@@ -2,7 +2,7 @@
 
 from judge.bank.model import Function, Lab
 from judge.i18n import _
-from judge.kinds import kind_of
+from judge.kinds import runs_main
 from judge.languages.base import Stub, language
 from judge.languages.model import Signature
 from judge.languages.registry import LANGUAGES, language_of
@@ -23,7 +23,7 @@ def starters(lab: Lab) -> dict[str, str]:
 
 
 def _skeleton(lab: Lab, name: str, stem: str) -> str:
-    if kind_of(lab).runs_main:
+    if runs_main(lab):
         return language(name).program_starter(stem, _("Read the input and print the answer here."))
     stubs = [_stub(function, name) for function in lab.functions.values()]
     return language(name).functions_starter(stem, stubs)

@@ -73,9 +73,19 @@ class KindReader(ABC):
     case_keys: Sequence[Key] = ()
     """Its other keys of a case, which `sources` puts to use."""
     needs_cases = True
+    mixes = True
+    """Its cases may stand in one bank with those of other kinds."""
 
     def is_chosen(self, root: Node) -> bool:
         return self.key.name in root.entries()
+
+    def schema_if_chosen(self) -> keys.Schema:
+        """The same as `is_chosen`, for editors."""
+        return {"required": [self.key.name]}
+
+    def claims(self, case: Node) -> bool:
+        """Whether a case is of this kind, in a bank of several. The first kind gets the rest."""
+        return False
 
     @abstractmethod
     def functions(
@@ -103,26 +113,17 @@ class KindReader(ABC):
 
     def entries(self, bank: Values, functions: dict[str, Function], folder: Path) -> list[Entry]:
         """Read `cases`. `folder` is that of the bank."""
-        section = case_section([self])
-        entries: list[Entry] = []
-        names: set[str] = set()
-        inputs = 0
-        for position, node in enumerate(bank["cases"].items(), 1):
-            source, values = self.choose_source(node, section)
-            function = _choose_function(node, values, functions)
-            title = values["name"] or default_name(position)
-            for entry in source.read(Item(node, values, function, title, folder)):
-                for name in map(case_name, entry.names):
-                    if name in names:
-                        node.fail(_("Two cases are named `{name}`. Rename one.").format(name=name))
-                    names.add(name)
-                inputs += len(entry.fixed) or len(entry.names) * entry.inputs_each
-                if inputs > MAX_INPUTS:
-                    node.fail(_("More than {limit} inputs. Use fewer.").format(limit=MAX_INPUTS))
-                entries.append(entry)
-        if not entries:
-            bank["cases"].fail(_("Add at least one case."))
-        return entries
+        return read_cases(bank["cases"], {self: functions}, folder)
+
+    def choose_function(
+        self, node: Node, values: Values, functions: dict[str, Function]
+    ) -> Function:
+        """Which of this kind's own `functions` a case is about."""
+        if "function" in values:
+            return functions[values.nodes["function"].choice(functions)]
+        if len(functions) > 1:
+            node.fail(_("`{key}` is missing. Add it here.").format(key="function"))
+        return next(iter(functions.values()))
 
     def choose_source(self, node: Node, section: Section) -> tuple[Source, Values]:
         """Find the one source of a case's inputs, and refuse keys that do not go with it."""
@@ -149,6 +150,33 @@ class KindReader(ABC):
         section, given = _input_section([self]), [self.input_keys[0].name]
         inputs = [self.fixed(section.values(node, required=given), item.function) for node in nodes]
         return [item.fixed_entry(inputs)]
+
+
+def read_cases(
+    cases: Node, kinds: dict[KindReader, dict[str, Function]], folder: Path
+) -> list[Entry]:
+    """Have each case read by its own kind. `kinds` has the functions of each."""
+    sections = {reader: case_section([reader]) for reader in kinds}
+    entries: list[Entry] = []
+    names: set[str] = set()
+    inputs = 0
+    for position, node in enumerate(cases.items(), 1):
+        reader = next((each for each in kinds if each.claims(node)), next(iter(kinds)))
+        source, values = reader.choose_source(node, sections[reader])
+        function = reader.choose_function(node, values, kinds[reader])
+        title = values["name"] or default_name(position)
+        for entry in source.read(Item(node, values, function, title, folder)):
+            for name in map(case_name, entry.names):
+                if name in names:
+                    node.fail(_("Two cases are named `{name}`. Rename one.").format(name=name))
+                names.add(name)
+            inputs += len(entry.fixed) or len(entry.names) * entry.inputs_each
+            if inputs > MAX_INPUTS:
+                node.fail(_("More than {limit} inputs. Use fewer.").format(limit=MAX_INPUTS))
+            entries.append(entry)
+    if not entries:
+        cases.fail(_("Add at least one case."))
+    return entries
 
 
 def case_section(kinds: Sequence[KindReader]) -> Section:
@@ -194,14 +222,6 @@ def _input_section(kinds: Sequence[KindReader]) -> Section:
         oneOf=keys.exactly_one(names),
         allOf=[{"not": {"required": [key.name for key in pair]}} for pair in two_answers],
     )
-
-
-def _choose_function(node: Node, values: Values, functions: dict[str, Function]) -> Function:
-    if "function" in values:
-        return functions[values.nodes["function"].choice(functions)]
-    if len(functions) > 1:
-        node.fail(_("`{key}` is missing. Add it here.").format(key="function"))
-    return next(iter(functions.values()))
 
 
 def hook(module: str) -> Form:

@@ -71,6 +71,8 @@ class Function(Struct, frozen=True):
     raises: dict[str, dict[str, str]] = {}
     """The exceptions that it declares as answers, each with its name in every language."""
     rules: Rules = Rules()
+    kind: str = ""
+    """That of its cases, where it is not the lab's."""
 
     @property
     def has_arrays(self) -> bool:
@@ -114,7 +116,7 @@ class Lab(Struct, frozen=True):
     file: str
     functions: dict[str, Function]
     kind: str
-    """What it asks for: the name of a folder of `judge.kinds`."""
+    """What it asks for: the name of a folder of `judge.kinds`. Of several, the first."""
     common_names: bool
     limits: Limits
     comparison: Comparison
@@ -140,6 +142,9 @@ class Lab(Struct, frozen=True):
         implied = (name for each in self.functions.values() for name in each.needed_packages)
         tops = (name.partition(".")[0] for name in self.packages or ())
         return tuple(dict.fromkeys((*tops, *implied)))
+
+    def functions_of(self, kind: str) -> dict[str, Function]:
+        return {name: f for name, f in self.functions.items() if (f.kind or self.kind) == kind}
 
     def limits_in(self, language: str) -> Limits:
         return self.language_limits.get(language, self.limits)

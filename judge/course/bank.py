@@ -4,14 +4,15 @@ from importlib import import_module
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from judge import kinds
 from judge.bank import keys
-from judge.bank.cases import KindReader, case_section
+from judge.bank.cases import KindReader, case_section, read_cases
 from judge.bank.document import Node, read_document
 from judge.bank.files import MAX_BYTES, MAX_FILES, path_inside, read_data_files
 from judge.bank.keys import FLAG, TEXT, TRANSLATED, WORDS, Form, Key, Section, Values, listed
-from judge.bank.model import Comparison, Function, Lab, Rules
+from judge.bank.model import Comparison, Entry, Function, Lab, Rules
 from judge.bank.rules import LANGUAGE_TITLE, RULES, read_packages, read_rules
 from judge.bank.settings import COMPARE, LIMITS, read_comparison, read_limits
 from judge.i18n import _
@@ -91,7 +92,10 @@ BANK = Section(
         keys.whole(1, 366 * 24 * 60),
         "The length that the website offers when the lab is opened.",
     ),
-    oneOf=keys.exactly_one(key.name for key in _KIND_KEYS),
+    oneOf=[
+        {"anyOf": [reader.schema_if_chosen() for reader in _READERS.values() if reader.mixes]},
+        *(reader.schema_if_chosen() for reader in _READERS.values() if not reader.mixes),
+    ],
 )
 """The whole format. The reader, the schema and the reference page all follow from it."""
 
@@ -110,13 +114,15 @@ def read_bank(file: Path, folder: Path) -> Lab:
     chosen = [name for name, reader in _READERS.items() if reader.is_chosen(root)]
     cases = ["cases"] if all(_READERS[name].needs_cases for name in chosen) else []
     bank = Values(BANK, root.fields([*BANK.required, *cases], BANK.keys, _homes))
-    if len(chosen) != 1:
+    if len(chosen) != 1 and not (chosen and all(_READERS[name].mixes for name in chosen)):
         root.fail(_("Give either `functions`, or `program: {}` for a lab that reads stdin."))
-    reader = _READERS[chosen[0]]
     packages = bank["packages"]
     comparison = read_comparison(bank["compare"], Comparison())
     rules = read_rules(bank, packages or (), Rules())
-    functions = reader.functions(bank, comparison, rules, packages or ())
+    asked = {
+        name: _READERS[name].functions(bank, comparison, rules, packages or ()) for name in chosen
+    }
+    functions = _all_functions(root, asked)
     limits, language_limits = read_limits(bank["limits"])
     verify = bank["verify"]
     return Lab(
@@ -130,7 +136,7 @@ def read_bank(file: Path, folder: Path) -> Lab:
         limits=limits,
         comparison=comparison,
         mutant_pass_rate=verify["mutant_pass_rate"],
-        entries=tuple(reader.entries(bank, functions, file.parent)),
+        entries=tuple(_entries(bank, asked, file.parent)),
         languages=_languages(bank["languages"], functions),
         data_files=read_data_files(bank["data"], folder) if "data" in bank else (),
         shared=bank["share"] or (),
@@ -138,6 +144,26 @@ def read_bank(file: Path, folder: Path) -> Lab:
         language_limits=language_limits,
         packages=packages,
     )
+
+
+def _all_functions(root: Node, asked: dict[str, dict[str, Function]]) -> dict[str, Function]:
+    """Those of every kind in the bank. Any that is not of the first kind names its own."""
+    first, *others = asked
+    functions = dict(asked[first])
+    for kind in others:
+        for name, function in asked[kind].items():
+            if name in functions:
+                root.fail(_("`{key}` is given twice. Remove one.").format(key=name))
+            functions[name] = replace(function, kind=kind)
+    return functions
+
+
+def _entries(bank: Values, asked: dict[str, dict[str, Function]], folder: Path) -> list[Entry]:
+    readers = {_READERS[kind]: functions for kind, functions in asked.items()}
+    if len(readers) > 1:
+        return read_cases(bank["cases"], readers, folder)
+    ((reader, functions),) = readers.items()
+    return reader.entries(bank, functions, folder)
 
 
 def _homes() -> dict[str, str]:

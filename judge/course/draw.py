@@ -93,4 +93,5 @@ def generate(hooks: Hooks, entry: Entry, seed: int | str) -> list[Input]:
         made = list(islice(generator(rng, wanted), wanted)) if generator else []
         if len(made) != wanted:
             raise ValueError(f"count = {wanted}, len(inputs) = {len(made)}")
-    return [kind_of(hooks.lab).as_input(hooks, name, entry.function, args) for args in made]
+    kind = kind_of(hooks.lab, entry.function)
+    return [kind.as_input(hooks, name, entry.function, args) for args in made]

@@ -36,7 +36,7 @@ def behaviour(runner: Runner, judgement: Judgement) -> Behaviour:
     if judgement.verdict in OUT_OF_BOUNDS:
         return judgement.verdict
     if judgement.verdict == "wrong_answer":
-        return digest(runner.kind.canonical(runner.lab, judgement))
+        return digest(runner.kind_of(judgement.question.input).canonical(runner.lab, judgement))
     return judgement.problem.code if judgement.problem else judgement.verdict
 
 

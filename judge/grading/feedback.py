@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import islice, takewhile
 
 from judge.bank.hooks import Hooks
@@ -107,7 +107,7 @@ class Feedback:
         inputs = [given for given in inputs if function in (None, given.function)]
         questions, limits = runner.questions(inputs), self._program.task.limits
         outcomes = runner.run_many(self._program, inputs)
-        judged = map(partial(runner.kind.judge, runner.hooks), questions, outcomes)
+        judged = map(runner.judge, questions, outcomes)
         passed = sum(1 for _judgement in takewhile(lambda judgement: judgement.passed, judged))
         unscored = self._unscored_runs(_SEARCH_SECONDS)
         for given in inputs[passed:]:
@@ -127,9 +127,10 @@ class Feedback:
         failures = [each for each in shown if each.verdict in PLAIN_FAILURES]
         if not failures or not self._has_answers:
             return
+        kind = self._runner.kind_of(failures[0].question.input)
         if self._pool:
             judgements = search_pool(self._unscored_runs(_SHRINK_SECONDS), self._pool, failures)
-        elif function in self.counterexamples or self._runner.kind.can_shrink(self._runner.hooks):
+        elif function in self.counterexamples or kind.can_shrink(self._runner.hooks):
             start = min(failures, key=lambda each: size_of(each.question.input))
             judgements = shrink(self._unscored_runs(_SHRINK_SECONDS), start)
         else:

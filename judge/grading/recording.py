@@ -12,7 +12,7 @@ from judge.codec import decode_untagged
 from judge.course.lab_files import read_messages, word
 from judge.grading.scoring import CaseRun
 from judge.i18n import LANGUAGES, Text, speaking
-from judge.kinds import kind_of
+from judge.kinds import runs_main
 from judge.kinds.base import Judgement, size_of
 from judge.notes import Note
 from judge.results import (
@@ -33,7 +33,7 @@ Seen = TypeVar("Seen", bound=Observation)
 def missing(lab: Lab, student: str = "") -> Result:
     """The result of handing nothing in, from which every other result is made."""
     signatures = {
-        name: Signature({param: str(declared) for param, declared in f.params}, str(f.returns))
+        name: Signature({param: str(kind) for param, kind in f.params}, str(f.returns), f.kind)
         for name, f in lab.functions.items()
     }
     return Result(
@@ -124,7 +124,7 @@ class Recorder:
         now, smallest = missing(self._lab), result.counterexample
         cases = [self._titled(self._typed(case)) for case in result.cases]
         # A whole program's input is one text. Any other was graded when the lab was of functions.
-        fits = not kind_of(self._lab).runs_main or all(
+        fits = not runs_main(self._lab) or all(
             [*map(type, case.args)] == [str] for case in cases if case.args is not None
         )
         return replace(

@@ -20,9 +20,9 @@ from judge.errors import JudgeFault, UsageError
 from judge.i18n import _
 from judge.intake.files import File
 from judge.intake.submission import read_course_program
-from judge.kinds import kind_of
-from judge.kinds.base import Judgement, NoAnswer, Question
-from judge.languages.model import Code, Data, Outcome, Signature, Task, Unusable
+from judge.kinds import kind_of, runs_main
+from judge.kinds.base import Judgement, Kind, NoAnswer, Question
+from judge.languages.model import Code, Data, Outcome, Signature, Step, Task, Unusable
 from judge.languages.program import Program, built
 from judge.notes import Note
 from judge.sandbox.base import Sandbox
@@ -64,7 +64,6 @@ class Runner:
 
     def __init__(self, lab: Lab, sandbox: Sandbox) -> None:
         self.lab = lab
-        self.kind = kind_of(lab)
         self.hooks = Hooks(lab)
         self.sandbox = sandbox
         self.pool = pool_of(lab)
@@ -78,6 +77,15 @@ class Runner:
         self._questions: dict[str, Question] = {}
         self._remembered = 0
         self._listed: dict[Path, list[File]] = {}
+
+    def kind_of(self, given: Input) -> Kind:
+        return kind_of(self.lab, given.function)
+
+    def steps(self, given: Input) -> list[Step]:
+        return self.kind_of(given).steps(given)
+
+    def judge(self, question: Question, outcomes: Sequence[Outcome]) -> Judgement:
+        return self.kind_of(question.input).judge(self.hooks, question, outcomes)
 
     def build(self, code: Code | Unusable) -> AbstractContextManager[Program]:
         if isinstance(code, Unusable):
@@ -97,15 +105,15 @@ class Runner:
     def run(
         self, program: Program, question: Question, limits: Limits, nonce: int = 0
     ) -> Judgement:
-        outcomes = program.run(self.kind.steps(question.input), limits, nonce)
-        judgement = self.kind.judge(self.hooks, question, outcomes)
+        outcomes = program.run(self.steps(question.input), limits, nonce)
+        judgement = self.judge(question, outcomes)
         if self.watched and self.watched[0] is program:
             self.watched[1](judgement)
         return judgement
 
     def run_many(self, program: Program, inputs: Sequence[Input]) -> list[list[Outcome]]:
         """The outcomes of as many of the first inputs as can be run in one quick batch."""
-        return program.run_many([*map(self.kind.steps, inputs)], program.task.limits)
+        return program.run_many([*map(self.steps, inputs)], program.task.limits)
 
     def draw(self, seed: int) -> DrawnCases:
         """Raises UsageError where the bank and the reference disagree."""
@@ -163,7 +171,7 @@ class Runner:
             source, expected = written[0].place, written[0].expected
         question = Question(given, expected)
         for fixed in written:
-            if self.kind.check(self.hooks, question, fixed.expected, Outcome()):
+            if self.kind_of(given).check(self.hooks, question, fixed.expected, Outcome()):
                 message = _(
                     "The bank expects {written}, but {file} gives {answer}. Correct one of them."
                 )
@@ -175,9 +183,9 @@ class Runner:
         # It is `verify` that holds the reference to the limits.
         limits = self._reference.task.limits
         limits = replace(limits, cpu_seconds=5 * limits.cpu_seconds)
-        outcomes = answered or self._reference.run(self.kind.steps(given), limits)
+        outcomes = answered or self._reference.run(self.steps(given), limits)
         try:
-            return self.kind.reference_answer(self.hooks, given, outcomes)
+            return self.kind_of(given).reference_answer(self.hooks, given, outcomes)
         except NoAnswer as failed:
             raise self._fault(self.solutions[0], failed.problem, given) from None
 
@@ -229,7 +237,7 @@ def task_of(lab: Lab, language: str, confined: bool) -> Task:
     return Task(
         signatures,
         lab.limits_in(language),
-        kind_of(lab).runs_main,
+        runs_main(lab),
         lab.common_names,
         packages=tuple(dict.fromkeys((*lab.needed_packages, *(lab.packages or ())))),
         allowed=None if lab.packages is None else lab.needed_packages,

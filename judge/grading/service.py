@@ -158,9 +158,8 @@ class Grader:
         if all(case.hidden for case in drawn.cases):  # No case would say why.
             why = Note("unusable", unusable.problem.as_cause())
             result = replace(result, notes=[*result.notes, why])
-        kind, hooks = self._runner.kind, self._runner.hooks
         return result, [
-            CaseRun(case, (kind.judge(hooks, case.questions[0], [unusable.outcome]),))
+            CaseRun(case, (self._runner.judge(case.questions[0], [unusable.outcome]),))
             for case in drawn.cases
         ]
 

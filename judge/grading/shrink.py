@@ -15,7 +15,7 @@ _REPEATS = 12
 
 def shrink(unscored: UnscoredRuns, failure: Judgement) -> list[Judgement]:
     """Shrink a failing input greedily. The last plain failure returned is the smallest."""
-    hooks, kind = unscored.runner.hooks, unscored.runner.kind
+    hooks, kind = unscored.runner.hooks, unscored.runner.kind_of(failure.question.input)
     seen = hidden_keys(hooks.lab) | {failure.question.input.key}
     judgements = [failure]
     candidates = kind.simpler_inputs(hooks, failure.question.input)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from judge.bank.model import Lab
 from judge.intake.files import File
-from judge.kinds import kind_of
+from judge.kinds import kinds_in
 from judge.languages.base import language
 from judge.languages.failures import near_miss
 
@@ -20,7 +20,7 @@ def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[
     defined = {
         file: language(file.language).definitions(file.text) for file in files if file.language
     }
-    required = {lab.id: kind_of(lab).required_names(lab) for lab in labs}
+    required = {lab.id: required_names(lab) for lab in labs}
 
     def rank(file: File, lab: Lab) -> tuple[object, ...]:
         stem = file.name.stem.lower()
@@ -64,6 +64,10 @@ def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[
                 placed[lab.id] = sorted(found, key=lambda f: (f in helpers, rank(f, lab)))
         free = [file for file in free if not any(file in each for each in placed.values())]
     return placed
+
+
+def required_names(lab: Lab) -> frozenset[str]:
+    return frozenset(name for kind in kinds_in(lab) for name in kind.required_names(lab))
 
 
 def names_lab(text: str, lab: Lab) -> bool:

@@ -22,8 +22,19 @@ def kind_named(name: str) -> "Kind":
     return kind
 
 
-def kind_of(lab: "Lab") -> "Kind":
-    return kind_named(lab.kind)
+def kind_of(lab: "Lab", function: str) -> "Kind":
+    """The kind of the cases that are about this one of the lab's `functions`."""
+    found = lab.functions.get(function)
+    return kind_named(found.kind if found and found.kind else lab.kind)
+
+
+def kinds_in(lab: "Lab") -> list["Kind"]:
+    names = (lab.kind, *(function.kind for function in lab.functions.values()))
+    return [kind_named(name) for name in dict.fromkeys(names) if name]
+
+
+def runs_main(lab: "Lab") -> bool:
+    return kind_named(lab.kind).runs_main
 
 
 def templates() -> dict[str, Path]:

@@ -48,7 +48,9 @@ def case_verdict(case: CaseResult) -> str:
 
 def explain(result: Result, seen: Observation, dress: Dress = str) -> Explanation:
     problem, ran = seen.problem, seen.args is not None and seen.verdict != "compile_error"
-    shown = kind_named(result.kind).show(result.signatures, seen)
+    signature = result.signatures.get(seen.function)
+    kind = kind_named(signature.kind if signature and signature.kind else result.kind)
+    shown = kind.show(result.signatures, seen)
     sentence = wording.sentence(problem, dress) if problem else ""
     drawn = seen is result.main_failure or not isinstance(seen, CaseResult)
     return Explanation(

@@ -20,6 +20,7 @@ from judge.errors import JudgeFault
 from judge.grading.runner import DrawnCases, Runner
 from judge.grading.scoring import run_case
 from judge.i18n import speaking
+from judge.kinds import kind_of
 from judge.languages.base import language
 from judge.languages.model import Outcome
 from judge.languages.program import Program
@@ -109,11 +110,12 @@ class _DrawChecker:
 
         A function that is never given anything is left out, as its right answer is a constant.
         """
-        hooks, check = self._runner.hooks, self._runner.kind.check
+        hooks = self._runner.hooks
         total, answers = 0.0, []
         for function in hooks.lab.functions:
             own = [case for case in drawn.cases if case.questions[0].input.function == function]
-            if all(self._runner.kind.is_empty(q.input) for case in own for q in case.questions):
+            kind = kind_of(hooks.lab, function)
+            if all(kind.is_empty(q.input) for case in own for q in case.questions):
                 continue
             cases = [case for case in own if case.points]
             candidates = {repr(c.questions[0].expected): c.questions[0].expected for c in cases}
@@ -121,7 +123,7 @@ class _DrawChecker:
                 text: sum(
                     case.points
                     for case in cases
-                    if not any(check(hooks, q, answer, Outcome()) for q in case.questions)
+                    if not any(kind.check(hooks, q, answer, Outcome()) for q in case.questions)
                 )
                 for text, answer in list(candidates.items())[:50]
             }

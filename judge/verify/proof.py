@@ -99,7 +99,7 @@ def prove(setup: LabSetup, seeds: range, jobs: int, track: Tracker) -> Proof:
                 passes=len(escapes.seeds),
                 draws=escapes.draws,
                 allowed=len(escapes.seeds) < lab.mutant_pass_rate * escapes.draws,
-                case=kind_of(lab).bank_case(witness),
+                case=kind_of(lab, witness.input.function).bank_case(witness),
             )
             for mutant, escapes in of_mutants
             if (witness := escapes.witness)
@@ -133,7 +133,8 @@ def _check_smaller(lab: Lab, drawn: DrawnCases) -> list[Note]:
     hooks = Hooks(lab)
     try:
         for case in drawn.cases:
-            list(islice(kind_of(hooks.lab).simpler_inputs(hooks, case.questions[0].input), 20))
+            given = case.questions[0].input
+            list(islice(kind_of(hooks.lab, given.function).simpler_inputs(hooks, given), 20))
     except JudgeFault as fault:
         return [Note.of(fault)]
     return []

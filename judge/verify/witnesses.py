@@ -39,8 +39,9 @@ def witnesses(runner: Runner, draws: Sequence[DrawnCases]) -> list[Question]:
 def _descents(hooks: Hooks, known: list[Input], rng: random.Random) -> Iterator[Input]:
     for _ in range(_EACH_SOURCE):
         given = rng.choice(known)
+        kind = kind_of(hooks.lab, given.function)
         for _ in range(20):
-            if not (choices := list(islice(kind_of(hooks.lab).simpler_inputs(hooks, given), 8))):
+            if not (choices := list(islice(kind.simpler_inputs(hooks, given), 8))):
                 break
             yield (given := rng.choice(choices))
 
@@ -72,7 +73,8 @@ def _alterations(hooks: Hooks, known: list[Input], rng: random.Random) -> Iterat
 def _if_valid(hooks: Hooks, source: HookName, args: Any) -> Iterator[Input]:
     for function in hooks.lab.functions:
         with suppress(JudgeFault):
-            if hooks.is_valid(given := kind_of(hooks.lab).as_input(hooks, source, function, args)):
+            given = kind_of(hooks.lab, function).as_input(hooks, source, function, args)
+            if hooks.is_valid(given):
                 yield given
 
 

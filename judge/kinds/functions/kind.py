@@ -28,7 +28,7 @@ _MOST_ROWS = 40
 
 class FunctionsKind(Kind):
     def required_names(self, lab: Lab) -> frozenset[str]:
-        return frozenset(lab.functions)
+        return frozenset(lab.functions_of("functions"))
 
     def steps(self, given: Input) -> list[Step]:
         return [Call(given.function, given.args)]

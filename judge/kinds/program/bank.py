@@ -29,6 +29,7 @@ _PROGRAM = Section(
 
 class ProgramReader(KindReader):
     key = Key("program", _PROGRAM, "Students write a program that reads stdin and writes stdout.")
+    mixes = False
     input_keys = (
         Key("stdin", TEXT, "A whole program's input, in place of `args`."),
         Key("stdout", TEXT, "Its right output. Without it, the reference's."),
