@@ -94,7 +94,7 @@ def prove(handout: Course, setup: LabSetup) -> None:
         raise _unproven(bank, Note.of(fault)) from None
     for solution in solution_files(setup.lab)[:1]:
         with open_sandbox(setup.confined, handout.secrets) as sandbox:
-            reference = read_course_program(solution, setup.lab.folder)
+            reference = read_course_program(solution, setup.lab)
             result = check(Answer(lab, reference), sandbox, seed=0)
         if result.has_fault:
             problems = [case.problem for case in result.cases if case.problem]

@@ -17,7 +17,7 @@ def read_data_files(node: Node, folder: Path) -> tuple[Path, ...]:
     """The files that `data` lets programs read. Code and known mistakes are refused."""
     files: dict[Path, int] = {}
     for item in node.one_or_more():
-        for file in _matches(item, folder):
+        for file in matching_files(item, folder):
             name = file.relative_to(folder)
             is_header = any(file.suffix in each.header_suffixes for each in LANGUAGES.values())
             if language_of(file.name) or is_header or name.parts[0] == "mistakes":
@@ -37,7 +37,7 @@ def path_inside(node: Node) -> str:
     return path.as_posix()
 
 
-def _matches(node: Node, folder: Path) -> list[Path]:
+def matching_files(node: Node, folder: Path) -> list[Path]:
     """A file, the files of a folder, or those that fit a pattern."""
     name = path_inside(node)
     found: list[Path] = []

@@ -136,6 +136,10 @@ class Lab(Struct, frozen=True):
 
     A dotted name allows its whole package, and has that part imported ahead.
     """
+    hand_in: tuple[str, ...] = ()
+    """The names of the files that students write, in all languages."""
+    provides: tuple[str, ...] = ()
+    """Paths from `folder` of the code that is built with every answer."""
 
     @property
     def needed_packages(self) -> tuple[str, ...]:

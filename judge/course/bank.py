@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from judge import kinds
-from judge.bank import keys
+from judge.bank import keys, supplied
 from judge.bank.cases import KindReader, case_section, read_cases
 from judge.bank.document import Node, read_document
 from judge.bank.files import MAX_BYTES, MAX_FILES, path_inside, read_data_files
@@ -81,6 +81,7 @@ BANK = Section(
         "Files, folders or patterns in `reference/<lab>/` that programs may read: "
         f"{MAX_FILES} files and {MAX_BYTES >> 20} MB at most.",
     ),
+    *supplied.KEYS,
     Key(
         "share",
         WORDS.read_by(lambda node: tuple(map(path_inside, node.one_or_more()))),
@@ -125,7 +126,7 @@ def read_bank(file: Path, folder: Path) -> Lab:
     functions = _all_functions(root, asked)
     limits, language_limits = read_limits(bank["limits"])
     verify = bank["verify"]
-    return Lab(
+    lab = Lab(
         id=file.stem,
         folder=folder,
         title=bank["title"] or {"en": file.stem},
@@ -144,6 +145,7 @@ def read_bank(file: Path, folder: Path) -> Lab:
         language_limits=language_limits,
         packages=packages,
     )
+    return supplied.with_supplied_code(lab, bank)
 
 
 def _all_functions(root: Node, asked: dict[str, dict[str, Function]]) -> dict[str, Function]:

@@ -12,10 +12,12 @@ from judge import i18n, kinds
 from judge.bank.document import read_document
 from judge.bank.files import CLUTTER
 from judge.bank.model import Lab
+from judge.bank.supplied import written_in
+from judge.course.supplied import part_for, parts_of
 from judge.errors import UsageError
 from judge.i18n import Text, _, pick
 from judge.languages.base import language
-from judge.languages.registry import language_of
+from judge.languages.registry import is_header, language_of
 from judge.text import decode
 
 
@@ -27,18 +29,31 @@ class Hint(Struct, frozen=True):
 def check_lab_files(lab: Lab) -> None:
     """Refuse a lab with broken messages, or with a case whose answer nothing gives."""
     read_messages(lab)
+    suffix = Path(lab.hand_in[0]).suffix if lab.hand_in else ".py"
     for entry in lab.entries if not solution_files(lab) else ():
         places = [fixed.place for fixed in entry.fixed if fixed.expected is None]
         source = entry.generator or entry.recipe
         for place in [source.place] if source else places:
             message = _("Nothing gives this case's answer. Add {file}, or write the answer here.")
-            raise UsageError(f"{place}: {message.format(file=lab.folder / 'solution.py')}")
+            raise UsageError(f"{place}: {message.format(file=lab.folder / f'solution{suffix}')}")
 
 
 def solution_files(lab: Lab) -> list[Path]:
     """The lab's solutions. The first gives the expected answers, and is `solution.py` if it can."""
-    return sorted(
-        _programs(lab, "[Ss]olution*"), key=lambda file: (file.name != "solution.py", file.name)
+    files = _programs(lab, "[Ss]olution*")
+    for name in lab.languages if lab.hand_in else ():
+        if not written_in(name, [file.name for file in files]):
+            files += filter(None, (solution_part(lab, p) for p in parts_of(lab, name)[:1]))
+    return sorted(files, key=lambda file: (file.name != "solution.py", file.name))
+
+
+def solution_part(lab: Lab, part: str) -> Path | None:
+    """The instructor's own version of a file that students hand in."""
+    parts = [each for each in lab.hand_in if is_header(each) == is_header(part)]
+    named = [f for f in sorted(_programs(lab, "[Ss]olution.*")) if f.suffix == Path(part).suffix]
+    files = [file for file in named if part_for(file.name, parts) == part]
+    return next(
+        filter(Path.is_file, (*files, lab.folder / "solution" / part, lab.folder / part)), None
     )
 
 
@@ -47,7 +62,8 @@ def mistake_files(lab: Lab) -> list[Path]:
 
 
 def _programs(lab: Lab, pattern: str) -> list[Path]:
-    return [file for file in lab.folder.glob(pattern) if language_of(file.name) and file.is_file()]
+    headers = any(map(is_header, lab.hand_in))
+    return [f for f in lab.folder.glob(pattern) if language_of(f.name, headers) and f.is_file()]
 
 
 def mistake_name(file: Path) -> str:

@@ -33,7 +33,7 @@ def find_labs(
     """The labs that `file` answers, and the faults of other banks, which it may answer too."""
     if not file.is_file():
         raise UsageError(_("{file}: no such file. Give the file that you wrote.").format(file=file))
-    if not language_of(file.name):
+    if not language_of(file.name, headers=True):
         suffixes = ", ".join(suffix for each in LANGUAGES.values() for suffix in each.suffixes)
         message = _("{file}: this is not a kind of file that can be graded. Use one of: {names}.")
         raise UsageError(message.format(file=file, names=suffixes))
@@ -43,8 +43,14 @@ def find_labs(
     for name, fault in faults.items():
         if chosen or not submissions or name.lower() in (file.stem.lower(), file.parent.name):
             raise fault
+    for lab in labs if not submissions else ():
+        if lab.hand_in and file.name in lab.provides:
+            message = _(
+                "{file}: the lab provides this file. Check the one that you write: {names}."
+            )
+            raise UsageError(message.format(file=file, names=", ".join(lab.hand_in)))
     if not submissions:
-        wanted = "; ".join(f"{lab.id}: {', '.join(lab.functions)}" for lab in labs)
+        wanted = "; ".join(f"{lab.id}: {', '.join(lab.hand_in or lab.functions)}" for lab in labs)
         message = _(
             "{file}: no lab's function is in this file ({wanted}). Name its lab with --lab."
         )

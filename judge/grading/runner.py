@@ -16,6 +16,7 @@ from judge.bank.model import Fixed, Input, Lab
 from judge.course.draw import case_inputs, hidden_keys
 from judge.course.lab_files import solution_files
 from judge.course.pool import pool_of
+from judge.course.supplied import with_provided
 from judge.errors import JudgeFault, UsageError
 from judge.i18n import _
 from judge.intake.files import File
@@ -92,11 +93,11 @@ class Runner:
             raise code
         if code.language not in self._tasks:
             self._tasks[code.language] = task_of(self.lab, code.language, self.sandbox.confined)
-        return built(code, self._tasks[code.language], self.sandbox)
+        return built(with_provided(code, self.lab), self._tasks[code.language], self.sandbox)
 
     def build_own(self, file: Path, lifetime: ExitStack) -> Program:
         """Build a program of the course's own, whose faults are the judge's."""
-        code = read_course_program(file, self.lab.folder, self._listed).code
+        code = read_course_program(file, self.lab, self._listed).code
         try:
             return lifetime.enter_context(self.build(code))
         except Unusable as unusable:

@@ -50,7 +50,7 @@ class Item(Struct, frozen=True, kw_only=True):
 
     @property
     def may_be_work(self) -> bool:
-        return self.is_folder or self.is_zip or language_of(self.name) is not None
+        return self.is_folder or self.is_zip or language_of(self.name, headers=True) is not None
 
     @property
     def most_mb(self) -> int:

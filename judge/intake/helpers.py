@@ -5,8 +5,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
+from judge.bank.model import Lab
 from judge.intake import limits
 from judge.intake.files import COPY_MARK, UPLOAD_MARK, File
+from judge.intake.supplied import name_among, other_parts
 from judge.languages.base import language
 from judge.languages.model import Source
 from judge.languages.registry import LANGUAGES, is_header, is_notebook
@@ -34,6 +36,19 @@ def find_helpers(main: File, others: Sequence[File]) -> dict[File, str]:
                     helpers[file] = str(name)
                     users.append(file)
     return helpers
+
+
+def helpers_for(lab: Lab, main: File, others: Sequence[File]) -> dict[File, str]:
+    """As `find_helpers`, with the lab's other parts and without copies of what it provides."""
+    if not (lab.hand_in or lab.provides):
+        return find_helpers(main, others)
+    parts = other_parts(main, others, lab)
+    own = [file for file in others if not name_among(file, (*lab.provides, *lab.hand_in))]
+    helpers: dict[File, str] = {}
+    for user in (*parts, main):
+        user.language = main.language
+        helpers |= find_helpers(user, own)
+    return {file: name for file, name in (helpers | parts).items() if file is not main}
 
 
 def without_other_programs(main: File, files: Sequence[File]) -> list[File]:

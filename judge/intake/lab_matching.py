@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from judge.bank.model import Lab
 from judge.intake.files import File
+from judge.intake.supplied import admit_headers, fit, may_answer, name_among, provided_copies
 from judge.kinds import kinds_in
 from judge.languages.base import language
 from judge.languages.failures import near_miss
@@ -13,10 +14,12 @@ from judge.languages.failures import near_miss
 def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, list[File]]:
     """For each lab that was handed in, the file to grade and then its rivals.
 
-    By the names that a file defines, then by a misspelling of them, then by its name, and
-    last, with `alone`, as the only lab selected. An earlier attempt's file is taken only for a
+    By the name that a lab's `hand_in` asks for, then by the names that a file defines, then by
+    a misspelling of them, then by its name, and last, with `alone`, as the only lab selected.
+    An earlier attempt's file is taken only for a
     lab that no later one answers, and a zip's only after the files that lie beside it.
     """
+    admit_headers(files, labs)
     defined = {
         file: language(file.language).definitions(file.text) for file in files if file.language
     }
@@ -27,6 +30,7 @@ def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[
         return (
             file.language not in lab.languages,
             file.location.nesting,
+            _part_number(file, lab),
             stem != lab.file.lower(),
             -len(required[lab.id] & defined[file]),
             not _is_named(file, lab),
@@ -34,6 +38,18 @@ def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[
             stem != "main",
             len(stem),
         )
+
+    def is_part(file: File, lab: Lab) -> bool:
+        """Where several labs ask for its name, its folder decides, and then what it defines."""
+        if not name_among(file, lab.hand_in):
+            return False
+        asking = [each for each in labs if name_among(file, each.hand_in)]
+        asking = [each for each in labs if names_lab(str(file.name.parent), each)] or asking
+        if len(asking) > 1:
+            beside = [f for f in defined if f.name.parent == file.name.parent]
+            fits = [sum(fit(f, e) for f in beside if name_among(f, e.hand_in)) for e in asking]
+            asking = [each for each, own in zip(asking, fits, strict=True) if own == max(fits)]
+        return asking == [lab]
 
     def defines(file: File, lab: Lab) -> bool:
         return not defined[file].isdisjoint(required[lab.id])
@@ -52,17 +68,22 @@ def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[
 
     ages = sorted({file.location.age for file in defined})
     old_helpers = _used_by_others([*defined]) if len(ages) > 1 else set()
-    steps = [(a, rule) for a in ages for rule in (defines, misspells, _is_named, is_only_program)]
+    rules = (is_part, defines, misspells, _is_named, is_only_program)
+    steps = [(age, rule) for age in ages for rule in rules]
     placed: dict[str, list[File]] = {}
     free = list(defined)
     for age, rule in (*steps, *((age, is_only_lab) for age in ages)):
         for lab in labs:
             if lab.id in placed:
                 continue
-            if found := [file for file in free if file.location.age == age and rule(file, lab)]:
-                helpers = set() if rule in (defines, misspells) else _used_by_others(found)
+            own = (f for f in free if f.location.age == age and may_answer(f, lab, files))
+            if found := [file for file in own if rule(file, lab)]:
+                helpers = set() if rule in rules[:3] else _used_by_others(found)
                 placed[lab.id] = sorted(found, key=lambda f: (f in helpers, rank(f, lab)))
-        free = [file for file in free if not any(file in each for each in placed.values())]
+        taken = {file for found in placed.values() for file in found}
+        for lab in (each for each in labs if each.id in placed):
+            taken |= provided_copies(placed[lab.id][0], free, lab).keys()
+        free = [file for file in free if file not in taken]
     return placed
 
 
@@ -77,6 +98,10 @@ def names_lab(text: str, lab: Lab) -> bool:
         if re.search(rf"(?<![a-z]){loosely}(?![a-z\d])", text, re.I):
             return True
     return False
+
+
+def _part_number(file: File, lab: Lab) -> int:
+    return [*lab.hand_in, None].index(name_among(file, lab.hand_in))
 
 
 def _is_named(file: File, lab: Lab) -> bool:

@@ -44,5 +44,12 @@ NOTES = {
     "earlier_file": student_note(
         "{file} is from an earlier attempt, as no later one answers this lab."
     ),
+    "provided_file": student_note(
+        "The lab provides {file}, and its own is always used. Hand in the code that you write."
+    ),
+    "provided_changed": student_note(
+        "Your {file} differs from the one that the lab provides. The lab's own was used."
+    ),
+    "part_missing": student_note("This lab also needs {files}. Hand in all its files together."),
     "several_files": student_note("{chosen} was graded for this lab, and not {others}."),
 }

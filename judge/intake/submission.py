@@ -10,6 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.bank.model import Lab
+from judge.course.lab_files import solution_part
+from judge.course.supplied import part_for, parts_of
 from judge.intake import limits
 from judge.intake.files import (
     File,
@@ -22,9 +24,10 @@ from judge.intake.files import (
     on_disk,
     readable_name,
 )
-from judge.intake.helpers import find_helpers, without_other_programs
+from judge.intake.helpers import find_helpers, helpers_for, without_other_programs
 from judge.intake.lab_matching import match_labs
 from judge.intake.students import Student
+from judge.intake.supplied import answer_language, changed_copies, name_among
 from judge.languages.base import language
 from judge.languages.model import Code, Source, Unusable
 from judge.languages.registry import language_of
@@ -73,7 +76,7 @@ def _sort_out(
     newest = {file.name: file.location.age for file in reversed(everything)}
     files = [file for file in everything if file.location.age == newest[file.name]]
     placed = match_labs(files, [*labs, *other_labs], alone=len(labs) == 1)
-    chosen = {lab.id for lab in labs}
+    chosen = {lab.id: lab for lab in labs}
     mains = {found[0] for found in placed.values()}
     # Another lab's `random.py` must not hide the library from this one.
     spare = [f for f in files if f not in mains or f.name.stem not in _LIBRARY]
@@ -81,14 +84,18 @@ def _sort_out(
     reasons: dict[File, Note] = {}
     for lab, (main, *rivals) in placed.items():
         if lab in chosen:
-            helpers = find_helpers(main, spare)
+            helpers = helpers_for(chosen[lab], main, spare)
             rivals = [rival for rival in rivals if rival not in helpers]
-            submissions[lab] = _submission(main, helpers, rivals)
+            changed = changed_copies(main, spare, chosen[lab])
+            submissions[lab] = _submission(main, helpers, rivals, changed)
             used |= {main, *helpers}
             reasons |= dict.fromkeys(rivals, Note("rival", {"chosen": str(main.name)}))
         else:
             for file in (main, *rivals, *find_helpers(main, spare)):
                 reasons.setdefault(file, Note("other_lab", {"lab": lab}))
+    for file in files:
+        if any(name_among(file, lab.provides) for lab in labs if lab.provides):
+            reasons.setdefault(file, Note("provided_file", {"file": file.name.name}))
     unused = (file for file in everything if file not in used)
     return submissions, {file: reasons.get(file) or _why_unused(file) for file in unused}
 
@@ -102,21 +109,38 @@ def read_file(
     """
     alone = len(labs) == 1 if alone is None else alone
     main = _file(path, readable_name(path.name))
-    submission = _submission(main, find_helpers(main, _neighbours(main, secrets)), [])
-    return dict.fromkeys(match_labs([main], labs, alone), submission)
+    for lab in (each for each in labs if each.hand_in):
+        if path.resolve().is_relative_to(lab.folder.resolve()) and path.name not in lab.provides:
+            return {lab.id: read_course_program(path, lab)}
+        if path.resolve().parent.name == lab.id and name_among(main, lab.hand_in):
+            labs = [lab]  # Other labs may ask for a file of this name too.
+    matched = match_labs([main], labs, alone)
+    near = _neighbours(main, secrets)
+    return {
+        lab.id: _submission(main, helpers_for(lab, main, near), [], changed_copies(main, near, lab))
+        for lab in labs
+        if lab.id in matched
+    }
 
 
 def read_course_program(
-    path: Path, lab_folder: Path, listed: dict[Path, list[File]] | None = None
+    path: Path, lab: Lab, listed: dict[Path, list[File]] | None = None
 ) -> Submission:
     """A solution or a known mistake, with the code that it uses from its folder and the lab's.
 
     `listed` keeps each folder's files for the next call, as a lab has dozens of mistakes.
     """
-    listed = {} if listed is None else listed
+    listed, lab_folder = {} if listed is None else listed, lab.folder
     for folder in {lab_folder, path.parent} - listed.keys():
         listed[folder] = [f for f in _code_in(folder) if f.name.parts[0] != "mistakes"]
     main, files = _file(path, path.name), [*listed[lab_folder]]
+    main.language = answer_language(path.name, [lab])
+    if main.language and (parts := parts_of(lab, main.language)):
+        # It stands for one part, and the solution has the rest.
+        rest = {p: solution_part(lab, p) for p in parts if p != part_for(path.name, parts)}
+        own = [_file(file, part) for part, file in rest.items() if file]
+        shared = (f for f in files if _is_shared(f) and not name_among(f, parts))
+        return _submission(main, helpers_for(lab, main, [*own, *shared]), [])
     if path.parent != lab_folder:
         # The known mistake `copy.py` must not hide the library from the others.
         files[:0] = [f for f in listed[path.parent] if f.name.stem not in _LIBRARY]
@@ -130,10 +154,15 @@ def read_course_program(
     return _submission(main, helpers, [])
 
 
-def read_upload(name: str, data: bytes) -> Submission:
-    """A file held in memory, which has no helpers."""
-    item = Item(name=name, size=len(data), member=lambda: data)
-    return _submission(File(item, Location(name)), {}, [])
+def read_upload(name: str, data: bytes, language: str | None = None) -> Submission:
+    """A file held in memory, which has no helpers. A header does not tell its `language`."""
+    file = File(Item(name=name, size=len(data), member=lambda: data), Location(name))
+    file.language = file.language or language
+    return _submission(file, {}, [])
+
+
+def _is_shared(file: File) -> bool:
+    return not file.name.parts[0].lower().startswith(("solution", "starter."))
 
 
 def _code_in(top: Path, inside: str = "", above: Collection[Path] = ()) -> Iterator[File]:
@@ -169,9 +198,11 @@ def _neighbours(main: File, secrets: Collection[Path]) -> list[File]:
     return [file for file in found if file.name != main.name][: 5 * limits.MAX_FILES]
 
 
-def _submission(main: File, helpers: Mapping[File, str], rivals: Sequence[File]) -> Submission:
+def _submission(
+    main: File, helpers: Mapping[File, str], rivals: Sequence[File], remarks: Sequence[Note] = ()
+) -> Submission:
     assert main.language is not None
-    notes = []
+    notes = [*remarks]
     if rivals:
         others = ", ".join(str(rival.name) for rival in rivals[:5])
         notes.append(Note("several_files", {"chosen": str(main.name), "others": others}))

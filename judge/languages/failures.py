@@ -5,7 +5,7 @@ import re
 import signal
 from typing import Any
 
-from judge.languages.model import NOT_WRITTEN, Code
+from judge.languages.model import NOT_WRITTEN, Code, Provided
 from judge.languages.protocol import Error
 from judge.notes import Note
 from judge.results import Verdict
@@ -58,7 +58,7 @@ def locate(code: Code, file: str, line: int) -> dict[str, Any]:
     """The file, line, notebook cell and text of a place in the student's code, if it is one."""
     source = next((each for each in (code.main, *code.helpers) if each.name == file), None)
     lines = source.text.split("\n") if source else []
-    if not source or not 1 <= line <= len(lines):
+    if not source or isinstance(source, Provided) or not 1 <= line <= len(lines):
         return {}
     place = {"file": file, "line": line, "source": clip(lines[line - 1].strip(), 200)}
     if source.cells:

@@ -23,6 +23,14 @@ class Source(Struct, frozen=True):
     """For a notebook, each code cell's number and its first line in `text`."""
 
 
+class Part(Source, frozen=True):
+    """A file that the lab asks for. It is built whether or not another file names it."""
+
+
+class Provided(Source, frozen=True):
+    """A file that the lab gives. It is always built, and no error is placed in it."""
+
+
 class Code(Struct, frozen=True):
     language: str
     main: Source

@@ -109,9 +109,9 @@ def prove(setup: LabSetup, seeds: range, jobs: int, track: Tracker) -> Proof:
 
 def _wrong_programs(lab: Lab) -> Iterator[WrongProgram]:
     for file in mistake_files(lab):
-        yield WrongProgram(file.name, read_course_program(file, lab.folder).code)
+        yield WrongProgram(file.name, read_course_program(file, lab).code)
     for file in solution_files(lab)[:1]:
-        code = read_course_program(file, lab.folder).code
+        code = read_course_program(file, lab).code
         if isinstance(code, Code):
             for mutant in language(code.language).mutants(code.main):
                 yield WrongProgram(

@@ -117,7 +117,7 @@ def _score_solution(lab: Lab, seed: int, secrets: Sequence[str]) -> Note | None:
         grader, solutions = Grader(lab, sandbox, seed), solution_files(lab)
         if grader.drawn.fault or not (judging and solutions):
             return grader.drawn.fault
-        solution = read_course_program(solutions[0], lab.folder)
+        solution = read_course_program(solutions[0], lab)
         return grader.grade(solution, Audience.CLASS).judge_fault
 
 

@@ -28,5 +28,5 @@ def result_for(viewer: User, submission: Submission) -> Result | None:
 
 def source_of(submission: Submission) -> Source | None:
     """The code as it was graded, such as a notebook's cells; None if it cannot be read as code."""
-    code = read_upload(submission.file_name, bytes(submission.content)).code
+    code = read_upload(submission.file_name, bytes(submission.content), submission.language).code
     return code.main if isinstance(code, Code) else None

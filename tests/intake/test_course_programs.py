@@ -1,17 +1,25 @@
 import pytest
+from msgspec.structs import replace
 
 from judge.intake.submission import read_course_program, read_upload
 from judge.languages.model import RunMain, Source, Task
 from judge.languages.program import built
 from judge.sandbox.model import Limits
-from tests.support import write
+from tests.support import EXAMPLE, write
 
 SIX = '#include <cstdio>\n#include <queue>\n#include "%s"\nint main() { printf("%%d", six()); }'
 JAVA = "class Solution { public static void main(String[] a) { System.out.print(Six.six()); } }"
 
 
+def lab_in(folder):
+    return replace(EXAMPLE.read_banks(["hanoi"])[0], folder=folder)
+
+
 def helpers(lab, program):
-    return {each.name: each.text for each in read_course_program(lab / program, lab).code.helpers}
+    return {
+        each.name: each.text
+        for each in read_course_program(lab / program, lab_in(lab)).code.helpers
+    }
 
 
 @pytest.mark.parametrize(
@@ -42,7 +50,7 @@ def helpers(lab, program):
     ],
 )
 def test_a_program_runs_with_its_helpers(tmp_path, example, program, files):
-    code = read_course_program(write(tmp_path, files) / program, tmp_path).code
+    code = read_course_program(write(tmp_path, files) / program, lab_in(tmp_path)).code
     task = Task((), Limits(), runs_main=True)
     with built(code, task, example.sandbox) as running:
         (outcome,) = running.run([RunMain("")], task.limits)

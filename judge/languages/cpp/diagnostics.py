@@ -8,7 +8,7 @@ from pathlib import Path
 from judge.languages import failures
 from judge.languages.cpp import glue
 from judge.languages.cpp.preprocessor import included
-from judge.languages.model import Code
+from judge.languages.model import Code, Provided
 from judge.languages.protocol import Error
 from judge.notes import Note
 
@@ -30,7 +30,8 @@ class Places:
 
     def __init__(self, code: Code, folders: Iterable[Path]) -> None:
         self.code = code
-        self._names = {source.name for source in (code.main, *code.helpers)}
+        sources = (code.main, *code.helpers)
+        self._names = {source.name for source in sources if not isinstance(source, Provided)}
         self._folders = [f"{folder.as_posix()}/" for folder in folders]
 
     def hide_folders(self, text: str) -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from judge.languages.cpp.outline import Definition, outline
-from judge.languages.model import Code, Source
+from judge.languages.model import Code, Part, Source
 from judge.languages.registry import language_of
 
 
@@ -18,7 +18,7 @@ def separate_helpers(code: Code) -> list[Source]:
         for helper in code.helpers
         if language_of(helper.name) == "cpp"
         and posixpath.basename(helper.name) not in included
-        and not any(map(_is_main, outline(helper.text).definitions))
+        and (isinstance(helper, Part) or not _has_main(helper))
     ]
 
 
@@ -36,7 +36,14 @@ def unit_text(source: Source, everything: Sequence[Source], runs_main: bool) -> 
     name = "".join(f"\\{byte:03o}" for byte in source.name.encode(errors="replace"))
     # Under another name it may return anything, `void` included.
     ignore_main = "" if runs_main else "#define main labjudge_main\n"
+    if isinstance(source, Part) and source is not everything[0] and _has_main(everything[0]):
+        # The student's own, for trying their part, must not clash with the lab's.
+        ignore_main = f"#define main labjudge_main{everything.index(source)}\n"
     return f'{ignore_main}#line 1 "{name}"\n{text}'
+
+
+def _has_main(source: Source) -> bool:
+    return any(map(_is_main, outline(source.text).definitions))
 
 
 def _is_main(found: Definition) -> bool:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from judge.languages import protocol, toolchain
 from judge.languages.java.jdk import SHORT_LIVED, TRUSTED_LIMITS, open_jdk
 from judge.languages.java.language import LANGUAGE
-from judge.languages.model import Source, Unusable
+from judge.languages.model import Provided, Source, Unusable
 from judge.languages.protocol import Error, read_reply
 from judge.notes import Note
 from judge.sandbox.base import Sandbox
@@ -77,8 +77,13 @@ def _compiled(result: ProcessResult) -> bool:
 
 
 def _request(sources: Sequence[Source]) -> bytes:
-    files = [(source.name, (_identifier(source.name), source.text)) for source in sources]
+    files = [(_label(source), (_identifier(source.name), source.text)) for source in sources]
     return protocol.tokens([files])
+
+
+def _label(source: Source) -> str:
+    """The harness places no error in a file whose name starts with a slash."""
+    return f"/{source.name}" if isinstance(source, Provided) else source.name
 
 
 def _identifier(file_name: str) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.languages.model import Code, Source
+from judge.languages.model import Code, Part, Provided, Source
 from judge.languages.registry import language_of
 
 _NAME = r"[\w$\u0e00-\u0e7f]+"  # To `re`, Thai vowel and tone marks are not letters.
@@ -38,7 +38,8 @@ def foreign_names(text: str) -> set[str]:
 def needed(code: Code) -> list[Source]:
     """The main file and those with a type that it lacks; not an old copy, or another lab."""
     unused = {s: _types(s.text) for s in code.helpers if language_of(s.name) == code.language}
-    sources, declared = [code.main], _types(code.main.text)
+    sources = [code.main, *(s for s in unused if isinstance(s, Part | Provided))]
+    declared = _types(code.main.text).union(*map(unused.pop, sources[1:]))
     for user in sources:
         names = foreign_names(user.text) if unused else set()
         # A class is in the file of its name, rather than in a copy of that.

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.languages import failures
-from judge.languages.model import Call, Code, Signature, Source, Task, Unusable
+from judge.languages.model import Call, Code, Provided, Signature, Source, Task, Unusable
 from judge.languages.program import Program
 from judge.languages.protocol import Error
 from judge.languages.python import rules
@@ -89,7 +89,9 @@ class _PythonProgram(Program):
     def __init__(self, code: Code, task: Task, box: Box, script: Script) -> None:
         super().__init__(code, task, box)
         self._script = script
-        self._setting = (str(box.files), code.main.name, bool(code.helpers), task.common_names)
+        self._provided = [s.name for s in (code.main, *code.helpers) if isinstance(s, Provided)]
+        setting = (str(box.files), code.main.name, bool(code.helpers), task.common_names)
+        self._setting = (*setting, *self._provided)
         # Opaque here: only this student's own processes ever unmarshal it.
         self._bytecode = b""
         self._load_seconds = self._import_seconds = 0.0
@@ -157,7 +159,8 @@ class _PythonProgram(Program):
         for function in self.task.functions if rules.needs_reading(self.task) else ():
             name = function.name
             if name in uses:
-                if note := rules.broken_rule(function, uses[name], self.code, self.task):
+                own = [use for use in uses[name] if use.file not in self._provided]
+                if note := rules.broken_rule(function, own, self.code, self.task):
                     self.broken_rules[name] = note
             elif function.forbid or function.require:
                 # One that only comes into being as the code runs would escape the rules.

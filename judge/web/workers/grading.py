@@ -97,7 +97,7 @@ class SubmissionGrader:
 
     def _grade(self, submission: Submission, watcher: Watcher | None) -> Result:
         grader, audience = self.prepare(submission.opening), _AUDIENCES[submission.kind]
-        upload = read_upload(submission.file_name, bytes(submission.content))
+        upload = read_upload(submission.file_name, bytes(submission.content), submission.language)
         return grader.grade(upload, audience, submission.user.username, watcher)
 
 

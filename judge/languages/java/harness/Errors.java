@@ -74,7 +74,7 @@ final class Errors {
             String kind, String type, String message, String classes) {
         for (StackTraceElement frame : frames) {
             String file = bundle.files.get(frame.getClassName());
-            if (file != null) {
+            if (file != null && !file.startsWith("/")) { // Those are the lab's own.
                 return json(kind, type, message, file, frame.getLineNumber(), classes);
             }
         }

@@ -6,6 +6,9 @@ import os
 
 from judge.languages.python.harness.values import TooLarge, quote
 
+PROVIDED: set[str] = set()
+"""The paths of the lab's own files, in which no error is placed."""
+
 
 class MissingFunction(Exception):
     """The loaded code has no function of the name that a step calls."""
@@ -41,8 +44,9 @@ def describe(error: BaseException, folder: str) -> str:
     file, line = "", 0
     trace = error.__traceback__
     while trace:
-        if trace.tb_frame.f_code.co_filename.startswith(prefix):
-            file, line = trace.tb_frame.f_code.co_filename, trace.tb_lineno or 0
+        path = trace.tb_frame.f_code.co_filename
+        if path.startswith(prefix) and not (file and path in PROVIDED):
+            file, line = path, trace.tb_lineno or 0
         trace = trace.tb_next
     try:
         message = str(error)

@@ -7,7 +7,7 @@ import os
 import sys
 from _frozen_importlib_external import PathFinder
 
-from judge.languages.python.harness import statements
+from judge.languages.python.harness import errors, statements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +45,11 @@ class Loader:
     supplied: dict[str, object] | None = None
     """The common names, where the warm parent has collected them."""
 
-    def __init__(self, folder: str, name: str, has_helpers: bool, wants_names: bool) -> None:
+    def __init__(
+        self, folder: str, name: str, has_helpers: bool, wants_names: bool, *provided: str
+    ) -> None:
+        for each in provided:
+            errors.PROVIDED.add(os.path.join(folder, *each.split("/")))
         self.folder = folder
         self.wants_names = wants_names
         self.path = folder + os.sep + name
@@ -95,13 +99,13 @@ class Loader:
 
 def run_leniently(units: list[Unit], namespace: dict[str, Any]) -> list[BaseException]:
     """Run every statement, and return what those that raised or exited raised."""
-    errors = []
+    raised = []
     for _, code in units:
         try:
             exec(code, namespace)
         except BaseException as error:
-            errors.append(error)
-    return errors
+            raised.append(error)
+    return raised
 
 
 def find_function(namespace: dict[str, Any], name: str, arity: int) -> Any:
