@@ -9,6 +9,7 @@ from msgspec import Struct
 from judge.bank.recipe.model import Recipe
 from judge.i18n import Text
 from judge.lab import Case
+from judge.languages.model import Demands
 from judge.languages.registry import LANGUAGES
 from judge.results import add_points
 from judge.sandbox.model import Limits
@@ -140,6 +141,8 @@ class Lab(Struct, frozen=True):
     """The names of the files that students write, in all languages."""
     provides: tuple[str, ...] = ()
     """Paths from `folder` of the code that is built with every answer."""
+    demands: dict[str, Demands] = {}
+    """By language."""
 
     @property
     def needed_packages(self) -> tuple[str, ...]:

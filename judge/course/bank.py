@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from judge import kinds
 from judge.bank import keys, supplied
 from judge.bank.cases import KindReader, case_section, read_cases
+from judge.bank.demands import COMPILER, read_demands
 from judge.bank.document import Node, read_document
 from judge.bank.files import MAX_BYTES, MAX_FILES, path_inside, read_data_files
 from judge.bank.keys import FLAG, TEXT, TRANSLATED, WORDS, Form, Key, Section, Values, listed
@@ -17,6 +18,7 @@ from judge.bank.rules import LANGUAGE_TITLE, RULES, read_packages, read_rules
 from judge.bank.settings import COMPARE, LIMITS, read_comparison, read_limits
 from judge.i18n import _
 from judge.languages.registry import LANGUAGES, RULE_LANGUAGES
+from judge.values import MAIN
 
 FORMAT = 1
 SCHEMA_FILE = "bank.schema.json"
@@ -61,6 +63,7 @@ BANK = Section(
     Key("common_names", FLAG, "Supply the imports and includes that LeetCode does.", False),
     Key("limits", LIMITS, "Time, memory and output."),
     Key("compare", COMPARE, "When an answer equals the expected one."),
+    Key("compiler", COMPILER, "The standard, warnings and memory leaks."),
     Key("verify", _VERIFY, "What `labjudge verify` lets pass."),
     Key(
         "languages",
@@ -144,6 +147,7 @@ def read_bank(file: Path, folder: Path) -> Lab:
         minutes=bank["minutes"],
         language_limits=language_limits,
         packages=packages,
+        demands=read_demands(bank["compiler"], MAIN in functions),
     )
     return supplied.with_supplied_code(lab, bank)
 

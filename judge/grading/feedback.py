@@ -66,6 +66,8 @@ class Feedback:
             own = [each for each in self._shown if _function(each) == function]
             with self._extra():
                 self._find_counterexample(function, own)
+            with self._extra():
+                self._explain(function, own)
             if function not in self._unsteady and any(j.verdict != "time_limit" for j in own):
                 with self._extra():
                     # A whole program in Java starts a JVM for each input, and a hint needs a round.
@@ -122,6 +124,15 @@ class Feedback:
             if unscored.spent:
                 break
         self.notes += [Note("unscored_passed", {"count": passed})] if announce and passed else []
+
+    def _explain(self, function: str, shown: Sequence[Judgement]) -> None:
+        failure = self.counterexamples.get(function) or next(j for j in shown if not j.passed)
+        steps = self._runner.steps(failure.question.input)
+        wrong = {_function(each) for each in self._shown if not each.passed}
+        found = self._program.explain(
+            steps, failure.outcome, self._runner.lab.functions.keys() - wrong
+        )
+        self.notes += [note for note in found if note not in self.notes]
 
     def _find_counterexample(self, function: str, shown: Sequence[Judgement]) -> None:
         failures = [each for each in shown if each.verdict in PLAIN_FAILURES]

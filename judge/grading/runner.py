@@ -23,7 +23,7 @@ from judge.intake.files import File
 from judge.intake.submission import read_course_program
 from judge.kinds import kind_of, runs_main
 from judge.kinds.base import Judgement, Kind, NoAnswer, Question
-from judge.languages.model import Code, Data, Outcome, Signature, Step, Task, Unusable
+from judge.languages.model import Code, Data, Demands, Outcome, Signature, Step, Task, Unusable
 from judge.languages.program import Program, built
 from judge.notes import Note
 from judge.sandbox.base import Sandbox
@@ -243,4 +243,5 @@ def task_of(lab: Lab, language: str, confined: bool) -> Task:
         packages=tuple(dict.fromkeys((*lab.needed_packages, *(lab.packages or ())))),
         allowed=None if lab.packages is None else lab.needed_packages,
         data=Data(lab.folder, names, megabytes, linked=confined) if names else None,
+        demands=lab.demands.get(language, Demands()),
     )

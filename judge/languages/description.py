@@ -45,6 +45,8 @@ class Description(Struct, frozen=True, kw_only=True):
     """The exceptions that come of opening a file that is not there."""
     rule_constructs: tuple[str, ...] = ()
     """What a lab's `rules` may name beside library names. Without any, it cannot check rules."""
+    standards: tuple[str, ...] = ()
+    """What a bank's `compiler` may choose from. Without any, that key does not apply to it."""
     lexer: str
     """Its name in Pygments."""
     syntax: Syntax

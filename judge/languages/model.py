@@ -58,6 +58,14 @@ class Data(Struct, frozen=True):
     """A link is enough where the sandbox keeps its target from being changed."""
 
 
+class Demands(Struct, frozen=True):
+    """What a bank's `compiler` asks of code, beside right answers."""
+
+    standard: str = ""
+    no_warnings: bool = False
+    no_leaks: bool = False
+
+
 class Task(Struct, frozen=True):
     """What a submission is built for."""
 
@@ -72,6 +80,7 @@ class Task(Struct, frozen=True):
     allowed: tuple[str, ...] | None = None
     """The only ones that it may use, if there is such a list."""
     data: Data | None = None
+    demands: Demands = Demands()
 
 
 class Call(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from itertools import accumulate, pairwise
@@ -131,6 +131,12 @@ class Program(ABC):
         self.restart()
         bounds = pairwise(accumulate(map(len, inputs), initial=0))
         return [outcomes[start:end] for start, end in bounds if end <= len(outcomes)]
+
+    def explain(
+        self, steps: Sequence[Step], outcome: Outcome, right: Collection[str]
+    ) -> list[Note]:
+        """What the language's tools find on an input that failed, but not in `right` functions."""
+        return []
 
     def restart(self) -> None:
         """End the current process, if there is one; the next input starts another."""

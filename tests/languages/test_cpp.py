@@ -215,7 +215,7 @@ def test_a_crash_names_its_line(confined):
         int in_header(int n) { return pick(n); }
         int deep(int n) { char frame[500] = {}; return n ? deep(n - 1) + 1 : frame[0]; }
         int wild(int n) { return *(int*)(4096L * n); }
-        int spin(int n) { for (unsigned long i = 0; i < 30000000000; i++) {} return 0; }
+        int spin(int n) { for (int i = 0; i < 9; i += n) {} return 0; }
         """
     helpers = {"util/pick.h": "int pick(int n) {\n  int a[2] = {};\n  return a[n];\n}\n"}
     names = dict.fromkeys(["in_vector", "at", "in_header", "deep", "wild", "spin"], "int")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.languages.cpp import compiler, diagnostics, glue, preprocessor, units
+from judge.languages.cpp import allowances, compiler, diagnostics, glue, preprocessor, units
 from judge.languages.cpp.compiler import HARNESS, STANDARD, Compiler
 from judge.languages.cpp.outline import outline
 from judge.languages.model import Code, Source, Task, Unusable
@@ -19,10 +19,47 @@ _WHOLE_LIBRARY = "bits/stdc++.h"
 _NEWER_STANDARD = "-std=gnu++2a"
 
 
-class _Options(NamedTuple):
+class Mode(NamedTuple):
+    """What a build is for."""
+
+    flags: tuple[str, ...]
+    precompiled: bool = True
+    """The precompiled header suits it."""
+    sanitized: bool = False
+
+
+QUICK = Mode(("-O0", "-w"))
+"""The first build. An optimiser would take most of its time."""
+OPTIMISED = Mode(
+    (
+        *("-O2", "-w", "-U_FORTIFY_SOURCE"),
+        # With these, code means what it did in the first build. A recursion still fills the stack.
+        *("-fwrapv", "-fno-strict-aliasing", "-fno-delete-null-pointer-checks"),
+        *("-fno-optimize-sibling-calls", "-ffp-contract=off"),
+    ),
+    precompiled=False,
+)
+"""For code that has run out of time."""
+SANITIZED = Mode(
+    (
+        "-fsanitize=address,bounds,signed-integer-overflow,shift-exponent",
+        *("-Wall", "-Wempty-body"),
+        # Only an optimiser sees an unset variable. Macros stay as the precompiled header has them.
+        *("-O1", "-fno-inline", "-fno-builtin-printf", "-U__OPTIMIZE__", "-U__SANITIZE_ADDRESS__"),
+    ),
+    sanitized=True,
+)
+"""For explaining a failure. It is always one executable, as the sanitizer must be loaded first."""
+
+
+class Options(NamedTuple):
+    """One way to read the code."""
+
+    flags: tuple[str, ...] = (STANDARD,)
     precompiled: bool = False
     common_names: bool = False
-    standard: str = STANDARD
+    last_resort: bool = False
+    """What the compiler says under these is never shown."""
 
 
 class Rejected(Unusable):
@@ -36,22 +73,38 @@ class Rejected(Unusable):
 class Built(NamedTuple):
     targets: list[glue.Target]
     places: diagnostics.Places
+    options: Options
+    allowed: tuple[str, ...]
+    """What only some other compiler would have taken."""
+    warnings: str
 
 
-def build(tools: Compiler, code: Code, task: Task, output: Path) -> Built:
+def build(
+    kind: type["Attempt"],
+    tools: Compiler,
+    code: Code,
+    task: Task,
+    output: Path,
+    mode: Mode = QUICK,
+    known: Options | None = None,
+) -> Built:
     """Write the program, or for a function lab the library, to `output`. Raises Rejected."""
-    rejections = []
+    rejections: list[Rejected] = []
     seconds = compiler.LIMITS.cpu_seconds
-    for options in _options_to_try(code, task):
+    for options in [known] if known else kind.options_to_try(code, task):
         read = (tools.precompiled,) if options.precompiled else ()
         with tools.sandbox.box(tools.access(tools.harness, *read)) as box:
-            attempt = _Attempt(tools, box, code, task, options, seconds)
+            attempt = kind(tools, box, code, task, options, mode, seconds)
             try:
-                return attempt.build(output)
+                built = attempt.build(output)
             except Rejected as rejected:
                 if rejected.problem.code == "compile_limit":
                     raise
-                rejections.append(rejected)
+                rejections += [] if options.last_resort and rejections else [rejected]
+            else:
+                if not known:
+                    attempt.hold_to_demands()
+                return built
         seconds = attempt.seconds_left
     # Options that do not suit the code fail early, so the real mistake is the farthest one.
     raise max(reversed(rejections), key=_progress)
@@ -62,54 +115,88 @@ def _progress(rejected: Rejected) -> tuple[bool, int]:
     return "undefined reference" in params.get("message", ""), params.get("line", 0)
 
 
-def _options_to_try(code: Code, task: Task) -> Iterator[_Options]:
-    """The options in order.
-
-    Only code that asks for the whole library gets it, as more names can change what it means.
-    """
-    if task.common_names or _WHOLE_LIBRARY in outline(code.main.text).opening_includes:
-        yield _Options(precompiled=True, common_names=task.common_names)
-    yield _Options()
-    yield _Options(common_names=task.common_names, standard=_NEWER_STANDARD)
-
-
-class _Attempt:
-    """One try at building a submission, with one set of options."""
+class Attempt:
+    """One try at building a submission, with one set of options. C has a subclass."""
 
     def __init__(
-        self, tools: Compiler, box: Box, code: Code, task: Task, options: _Options, seconds: float
+        self,
+        tools: Compiler,
+        box: Box,
+        code: Code,
+        task: Task,
+        options: Options,
+        mode: Mode,
+        seconds: float,
     ) -> None:
         self.seconds_left = seconds
-        self._tools, self._box, self._code, self._task, self._options = (
-            tools,
-            box,
-            code,
-            task,
-            options,
-        )
-        self._sources = (code.main, *code.helpers)
+        self._tools, self._box, self._task = tools, box, task
+        self._options, self._mode = options, mode
+        self._allowed = allowances.allow(code, task.runs_main)
+        self._code = self._allowed.code
+        self._sources = (self._code.main, *self._code.helpers)
         self._folder = box.files / "student"
         self._places = diagnostics.Places(code, (self._folder, box.scratch, box.files, HARNESS))
+        self._warnings = ""
         for source in self._sources:
             box.write(f"student/{source.name}", source.text.encode())
 
+    @staticmethod
+    def options_to_try(code: Code, task: Task) -> Iterator[Options]:
+        """The options in order.
+
+        Only code that asks for the whole library gets it, as more names can change what it means.
+        """
+        if task.common_names or _WHOLE_LIBRARY in outline(code.main.text).opening_includes:
+            yield Options(precompiled=True, common_names=task.common_names)
+        yield Options()
+        yield Options((_NEWER_STANDARD,), common_names=task.common_names)
+        if task.demands.standard.endswith("23"):
+            yield Options(("-std=gnu++2b",), common_names=task.common_names)
+        elif task.runs_main:  # As Dev-C++ and Visual Studio read it: `data` and `size` are free.
+            yield Options(("-std=gnu++14",), last_resort=True)
+
     def build(self, output: Path) -> Built:
-        tools, library = self._tools, not self._task.runs_main
+        tools, calls = self._tools, not self._task.runs_main
         helpers = units.separate_helpers(self._code)
         targets = []
-        if library:
+        own: list[object] = [self._box.files / f"{n}.o" for n in range(1 + len(helpers))]
+        if calls:
             visible = [source for source in self._sources if source not in helpers]
             targets = self._compile_library(visible)
-        else:
-            self._compile(0, self._code.main)
+        else:  # One run of the compiler's driver both compiles and links it.
+            own[:1] = [*self._arguments(self._options, 0, self._code.main), "-x", "none"]
         for number, helper in enumerate(helpers, 1):
             self._compile(number, helper)
-        objects = [tools.harness / "faults.o"]
-        objects += [self._box.files / f"{number}.o" for number in range(1 + len(helpers))]
-        objects += [tools.harness / "values.o"] if library else []
-        objects += [tools.precompiled / "instances.o"] if self._options.precompiled else []
-        self._run([*objects, *tools.link_flags(library)], output)
-        return Built(targets, self._places)
+        sanitized = self._mode.sanitized
+        shared = calls and not sanitized
+        objects = [*tools.runtime(calls, shared, self._task.demands.no_leaks and not sanitized)]
+        objects += own
+        if self._options.precompiled and self._mode.precompiled:
+            objects.append(tools.precompiled / "instances.o")
+        if sanitized:
+            objects += [tools.harness / "sanitizers.o", "-fsanitize=address"]
+        self._run([*objects, *tools.link_flags(shared)], output)
+        return Built(targets, self._places, self._options, self._allowed.names, self._warnings)
+
+    def hold_to_demands(self) -> None:
+        """Raise Rejected unless the student's files meet the bank's standard and its warnings."""
+        demands = self._task.demands
+        if not (demands.standard or demands.no_warnings):
+            return
+        # Compilers that came out before these two standards know them by other names.
+        standard = demands.standard.replace("++23", "++2b").replace("23", "2x")
+        flags = (f"-std={standard}",) if standard else self._options.flags
+        options = Options(flags, common_names=self._options.common_names)
+        self._mode = Mode(("-Wall", "-Werror") if demands.no_warnings else ("-w",))
+        for number, source in enumerate((self._code.main, *units.separate_helpers(self._code))):
+            arguments = self._arguments(options, number, source, glued=False)
+            try:
+                self._run(["-S", *arguments], self._box.files / "unused.s")
+            except Rejected as rejected:
+                if rejected.problem.code != "error_syntax":
+                    raise
+                problem = diagnostics.unmet_demand(rejected.problem, demands.standard)
+                raise Rejected(problem, rejected.result) from None
 
     def _compile_library(self, sources: Sequence[Source]) -> list[glue.Target]:
         """Compile the main file with its glue, and return where the lab's functions are.
@@ -117,20 +204,26 @@ class _Attempt:
         The outline is tried first, since asking the preprocessor takes another run.
         """
         functions = self._task.functions
-        targets = glue.find_targets(sources, functions)
+        targets = self._find_targets(sources)
         missing = [each for each in functions if each.name not in {t.function for t in targets}]
         if not glue.needs_preprocessor(sources, missing) and self._glue_fits(targets):
             return targets
         if glue.needs_preprocessor(sources, functions):
-            targets = glue.find_targets([self._preprocessed()], functions)
+            targets = self._find_targets([self._preprocessed()])
             if self._glue_fits(targets):
                 return targets
         # An unclosed brace swallows the glue; alone, the file gets its own message.
         self._compile(0, self._code.main)
         # A function whose types the glue cannot take is left out, and fails as `signature`.
         fitting = [target for target in targets if self._glue_fits([target])]
-        self._compile(0, self._code.main, glue.glue(functions, fitting))
+        self._compile(0, self._code.main, self._glue(fitting))
         return targets
+
+    def _find_targets(self, sources: Sequence[Source]) -> list[glue.Target]:
+        return glue.find_targets(sources, self._task.functions)
+
+    def _glue(self, targets: Sequence[glue.Target]) -> str:
+        return glue.glue(self._task.functions, targets)
 
     def _preprocessed(self) -> Source:
         output = self._box.files / "0.ii"
@@ -140,7 +233,7 @@ class _Attempt:
 
     def _glue_fits(self, targets: Sequence[glue.Target]) -> bool:
         try:
-            self._compile(0, self._code.main, glue.glue(self._task.functions, targets))
+            self._compile(0, self._code.main, self._glue(targets))
         except Rejected as rejected:
             output = rejected.result.stderr.decode(errors="replace")
             if rejected.problem.code == "error_syntax" and diagnostics.blames_glue(output):
@@ -152,23 +245,30 @@ class _Attempt:
         arguments = self._arguments(self._options, number, source, after)
         self._run(["-c", *arguments], self._box.files / f"{number}.o")
 
+    def _headers(self, options: Options, glued: bool) -> tuple[list[object], str]:
+        """The options that bring in our headers, and the text that precedes the student's."""
+        using = "using namespace std;\n" if options.common_names else ""
+        if options.precompiled:
+            folder = self._tools.precompiled if self._mode.precompiled else HARNESS
+            return ["-include", folder / "usual.h", "-I", HARNESS / "usual"], using
+        adapter: list[object] = ["-include", HARNESS / "adapter.h"] if glued else []
+        before = f"#include <{_WHOLE_LIBRARY}>\n" if options.common_names else ""
+        return [*adapter, "-idirafter", HARNESS / "supplied"], before + using
+
     def _arguments(
-        self, options: _Options, number: int, source: Source, after: str = ""
+        self, options: Options, number: int, source: Source, after: str = "", glued: bool = True
     ) -> list[object]:
         """Write the file that the compiler gets for `source`, and return it with its options."""
-        if options.precompiled:
-            before = ""
-            headers = ["-include", self._tools.precompiled / "usual.h", "-I", HARNESS / "usual"]
-        else:
-            before = f"#include <{_WHOLE_LIBRARY}>\n" if options.common_names else ""
-            headers = ["-include", HARNESS / "adapter.h", "-idirafter", HARNESS / "supplied"]
-        before += "using namespace std;\n" if options.common_names else ""
-        text = before + units.unit_text(source, self._sources, self._task.runs_main) + after
+        glued = glued and not self._task.runs_main
+        headers, before = self._headers(options, glued)
+        headers += ["-include", HARNESS / allowances.HEADER] if self._allowed.needs_header else []
+        text = before + units.unit_text(source, self._sources, not glued) + after
         # Under a name of ours, since g++ takes a file called `@x.cpp` as a list of options.
-        unit = self._box.write(f"{number}.cpp", text.encode())
+        unit = self._box.write(f"{number}.unit", text.encode())
         beside = self._folder / posixpath.dirname(source.name)
         search = ["-iquote", beside, "-iquote", self._folder, "-idirafter", self._folder]
-        return [options.standard, *self._tools.flags, *headers, *search, unit]
+        flags = (*options.flags, *self._tools.flags, *self._mode.flags)
+        return [*flags, *headers, *search, "-x", self._tools.language, unit]
 
     def _run(self, arguments: Sequence[object], output: Path) -> None:
         limits = replace(compiler.LIMITS, cpu_seconds=self.seconds_left)
@@ -177,6 +277,7 @@ class _Attempt:
             self.seconds_left -= result.cpu_seconds
             if result.status == 0 and not result.breach:
                 compiler.move_output(self._box.scratch / output.name, output)
+                self._warnings += result.stderr.decode(errors="replace")
                 return
         said = result.stderr.decode(errors="replace")
         if result.breach or diagnostics.ran_out_of_memory(said):

@@ -1,4 +1,4 @@
-"""Run g++ in the sandbox, and keep the parts of the harness that it builds only once."""
+"""Run g++ or gcc in the sandbox, and keep the parts of the harness that it builds only once."""
 
 import os
 import shutil
@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cache, cached_property
 from pathlib import Path
+from typing import ClassVar
 
 from judge.languages import toolchain
 from judge.languages.cpp.description import GXX
@@ -23,16 +24,17 @@ EXECUTABLE = ".exe" if sys.platform == "win32" else ""
 STANDARD = "-std=gnu++17"
 
 _FLAGS = (
-    # An optimiser deletes endless loops and recursions, and takes most of a compile's time.
-    "-O0",
     "-g1",  # Lines, for a crash.
-    "-D_GLIBCXX_ASSERTIONS",
-    "-fsanitize=bounds,return,integer-divide-by-zero",
-    *("-fPIC", "-pthread", "-pipe", "-w", "-Wfatal-errors"),
+    "-DONLINE_JUDGE",
+    "-fsanitize=integer-divide-by-zero",
+    "-fno-stack-protector",  # Its random number would lie just past the end of an array.
+    *("-fPIC", "-pthread", "-pipe", "-Wfatal-errors"),
 )
 _OPTIONAL_FLAGS = (
     "-ftrivial-auto-var-init=zero",  # An unset variable gives the same score on every run.
     "-fstack-clash-protection",  # A huge local array is seen as a stack overflow.
+    "-fno-finite-loops",  # An optimiser may not delete an endless loop.
+    "-fno-aggressive-loop-optimizations",
     "-fno-diagnostics-show-caret",  # A quoted line of the student's is never read as a message.
     "-fno-caret-diagnostics",  # The same, for clang.
 )
@@ -42,15 +44,31 @@ _ENVIRONMENT = {"LC_ALL": "C", "CCACHE_DISABLE": "1"}
 
 
 class Compiler:
-    """g++, or a clang that answers to that name."""
+    """g++, or a clang that answers to that name. C has a subclass."""
+
+    tool = GXX
+    language = "c++"
+    """As `-x` names it."""
+    folders: tuple[Path, ...] = (HARNESS,)
+    """Those of the harness's sources."""
+    own_flags: tuple[str, ...] = ("-D_GLIBCXX_ASSERTIONS", "-fsanitize=bounds,return")
+    optional_flags: tuple[str, ...] = _OPTIONAL_FLAGS
+    wrapped: tuple[str, ...] = ("malloc", "calloc", "realloc", "strdup", "_Znwm", "_Znam")
+    """The functions that heap.c stands in for."""
+    own_parts: ClassVar[Mapping[str, Sequence[object]]] = {
+        "exceptions.o": (STANDARD, HARNESS / "faults.cpp"),
+        "values.o": (STANDARD, "-O1", HARNESS / "values.cpp"),
+        "heap.o": ("-x", "c", "-O1", "-fexceptions", "-DWITH_NEW", HARNESS / "heap.c"),
+    }
+    """How to compile the parts of the harness that differ between the languages."""
 
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
-        self._tool = toolchain.find(GXX)
+        self._tool = toolchain.find(self.tool)
         self._prefix = self._tool.resolve().parents[1]
         self.libraries = (str(self._prefix / "lib"), str(self._prefix / "lib64"))
         self.harness = self._cached("harness", self._build_harness)
-        self.flags = (*_FLAGS, *(self.harness / "flags").read_text().split())
+        self.flags = (*_FLAGS, *self.own_flags, *(self.harness / "flags").read_text().split())
 
     @cached_property
     def precompiled(self) -> Path:
@@ -62,7 +80,12 @@ class Compiler:
         prefixes = dict.fromkeys((self._prefix, Path("/usr")))
         tools = [each / name for each in prefixes for name in ("bin", "lib", "lib64", "libexec")]
         tools += sorted(self._prefix.glob("*-linux-*"))
-        headers = (*(each / "include" for each in prefixes), "/usr/local/include", HARNESS, *read)
+        headers = (
+            *(each / "include" for each in prefixes),
+            "/usr/local/include",
+            *self.folders,
+            *read,
+        )
         return Access(tuple(map(str, headers)), tuple(map(str, tools)), children=True)
 
     def start(self, box: Box, arguments: Sequence[object], limits: Limits) -> Process:
@@ -70,31 +93,46 @@ class Compiler:
         path = os.pathsep.join((str(self._tool.resolve().parent), os.defpath))
         return box.start(Executable(argv, _ENVIRONMENT | {"PATH": path}), limits, b"")
 
-    def link_flags(self, library: bool) -> list[str]:
-        flags = ["-pthread", *(["-shared"] if library else [])]
+    def runtime(self, calls: bool, shared: bool, leaks: bool) -> list[object]:
+        """The objects that go before the student's, for a whole program or one that takes calls."""
+        parts = ["faults.o", *({"exceptions.o"} & self.own_parts.keys())]
+        parts += ["values.o"] if calls else []
+        parts += ["linked_host.o"] if calls and not shared else []
         if _LINUX:
-            flags += ["-Wl,--gc-sections", "-ldl"]
+            parts += ["heap.o", *([] if shared else ["start.o"]), *(["leaks.o"] if leaks else [])]
+        return [self.harness / part for part in parts]
+
+    def link_flags(self, shared: bool) -> list[str]:
+        flags = ["-pthread", "-lm", *(["-shared"] if shared else [])]
+        if _LINUX:
+            flags += ["-Wl,--gc-sections", "-ldl", "-fno-use-linker-plugin"]
             flags += _GOLD if shutil.which("ld.gold", path=os.defpath) else ()
+            flags += [f"-Wl,--wrap={name}" for name in self.wrapped]
             exports = f"--version-script={HARNESS / 'exports.map'}"
-            flags += ["-Wl,-z,defs,-Bsymbolic", "-Xlinker", exports] if library else ["-pie"]
+            library = ["-Wl,-z,defs,-Bsymbolic", "-Xlinker", exports]
+            flags += library if shared else ["-pie", "-Wl,--wrap=main"]
         return flags
 
     def _cached(self, name: str, build: Callable[[Path], None]) -> Path:
-        return toolchain.cached(self.sandbox, self._tool, name.encode() + _recipe(), build)
+        recipe = name.encode() + _recipe(self.folders)
+        return toolchain.cached(self.sandbox, self._tool, recipe, build)
 
     def _build_harness(self, folder: Path) -> None:
-        (folder / "flags").write_text(" ".join(filter(self._accepts, _OPTIONAL_FLAGS)))
-        common = (STANDARD, "-fPIC", "-pipe", "-pthread")
-        libraries = ["-ldl"] if _LINUX else []
-        jobs: dict[str, Sequence[object]] = {
-            "faults.o": (*common, "-c", HARNESS / "faults.cpp"),
-            "values.o": (*common, "-O1", "-c", HARNESS / "values.cpp"),
-            f"host{EXECUTABLE}": (*common, HARNESS / "host.cpp", *libraries),
+        (folder / "flags").write_text(" ".join(filter(self._accepts, self.optional_flags)))
+        host = ("-x", self.language, HARNESS / "host.c")
+        in_c = ["faults", "sanitizers", *(["start", "leaks"] if _LINUX else [])]
+        parts: dict[str, Sequence[object]] = {
+            **{f"{name}.o": ("-x", "c", HARNESS / f"{name}.c") for name in in_c},
+            "linked_host.o": ("-DLINKED", *host),
+            **{name: job for name, job in self.own_parts.items() if _LINUX or name != "heap.o"},
         }
-        self._make(folder, jobs)
+        common = ("-fPIC", "-pipe", "-pthread", "-I", HARNESS)
+        jobs = {name: (*common, "-c", *job) for name, job in parts.items()}
+        on_linux = ("-x", "c", HARNESS / "start.c", "-Wl,--wrap=main", "-ldl") if _LINUX else ()
+        self._make(folder, jobs | {f"host{EXECUTABLE}": (*common, *host, *on_linux)})
 
     def _precompile(self, folder: Path) -> None:
-        flags = (STANDARD, *self.flags)
+        flags = (STANDARD, "-O0", "-w", *self.flags)
         jobs: dict[str, Sequence[object]] = {
             "usual.h.gch": (*flags, "-x", "c++-header", HARNESS / "usual.h"),
             "instances.o": (*flags, "-g0", "-ffunction-sections", "-c", HARNESS / "instances.cpp"),
@@ -102,7 +140,7 @@ class Compiler:
         self._make(folder, jobs)
 
     def _accepts(self, flag: str) -> bool:
-        arguments = ("-Werror", flag, "-fsyntax-only", "-x", "c++", "-")
+        arguments = ("-Werror", flag, "-fsyntax-only", "-x", self.language, "-")
         with (
             self.sandbox.box(self.access()) as box,
             self.start(box, arguments, _TRUSTED_LIMITS) as run,
@@ -120,7 +158,7 @@ class Compiler:
             for made, process in started:
                 result = process.finish(_TRUSTED_LIMITS)
                 if result.breach or result.status:
-                    raise toolchain.fault("g++", result)
+                    raise toolchain.fault(self.tool.command, result)
                 move_output(made, folder / made.name)
 
 
@@ -131,10 +169,12 @@ def move_output(made: Path, place: Path) -> None:
 
 
 @cache
-def _recipe() -> bytes:
+def _recipe(folders: tuple[Path, ...]) -> bytes:
     """All that the cached files depend on.
 
     That includes paths and times, as clang rejects a precompiled header whose sources were touched.
     """
-    files = (Path(__file__), *sorted(HARNESS.rglob("*.*")))
+    files = sorted(
+        file for each in folders for file in (each.with_name("compiler.py"), *each.rglob("*.*"))
+    )
     return repr([(file, file.stat().st_mtime_ns, file.read_bytes()) for file in files]).encode()

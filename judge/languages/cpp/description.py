@@ -31,6 +31,9 @@ DESCRIPTION = Description(
         "AssertionError": "std::logic_error",
         "Exception": "std::exception",
     },
+    standards=tuple(
+        f"{kind}++{year}" for kind in ("c", "gnu") for year in (98, 11, 14, 17, 20, 23)
+    ),
     lexer="cpp",
     syntax=Syntax(
         comment=SLASH_COMMENT,

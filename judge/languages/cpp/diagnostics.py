@@ -20,7 +20,9 @@ _LONG_NAMES = {
     "std::__cxx11::": "std::",
     "basic_string<char, std::char_traits<char>, std::allocator<char> >": "string",
     "basic_string<char>": "string",
-    "labjudge_main": "main",
+    "labjudge_void_main": "main",
+    "__real_main": "main",
+    "labjudge_": "",
 }
 _LONGEST_LINE = 2000
 
@@ -77,6 +79,14 @@ def first_problem(output: str, places: Places) -> Note:
     for long, short in _LONG_NAMES.items():
         message = message.replace(long, short)
     return failures.of_error(Error("syntax", message=message, file=file, line=line), places.code)[1]
+
+
+def unmet_demand(problem: Note, standard: str) -> Note:
+    """Why code that compiles is refused by the bank's `compiler`."""
+    message, warned = re.subn(r" \[-Werror[^]]*\]$", "", problem.params["message"])
+    if warned or not standard:
+        return Note("warning_forbidden", problem.params | {"message": message})
+    return Note("not_in_standard", problem.params | {"standard": standard})
 
 
 def _leaves(file: str, header: str) -> bool:

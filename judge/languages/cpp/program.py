@@ -1,35 +1,35 @@
-"""Build a C++ submission, run steps on it, and find the lines of its errors."""
+"""Build a C++ submission, run steps on it, and find the lines of its errors. C extends this."""
 
 import os
 import re
 import shutil
-from collections.abc import Sequence
-from contextlib import ExitStack
-from pathlib import Path
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack, suppress
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from judge.errors import JudgeFault
 from judge.languages import failures, protocol, toolchain
-from judge.languages.cpp import builder
+from judge.languages.cpp import builder, explanation
 from judge.languages.cpp.compiler import EXECUTABLE, LIMITS, Compiler
 from judge.languages.failures import Failure
-from judge.languages.model import Call, Code, Outcome, Source, Step, Task
+from judge.languages.model import Call, Code, Demands, Outcome, Source, Step, Task
 from judge.languages.program import Program
 from judge.languages.protocol import Error
 from judge.notes import Note
-from judge.sandbox.base import Box, Sandbox
+from judge.sandbox.base import Sandbox
 from judge.sandbox.model import MB, Access, Executable, Limits
 from judge.sandbox.process import Process
 from judge.values import Type
 
-_KNOWN_GOOD = Code("cpp", Source("good.cpp", "#include <climits>\n#include <new>\nint main() {}\n"))
+_KNOWN_GOOD = Source("good", "#include <limits.h>\n#include <stdio.h>\nint main() {}\n")
 _PROGRAM_STACK_MB = 64
 _FUNCTION_STACK_MB = 16
 """Twice what Linux gives at home. An endless recursion has to fill it on each of many inputs."""
 _MOST_LOOKUPS = 30
-_MISSING_RETURN = "missing return"
-"""As faults.cpp names it."""
+_MISSING_RETURN, _LEAK = "missing return", "memory leak"
+"""As the harness names them."""
 _ADDRESSES = re.compile(r"(?:[0-9a-f]{1,16} ){1,64}")
 _CHANGES_PROCESS = re.compile(
     r"\b(?:rdbuf|pubsetbuf|imbue|locale|setlocale|iword|pword|register_callback|setv?buf|freopen"
@@ -40,47 +40,63 @@ _CHANGES_PROCESS = re.compile(
 
 
 def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Program:
-    tools = Compiler(sandbox)
-    # A compiler that is not the system's keeps its libraries beside itself.
-    access = Access(read=tools.libraries, execute=(str(tools.harness),))
-    box = resources.enter_context(sandbox.box(access))
-    binary = box.files / f"labjudge-program{EXECUTABLE}"
-    try:
-        built = builder.build(tools, code, task, binary)
-    except builder.Rejected:
-        _check_compiler(tools, task, binary)
-        raise
-    for file in (binary, tools.harness / f"host{EXECUTABLE}"):
-        if not os.access(file, os.X_OK):
-            raise JudgeFault("system", {"detail": f"{file.parent}: noexec"})
-    return _CppProgram(code, task, box, tools, binary, built)
+    return CppProgram(code, task, Compiler(sandbox), resources)
 
 
-def _check_compiler(tools: Compiler, task: Task, output: Path) -> None:
-    """Raise JudgeFault unless good code builds: only then is a failure the student's."""
-    try:
-        builder.build(tools, _KNOWN_GOOD, replace(task, common_names=False), output)
-    except builder.Rejected as rejected:
-        raise toolchain.fault("g++", rejected.result) from None
+class CppProgram(Program):
+    """It is built again when it first runs out of time, and once more to explain a failure."""
 
+    attempt = builder.Attempt
 
-class _CppProgram(Program):
     def __init__(
-        self, code: Code, task: Task, box: Box, tools: Compiler, binary: Path, built: builder.Built
+        self,
+        code: Code,
+        task: Task,
+        tools: Compiler,
+        resources: ExitStack,
+        mode: builder.Mode = builder.QUICK,
+        options: builder.Options | None = None,
     ) -> None:
-        super().__init__(code, task, box)
-        self._tools, self._binary, self._built = tools, binary, built
+        # A compiler that is not the system's keeps its libraries beside itself.
+        access = Access(read=tools.libraries, execute=(str(tools.harness),))
+        super().__init__(code, task, resources.enter_context(tools.sandbox.box(access)))
+        self._tools, self._resources, self._mode = tools, resources, mode
+        self._binary = self.box.files / f"labjudge-program{EXECUTABLE}"
         self._lines: dict[str, str] = {}
         self._lookups = 0
-        argv: tuple[object, ...] = (binary,)
+        try:
+            self._built = builder.build(
+                self.attempt, tools, code, task, self._binary, mode, options
+            )
+        except builder.Rejected:
+            if not options:
+                self._check_compiler()
+            raise
+        host = tools.harness / f"host{EXECUTABLE}"
+        for file in (self._binary, host):
+            if not os.access(file, os.X_OK):
+                raise JudgeFault("system", {"detail": f"{file.parent}: noexec"})
+        if self._built.allowed:
+            self.notes.append(Note("allowance", {"names": ", ".join(self._built.allowed)}))
+        argv: tuple[object, ...] = (self._binary,)
         if not task.runs_main:
             once = any(
                 _CHANGES_PROCESS.search(source.text) for source in (code.main, *code.helpers)
             )
-            argv = (tools.harness / f"host{EXECUTABLE}", binary, "once" if once else "again")
+            argv = (self._binary if mode.sanitized else host, *argv, "once" if once else "again")
         stack_mb = _PROGRAM_STACK_MB if task.runs_main else _FUNCTION_STACK_MB
         stack = min(stack_mb * MB, task.limits.memory_mb * MB // 2)
-        self._command = Executable(tuple(map(str, argv)), {"LABJUDGE_STACK_BYTES": str(stack)})
+        environment = {"LABJUDGE_STACK_BYTES": str(stack)}
+        self._command = Executable(tuple(map(str, argv)), environment, mode.sanitized)
+
+    def _check_compiler(self) -> None:
+        """Raise JudgeFault unless good code builds: only then is a failure the student's."""
+        code = Code(self.code.language, _KNOWN_GOOD)
+        task = replace(self.task, common_names=False, demands=Demands())
+        try:
+            builder.build(self.attempt, self._tools, code, task, self._binary)
+        except builder.Rejected as rejected:
+            raise toolchain.fault(self._tools.tool.command, rejected.result) from None
 
     def start(self, stdin: bytes | None, nonce: int) -> Process:
         return self.box.start(self._command, self.task.limits, stdin)
@@ -93,10 +109,54 @@ class _CppProgram(Program):
 
     def run(self, steps: Sequence[Step], limits: Limits, nonce: int = 0) -> list[Outcome]:
         outcomes = super().run(steps, limits, nonce)
-        # A missing return ends the process, so only a list's last step can be excused for one.
-        if steps and len(outcomes) == len(steps) and self._gave_nothing(steps[-1], outcomes[-1]):
+        problem = outcomes[-1].problem if outcomes else None
+        if problem and problem.code == "cpu_limit" and self._optimise():
+            outcomes = super().run(steps, limits, nonce)
+        # Each of these ends the process, so only a list's last step can be excused for one.
+        ended = steps and len(outcomes) == len(steps)
+        if ended and (self._gave_nothing(steps[-1], outcomes[-1]) or self._no_leak(outcomes[-1])):
             outcomes[-1] = replace(outcomes[-1], failure=None, problem=None)
         return outcomes
+
+    def _optimise(self) -> bool:
+        """Put an optimised build in the place of the first. False if that is not new."""
+        if self._mode is not builder.QUICK:
+            return False
+        self._mode = builder.OPTIMISED
+        self.restart()
+        arguments = (self._tools, self.code, self.task, self._binary, self._mode)
+        try:
+            self._built = builder.build(self.attempt, *arguments, self._built.options)
+        except builder.Rejected:
+            return False
+        self._lines.clear()
+        return True
+
+    def explain(
+        self, steps: Sequence[Step], outcome: Outcome, right: Collection[str]
+    ) -> list[Note]:
+        if not explanation.is_unexplained(outcome) or not self._sanitized:
+            return []
+        again, built = self._sanitized, self._sanitized._built
+        try:
+            found = again.run(steps, explanation.limits_for(outcome, self.task.limits))[-1]
+        finally:
+            again.restart()
+        ignored = () if self.task.runs_main else (*right, "labjudge_main")
+        return explanation.notes(found.problem, built.warnings, built.places, ignored)
+
+    @cached_property
+    def _sanitized(self) -> "CppProgram | None":
+        """None where the compiler has no sanitizers, as on Windows."""
+        with suppress(builder.Rejected):
+            how = (builder.SANITIZED, self._built.options)
+            return type(self)(self.code, self.task, self._tools, self._resources, *how)
+        return None
+
+    def _no_leak(self, outcome: Outcome) -> bool:
+        """Whether all that was not freed is inside containers, as it is after a call of `exit`."""
+        problem = outcome.problem
+        return bool(problem and problem.code == "leak" and not problem.params and self._lines)
 
     def _gave_nothing(self, step: Step, outcome: Outcome) -> bool:
         """Whether the called function ended without a return, and so answers nothing, as in Python.
@@ -116,6 +176,11 @@ class _CppProgram(Program):
         file, line = self._built.places.name(error.file), error.line
         if _ADDRESSES.fullmatch(error.file) and error.kind not in ("signature", "narrow_argument"):
             file, line = self._look_up(error.file.split())
+        if error.type == _LEAK:
+            return "runtime_error", Note("leak", failures.locate(self.code, file, line))
+        if error.kind == "null":
+            place = failures.locate(self.code, file, line)
+            return "runtime_error", Note("error_null", {"signal": "SIGSEGV"} | place)
         if re.fullmatch("SIG[A-Z]{3,4}", error.type):
             place = failures.locate(self.code, file, line)
             return "runtime_error", Note("crashed", {"signal": error.type} | place)

@@ -16,7 +16,7 @@ def separate_helpers(code: Code) -> list[Source]:
     return [
         helper
         for helper in code.helpers
-        if language_of(helper.name) == "cpp"
+        if language_of(helper.name) == code.language
         and posixpath.basename(helper.name) not in included
         and (isinstance(helper, Part) or not _has_main(helper))
     ]

@@ -1,13 +1,12 @@
 // Bytes as the inside of a JSON string.
 #pragma once
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
-namespace labjudge {
-
 // The length of the UTF-8 sequence of several bytes that starts here, or 0 if it is not valid.
-inline size_t sequence_length(const unsigned char* text, size_t size) {
+static inline size_t sequence_length(const unsigned char* text, size_t size) {
     size_t length = *text >= 0xF0 ? 4 : *text >= 0xE0 ? 3 : 2;
     if (*text < 0xC2 || *text > 0xF4 || length > size) return 0;
     unsigned point = *text & (0x7F >> length);
@@ -21,9 +20,9 @@ inline size_t sequence_length(const unsigned char* text, size_t size) {
 }
 
 // Writes at most 6 * size + 1 bytes at `out`, and returns where its final zero is.
-inline char* escape(char* out, const char* text, size_t size) {
-    auto at = reinterpret_cast<const unsigned char*>(text);
-    for (auto end = at + size; at < end;) {
+static inline char* escape(char* out, const char* text, size_t size) {
+    const unsigned char *at = (const unsigned char*)text, *end = at + size;
+    while (at < end) {
         size_t length = *at < 0x80 ? *at >= ' ' && *at != '"' && *at != '\\' : sequence_length(at, end - at);
         if (length) {
             memcpy(out, at, length);
@@ -37,5 +36,3 @@ inline char* escape(char* out, const char* text, size_t size) {
     *out = 0;
     return out;
 }
-
-}  // namespace labjudge

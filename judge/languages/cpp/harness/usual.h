@@ -39,6 +39,8 @@
 #include <utility>
 #include <vector>
 
+// The ready-made instances are not optimised.
+#ifndef __OPTIMIZE__
 #define LABJUDGE_INSTANCE extern template class
 #include "instances.h"
 #undef LABJUDGE_INSTANCE
@@ -51,4 +53,5 @@ extern template class std::basic_string<char>;
 extern template class std::basic_string<wchar_t>;
 extern template class std::basic_string<char16_t>;
 extern template class std::basic_string<char32_t>;
+#endif
 #endif

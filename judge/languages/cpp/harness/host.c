@@ -1,12 +1,16 @@
 // Run lists of steps in the student's shared library, which is loaded afresh for each list.
 //
+// It is compiled as C or as C++, like the student's code. With LINKED, that code is part of it.
 // Usage: host LIBRARY once|again. A step is its length, a newline, and what labjudge_step takes.
 #include <fcntl.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#ifdef __cplusplus
 #include <iostream>
+#endif
 
 #ifdef _WIN32
 #include <windows.h>
@@ -14,7 +18,7 @@
 #include <dlfcn.h>
 #endif
 
-#ifdef __GLIBC__
+#if defined __GLIBC__ && !defined LINKED
 #if __GLIBC_PREREQ(2, 33)
 #include <malloc.h>
 #include <sys/single_threaded.h>
@@ -22,22 +26,28 @@
 #endif
 #endif
 
-namespace {
-
-using Entry = char* (*)(char*);
+typedef char* (*Entry)(char*);
 
 #ifdef _WIN32
-const char* const nowhere = "NUL";
-void* load(const char* path) { return LoadLibraryA(path); }
-Entry entry(void* library) { return Entry(GetProcAddress(HMODULE(library), "labjudge_step")); }
+static const char* const nowhere = "NUL";
 #else
-const char* const nowhere = "/dev/null";
-void* load(const char* path) { return dlopen(path, RTLD_LAZY); }
-Entry entry(void* library) { return Entry(dlsym(library, "labjudge_step")); }
+static const char* const nowhere = "/dev/null";
+#endif
+
+#if defined LINKED
+char* linked_step(char*) __asm__("labjudge_step");
+static void* load(const char* path) { return (void*)path; }
+static Entry entry(void* library) { return linked_step; }
+#elif defined _WIN32
+static void* load(const char* path) { return LoadLibraryA(path); }
+static Entry entry(void* library) { return (Entry)GetProcAddress((HMODULE)library, "labjudge_step"); }
+#else
+static void* load(const char* path) { return dlopen(path, RTLD_LAZY); }
+static Entry entry(void* library) { return (Entry)dlsym(library, "labjudge_step"); }
 #endif
 
 // Whether the library is gone, leaving nothing that the next input could notice.
-bool unload([[maybe_unused]] void* library, [[maybe_unused]] const char* path) {
+static bool unload(void* library, const char* path) {
 #ifdef CAN_RELOAD
     if (!__libc_single_threaded || dlclose(library) || dlopen(path, RTLD_LAZY | RTLD_NOLOAD)) return false;
     const size_t most_leaked = 1 << 20;
@@ -48,16 +58,19 @@ bool unload([[maybe_unused]] void* library, [[maybe_unused]] const char* path) {
 #endif
 }
 
-void send_output(int out, int errors) {
+static void send_output(int out, int errors) {
+#ifdef __cplusplus
     std::cout.flush();
     std::clog.flush();
+#endif
     fflush(stdout);
     fflush(stderr);
     dup2(out, STDOUT_FILENO);
     dup2(errors, STDERR_FILENO);
 }
 
-void reset_streams() {
+static void reset_streams(void) {
+#ifdef __cplusplus
     for (std::ios* stream : std::initializer_list<std::ios*>{&std::cin, &std::cout, &std::cerr, &std::clog}) {
         stream->exceptions(std::ios::goodbit);
         stream->clear();
@@ -67,11 +80,21 @@ void reset_streams() {
         stream->fill(' ');
     }
     std::cerr << std::unitbuf;
+#endif
 }
 
-}  // namespace
+// Whether the code has tried to read input since this was last asked.
+static bool tried_reading(void) {
+    bool tried = feof(stdin);
+    clearerr(stdin);
+#ifdef __cplusplus
+    tried = tried || std::cin.eof();
+    std::cin.clear();
+#endif
+    return tried;
+}
 
-int main(int, char** argv) {
+int main(int count, char** argv) {
     const char* path = argv[1];
     const bool once = argv[2][0] == 'o';
 #ifdef _WIN32
@@ -83,10 +106,10 @@ int main(int, char** argv) {
     dup2(nothing, STDIN_FILENO);
     send_output(nothing, nothing);
 
-    void* library = nullptr;
+    void* library = NULL;
     for (char length[32]; fgets(length, sizeof length, requests);) {
-        size_t size = strtoull(length, nullptr, 10);
-        auto step = static_cast<char*>(calloc(size + 1, 1));
+        size_t size = strtoull(length, NULL, 10);
+        char* step = (char*)calloc(size + 1, 1);
         if (fread(step, 1, size, requests) != size) break;
         const bool more = *step == '1';
 
@@ -96,24 +119,23 @@ int main(int, char** argv) {
         }
         if (!library) {
             // It was linked with nothing undefined, so what it lacks is room for its globals.
-            fputs(R"({"restart":true,"error":{"kind":"memory"}})" "\n", replies);
+            fputs("{\"restart\":true,\"error\":{\"kind\":\"memory\"}}\n", replies);
             fflush(replies);
             break;
         }
-        std::cin.clear();
-        clearerr(stdin);
+        tried_reading();
         send_output(out, errors);
         char* value = entry(library)(step);
         send_output(nothing, nothing);
-        const bool wanted_input = std::cin.eof() || feof(stdin);
+        const bool wanted_input = tried_reading();
 
         const char* restart = "false";
         if (!more || wanted_input) {
             if (once || !unload(library, path)) restart = "true";
-            library = nullptr;
+            library = NULL;
         }
-        if (wanted_input) fprintf(replies, R"({"restart":%s,"error":{"kind":"input"}})" "\n", restart);
-        else fprintf(replies, R"({"restart":%s,"value":%s})" "\n", restart, value);
+        if (wanted_input) fprintf(replies, "{\"restart\":%s,\"error\":{\"kind\":\"input\"}}\n", restart);
+        else fprintf(replies, "{\"restart\":%s,\"value\":%s}\n", restart, value);
         fflush(replies);
         free(value);
         free(step);
