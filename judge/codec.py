@@ -3,15 +3,21 @@
 Lists, strings, booleans, null and finite numbers are themselves. Anything else is an object with
 one key: {"tuple": [...]}, {"set": [...]}, {"dict": [[key, value], ...]}, {"float": "nan"} (or
 "inf", "-inf"), {"raised": "its name"}, or {"object": "the name of its type"}.
+
+A harness gives a linked list or a tree as {"nodes": [[value, link, ...], ...]}: each node once,
+the first one first, and each link as a node's number or -1. So it is flat however deep it is, and
+cycles are found here, for every language.
 """
 
 import math
 from typing import Any
 
-from judge.values import Opaque, Raised, Type, type_name
+from judge.values import Cycle, Linked, Opaque, Raised, Tree, Type, type_name
 
 MAX_DEPTH = 100
 """Of a value. A dict takes three levels of JSON."""
+_MOST_REPEATED = 1_000_000
+"""Characters that nodes with several parents may add to a value, as they could double it often."""
 _AS_THEY_ARE = {bool, int, str, type(None)}
 
 
@@ -33,21 +39,28 @@ def encode(value: Any) -> Any:
     return {"raised": value.name} if kind is Raised else {"object": type_name(value)}
 
 
-def decode(data: Any, depth: int = 0) -> Any:
+def decode(data: Any) -> Any:
     """The value that `encode` was given. For any other data, ValueError or TypeError."""
+    return _decode(data, 0, [_MOST_REPEATED])
+
+
+def _decode(data: Any, depth: int, room: list[int]) -> Any:
     if depth > 3 * MAX_DEPTH:
         raise ValueError("too deep")
+    depth += 1
     if type(data) is list:
-        return [decode(part, depth + 1) if type(part) in (list, dict) else part for part in data]
+        return [_decode(part, depth, room) if type(part) in (list, dict) else part for part in data]
     if type(data) is not dict:
         return data
     match [*data.items()]:
         case [("tuple", list(parts))]:
-            return tuple(decode(parts, depth + 1))
+            return tuple(_decode(parts, depth, room))
         case [("set", list(parts))]:
-            return set(decode(parts, depth + 1))
+            return set(_decode(parts, depth, room))
         case [("dict", list(pairs))]:
-            return dict(decode(pairs, depth + 1))
+            return dict(_decode(pairs, depth, room))
+        case [("nodes", list(nodes))]:
+            return _from_nodes(_decode(nodes, depth, room), room)
         case [("float", "nan" | "inf" | "-inf" as text)]:
             return float(text)
         case [("raised", str(name))]:
@@ -55,6 +68,57 @@ def decode(data: Any, depth: int = 0) -> Any:
         case [("object", str(kind))]:
             return Opaque(kind[:80])
     raise ValueError("unknown tag")
+
+
+def _from_nodes(nodes: list[Any], room: list[int]) -> Linked | Tree | Cycle | Opaque:
+    numbers = range(-1, len(nodes))
+    if {*map(type, nodes)} != {list} or {*map(len, nodes)} not in ({2}, {3}):
+        raise ValueError("not nodes")
+    if not all(type(link) is int and link in numbers for node in nodes for link in node[1:]):
+        raise ValueError("no such node")
+    if cycle := _cycle(nodes):
+        return cycle
+    order, seen = [0], {-1}
+    for number in order:
+        if number in seen and number >= 0:
+            room[0] -= len(repr(nodes[number]))
+            if room[0] < 0:
+                return Opaque("...")
+        seen.add(number)
+        order += nodes[number][1:] if number >= 0 else ()
+    while order[-1] < 0:
+        order.pop()
+    values = (nodes[number][0] if number >= 0 else None for number in order)
+    if len(nodes[0]) == 2:
+        return Linked(values)
+    # A node that holds None must not pass for a gap.
+    return Opaque("tree with None") if any(node[0] is None for node in nodes) else Tree(values)
+
+
+def _cycle(nodes: list[Any]) -> Cycle | None:
+    """The first path from the first node that meets itself."""
+    path, done, pending = {0: 0}, {-1}, [iter(nodes[0][1:])]
+    while pending:
+        link = next(pending[-1], None)
+        if link is None:
+            pending.pop()
+            done.add(path.popitem()[0])
+        elif link in path:
+            return Cycle([nodes[number][0] for number in path], path[link])
+        elif link not in done:
+            path[link] = len(path)
+            pending.append(iter(nodes[link][1:]))
+    return None
+
+
+def with_text_keys(value: Any) -> Any:
+    """The value as plain JSON can hold it: a key that is a tuple or a bool becomes its text."""
+    if type(value) is dict:
+        return {
+            key if type(key) in (str, int) else repr(key): with_text_keys(item)
+            for key, item in value.items()
+        }
+    return type(value)(map(with_text_keys, value)) if type(value) in (list, tuple) else value
 
 
 def decode_untagged(data: Any, kind: Type) -> Any:

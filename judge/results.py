@@ -71,6 +71,10 @@ class Signature(Struct, frozen=True, omit_defaults=True):
     returns: str
     kind: str = ""
     """That of its cases, where it is not the result's."""
+    changes: list[str] = []
+    prints: bool = False
+    records: dict[str, dict[str, str]] = {}
+    """The fields of each record that these types name."""
 
 
 class Diagnosis(Struct, frozen=True):
@@ -213,7 +217,8 @@ def _with_exact(seen: Observation) -> Observation:
     values = {"args": seen.args, "expected": seen.expected}
     values |= {} if seen.actual_text else {"actual": seen.actual}
     exact = {key: form for key in values if (form := codec.encode(values[key])) != values[key]}
-    return replace(seen, exact=exact) if exact else seen
+    plain = {key: codec.with_text_keys(values[key]) for key in exact}
+    return replace(seen, exact=exact, **plain) if exact else seen
 
 
 def _from_exact(seen: Observation) -> Observation:

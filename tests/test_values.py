@@ -38,8 +38,9 @@ def test_case_and_spaces_in_a_type_do_not_matter():
 @pytest.mark.parametrize(
     "text",
     [
-        *("", "list", "list[", "list[]", "int[]", "int int", "set[int]", "tuple[int]"),
-        *("tuple[int, int, int]", "dict[float, int]", "list[" * 2000 + "int" + "]" * 2000),
+        *("", "list", "list[", "list[]", "int[]", "int int", "set[list[int]]", "tuple[]"),
+        *("int | str", "list[None]", "tree[int | None]", "tuple[int, int, ...]", "dict[int]"),
+        *("dict[float, int]", "list[" * 2000 + "int" + "]" * 2000),
     ],
     ids=lambda text: text[:20],
 )

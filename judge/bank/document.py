@@ -12,7 +12,7 @@ from yaml.constructor import SafeConstructor
 from judge.errors import UsageError
 from judge.i18n import LANGUAGES, Text, _
 from judge.text import decode
-from judge.values import Type, clip, fits_array
+from judge.values import Type, clip, conform, fits_array, is_tree
 
 MAX_BYTES = 8 << 20
 MAX_DEPTH = 32
@@ -45,6 +45,13 @@ class Node:
     @property
     def is_list(self) -> bool:
         return isinstance(self.tree, yaml.SequenceNode)
+
+    @property
+    def is_null(self) -> bool:
+        """Whether it is `null`, `~`, `None` or nothing, without quotes."""
+        tree = self.tree
+        plain = isinstance(tree, yaml.ScalarNode) and not tree.style
+        return plain and tree.value.lower() in ("", "~", "null", "none")
 
     def entries(self) -> dict[str, tuple["Node", "Node"]]:
         """Each key's text, with the key's node and the value's."""
@@ -96,6 +103,11 @@ class Node:
     def pair(self) -> list["Node"]:
         if len(items := self.items()) != 2:
             self.fail(_("Write a pair here, such as [1, 2]."))
+        return items
+
+    def exactly(self, count: int) -> list["Node"]:
+        if len(items := self.pair() if count == 2 else self.items()) != count:
+            self.fail(_("Write a list of {count} here, one for each part.").format(count=count))
         return items
 
     def choice(self, choices: Collection[str], any_case: bool = False) -> str:
@@ -155,19 +167,50 @@ class Node:
             "float": self.number,
             "str": self.string,
         }
+        if wanted.may_be_none and self.is_null:
+            return conform(None, wanted)
+        if wanted.name == "none":
+            self.fail(_("Write null here, or leave it out."))
+        if wanted.name == "optional":
+            return self.value(wanted.of[0])
         if wanted.name == "float" and self.string().lower() in _SPECIAL:
             return _SPECIAL[self.string().lower()]
         if wanted.name in scalars:
             return scalars[wanted.name]()
         if wanted.name == "dict":
             keys, values = wanted.of
-            return {key.value(keys): item.value(values) for key, item in self.entries().values()}
+            return {key.value(keys): item.value(values) for key, item in self._pairs(keys)}
+        if wanted.name == "record":
+            given = self.fields(wanted.fields)
+            fields = zip(wanted.fields, wanted.of, strict=True)
+            return {name: given[name].value(kind) for name, kind in fields}
         if wanted.name == "tuple":
-            return tuple(map(Node.value, self.pair(), wanted.of))
-        items = [item.value(wanted.of[0]) for item in self.items()]
+            return tuple(map(Node.value, self.exactly(len(wanted.of)), wanted.of))
+        gaps = wanted.name == "tree"
+        items = [None if gaps and n.is_null else n.value(wanted.of[0]) for n in self.items()]
         if wanted.array and not fits_array(items, wanted):
             self.fail(_("An array needs rows of one length, and whole numbers of 64 bits at most."))
-        return items
+        if gaps and not is_tree(items):
+            self.fail(
+                _(
+                    "A value here has no parent. Write a tree level by level, with null for a "
+                    "missing child and nothing below a null: [1, null, 2, 3]."
+                )
+            )
+        if wanted.name == "set" and len({*items}) < len(items):
+            self.fail(_("A set has each item once. Remove the repeated one."))
+        return items if wanted.name == "list" else conform(items, wanted)
+
+    def _pairs(self, keys: Type) -> list[tuple["Node", "Node"]]:
+        """A dict's entries. A key that is a tuple is written as a list: `{[0, 1]: wall}`."""
+        if keys.name != "tuple" or not isinstance(self.tree, yaml.MappingNode):
+            return [*self.entries().values()]
+        pairs: dict[Any, tuple[Node, Node]] = {}
+        for pair in self.tree.value:
+            key, item = (Node(self._file, node) for node in pair)
+            if pairs.setdefault(written := key.value(keys), (key, item))[0] is not key:
+                key.fail(_("`{key}` is given twice. Remove one.").format(key=[*written]))
+        return [*pairs.values()]
 
     def _within(self, value: float, least: float, most: float) -> float:
         if not least <= value <= most:

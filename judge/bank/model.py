@@ -13,7 +13,7 @@ from judge.languages.model import Demands
 from judge.languages.registry import LANGUAGES
 from judge.results import add_points
 from judge.sandbox.model import Limits
-from judge.values import Raised, Tolerance, Type
+from judge.values import Raised, Tolerance, Type, answer_type
 
 
 class Input(Struct, frozen=True):
@@ -74,6 +74,22 @@ class Function(Struct, frozen=True):
     rules: Rules = Rules()
     kind: str = ""
     """That of its cases, where it is not the lab's."""
+    changes: tuple[str, ...] = ()
+    """The parameters whose values after the call are part of the answer."""
+    keeps: tuple[str, ...] = ()
+    """Those that the call must leave as they were."""
+    prints: bool = False
+    """What it prints is part of the answer."""
+
+    @property
+    def watched(self) -> tuple[int, ...]:
+        """The positions of the arguments that are looked at after the call."""
+        names = (*self.changes, *self.keeps)
+        return tuple(at for at, (name, _kind) in enumerate(self.params) if name in names)
+
+    @property
+    def answer(self) -> Type:
+        return answer_type(self.returns, dict(self.params), self.changes, self.prints)
 
     @property
     def has_arrays(self) -> bool:
@@ -92,6 +108,11 @@ class Fixed(Struct, frozen=True):
     place: str
     expected: Any = None
     """As written in the bank, if it is."""
+    expects_none: bool = False
+
+    @property
+    def has_answer(self) -> bool:
+        return self.expects_none or self.expected is not None
 
 
 class Entry(Struct, frozen=True):

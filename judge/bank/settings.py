@@ -42,11 +42,11 @@ COMPARE = Section(
         "`any_deep`: so may the lists within it, or the words of a line.",
         Comparison().order,
     ),
-    Key("ignore_case", FLAG, "For a whole program: capitals do not matter.", False),
+    Key("ignore_case", FLAG, "For printed text: capitals do not matter.", False),
     Key(
         "space",
         choice("tokens", "lines", "exact"),
-        "For a whole program. `tokens`: only the words count. `lines`: so do the lines that they "
+        "For printed text. `tokens`: only the words count. `lines`: so do the lines that they "
         "are on. `exact`: so does every space.",
         Comparison().space,
     ),

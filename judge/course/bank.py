@@ -16,6 +16,7 @@ from judge.bank.keys import FLAG, TEXT, TRANSLATED, WORDS, Form, Key, Section, V
 from judge.bank.model import Comparison, Entry, Function, Lab, Rules
 from judge.bank.rules import LANGUAGE_TITLE, RULES, read_packages, read_rules
 from judge.bank.settings import COMPARE, LIMITS, read_comparison, read_limits
+from judge.bank.types import TYPE_KEYS
 from judge.i18n import _
 from judge.languages.registry import LANGUAGES, RULE_LANGUAGES
 from judge.values import MAIN
@@ -54,6 +55,7 @@ BANK = Section(
         "Without it, the lab's id.",
     ),
     *_KIND_KEYS,
+    *TYPE_KEYS,
     Key(
         "cases",
         keys.list_of(case_section([*_READERS.values()])),
@@ -175,7 +177,7 @@ def _entries(bank: Values, asked: dict[str, dict[str, Function]], folder: Path) 
 def _homes() -> dict[str, str]:
     """The key under which each of the next level belongs, for one whose indentation was lost."""
     # At the top, these are more likely meant as `title`, `functions`, `file` or `languages`.
-    ambiguous = ("name", "function", "files", *LANGUAGES)
+    ambiguous = ("name", "function", "files", "linked", "tree", *LANGUAGES)
     return {
         name: key.name
         for key in reversed(BANK.keys.values())

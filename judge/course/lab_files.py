@@ -31,7 +31,7 @@ def check_lab_files(lab: Lab) -> None:
     read_messages(lab)
     suffix = Path(lab.hand_in[0]).suffix if lab.hand_in else ".py"
     for entry in lab.entries if not solution_files(lab) else ():
-        places = [fixed.place for fixed in entry.fixed if fixed.expected is None]
+        places = [fixed.place for fixed in entry.fixed if not fixed.has_answer]
         source = entry.generator or entry.recipe
         for place in [source.place] if source else places:
             message = _("Nothing gives this case's answer. Add {file}, or write the answer here.")

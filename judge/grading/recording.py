@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from judge.bank.model import Entry, Lab, case_name
+from judge.bank.model import Entry, Function, Lab, case_name
 from judge.codec import decode_untagged
 from judge.course.lab_files import read_messages, word
 from judge.grading.scoring import CaseRun
@@ -25,17 +25,14 @@ from judge.results import (
     Signature,
     add_points,
 )
-from judge.values import Raised, clip
+from judge.values import Raised, classes_in, clip
 
 Seen = TypeVar("Seen", bound=Observation)
 
 
 def missing(lab: Lab, student: str = "") -> Result:
     """The result of handing nothing in, from which every other result is made."""
-    signatures = {
-        name: Signature({param: str(kind) for param, kind in f.params}, str(f.returns), f.kind)
-        for name, f in lab.functions.items()
-    }
+    signatures = {name: _signature(function) for name, function in lab.functions.items()}
     return Result(
         student=student,
         lab=lab.id,
@@ -46,6 +43,17 @@ def missing(lab: Lab, student: str = "") -> Result:
         kind=lab.kind,
         signatures=signatures,
     )
+
+
+def _signature(function: Function) -> Signature:
+    records = {
+        kind.class_name: dict(zip(kind.fields, map(str, kind.of), strict=True))
+        for kind in classes_in([function.returns, *dict(function.params).values()])
+        if kind.name == "record"
+    }
+    params = {name: str(kind) for name, kind in function.params}
+    effects = [*function.changes], function.prints
+    return Signature(params, str(function.returns), function.kind, *effects, records)
 
 
 def failed(lab: Lab, result: Result, reason: Note) -> Result:

@@ -73,7 +73,7 @@ class Runner:
         self._tasks: dict[str, Task] = {}
         self._written: dict[str, list[Fixed]] = {}
         for fixed in (fixed for entry in lab.entries for fixed in entry.fixed):
-            if fixed.expected is not None:
+            if fixed.has_answer:
                 self._written.setdefault(fixed.input.key, []).append(fixed)
         self._questions: dict[str, Question] = {}
         self._remembered = 0
@@ -230,7 +230,15 @@ def quick(limits: Limits) -> Limits:
 def task_of(lab: Lab, language: str, confined: bool) -> Task:
     """What a language needs to know of a lab, which is never an answer."""
     signatures = tuple(
-        Signature(f.name, f.params, f.returns, bool(f.reader), f.rules.forbid, f.rules.require)
+        Signature(
+            f.name,
+            f.params,
+            f.returns,
+            bool(f.reader) or f.prints,
+            f.rules.forbid,
+            f.rules.require,
+            f.watched,
+        )
         for f in lab.functions.values()
     )
     names = tuple(file.relative_to(lab.folder).as_posix() for file in lab.data_files)

@@ -127,7 +127,7 @@ class Kind(ABC):
             return self.compare(hooks.lab, question, actual)
         case = question.input.as_case(
             question.expected,
-            actual=conform(actual, function.returns),
+            actual=conform(actual, function.answer),
             returned=outcome.value,
             printed=printed_text(outcome),
         )

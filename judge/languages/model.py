@@ -45,6 +45,12 @@ class Signature(Struct, frozen=True):
     """It may print its answer and return nothing, or return it in another shape."""
     forbid: tuple[str, ...] = ()
     require: tuple[str, ...] = ()
+    watched: tuple[int, ...] = ()
+    """The positions, in order, of the arguments whose values after the call come back too."""
+
+    @property
+    def types(self) -> tuple[Type, ...]:
+        return self.returns, *(kind for _name, kind in self.params)
 
 
 class Data(Struct, frozen=True):
@@ -115,6 +121,8 @@ class Outcome(Struct, frozen=True):
     language: str = DEFAULT_LANGUAGE
     raised: tuple[str, ...] = ()
     """The class of the exception that the code itself let out, and then its base classes."""
+    after: tuple[Any, ...] = ()
+    """The function's `watched` arguments, as the call left them."""
 
 
 class Mutant(Struct, frozen=True):

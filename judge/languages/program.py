@@ -126,7 +126,7 @@ class Program(ABC):
             reply = read_reply(result.reply) if result.reply and not result.breach else None
             if not reply or reply.error or reply.restart:
                 break
-            outcomes.append(Outcome(reply.value, language=self.code.language))
+            outcomes.append(Outcome(reply.value, language=self.code.language, after=reply.after))
             seconds += result.cpu_seconds + result.slept_seconds
         self.restart()
         bounds = pairwise(accumulate(map(len, inputs), initial=0))
@@ -188,6 +188,7 @@ class Program(ABC):
             result.slept_seconds,
             self.code.language,
             raised=error.classes if error and _is_raised(error) else (),
+            after=reply.after if reply and not failure else (),
         )
 
     def _explain_error(self, function: str, error: Error) -> Failure:

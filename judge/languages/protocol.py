@@ -12,9 +12,12 @@ bool     0 or 1
 int      decimal
 float    as `repr` writes it, or Infinity, -Infinity, NaN
 str      its length in UTF-8 bytes, then those bytes
-list     its length, then each item
-tuple    its two items
+list     its length, then each item; so too a set, a linked list and `tuple[T, ...]`
+tuple    its items; so too a record
 dict     its length, then each key and its value
+optional 0, or 1 and then the value
+tree     its level order, as a list of optionals
+None     nothing
 """
 
 from collections.abc import Iterable, Iterator
@@ -24,6 +27,7 @@ import msgspec
 from msgspec import Struct
 
 from judge import codec
+from judge.values import SCALARS, Type
 
 _FLOATS = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
 
@@ -67,6 +71,8 @@ class Reply(Struct, frozen=True, forbid_unknown_fields=True):
     """The process cannot be trusted with another input, as when a thread is still running."""
     continued: bool = False
     """The error was in one cell of a notebook, and the rest ran."""
+    after: tuple[Any, ...] = ()
+    """The watched arguments of a call, as it left them."""
 
 
 _decoder = msgspec.json.Decoder(Reply)
@@ -76,13 +82,31 @@ def read_reply(line: bytes) -> Reply | None:
     """The reply on a line, or None if it is not one."""
     try:
         reply = _decoder.decode(line)
-        return msgspec.structs.replace(reply, value=codec.decode(reply.value))
+        after = tuple(codec.decode([*reply.after])) if reply.after else ()
+        return msgspec.structs.replace(reply, value=codec.decode(reply.value), after=after)
     except (msgspec.DecodeError, ValueError, TypeError, RecursionError):
         return None
 
 
 def step_tokens(tag: str, nonce: int, more: bool, details: Iterable[Any]) -> bytes:
     return f"{more:d} {nonce % (2**31 - 1)} {tag} ".encode() + tokens(details)
+
+
+def as_sent(value: Any, kind: Type) -> Any:
+    """A value of this type, in the lists, tuples and dicts that `tokens` writes as above."""
+    name, of = kind.name, kind.of
+    if name in SCALARS or (name == "list" and of[0].name in SCALARS):
+        return value
+    if name == "none":
+        return ()
+    if name == "optional":
+        return [] if value is None else [as_sent(value, of[0])]
+    if name == "dict":
+        return {key: as_sent(item, of[1]) for key, item in value.items()}
+    if name in ("tuple", "record"):
+        return tuple(map(as_sent, value.values() if name == "record" else value, of))
+    item_type = Type("optional", of) if name == "tree" else of[0]
+    return [as_sent(item, item_type) for item in value]
 
 
 def tokens(values: Iterable[Any]) -> bytes:
