@@ -6,8 +6,9 @@ import re
 from judge.bank.document import Node
 from judge.bank.keys import NAME, WORDS, Key, Section, either, names_with
 from judge.i18n import _
-from judge.languages.registry import LANGUAGES
+from judge.languages.registry import BUILT_IN
 
+_LANGUAGES = {name: each for name, each in BUILT_IN.items() if "raises" not in each.lacks}
 _NAME = r"(?a)[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*"
 _YAML_WORDS = ("true", "false", "yes", "no", "none", "null")
 _BUILT_IN = {name.lower(): name for name in vars(builtins) if name.endswith(("Error", "Exception"))}
@@ -15,7 +16,7 @@ _BUILT_IN = {name.lower(): name for name in vars(builtins) if name.endswith(("Er
 
 def usual_names(name: str) -> dict[str, str]:
     """What each language calls the exception that a bank calls `name`."""
-    return {language: each.exceptions.get(name, name) for language, each in LANGUAGES.items()}
+    return {language: each.exceptions.get(name, name) for language, each in _LANGUAGES.items()}
 
 
 def bare(name: str) -> str:
@@ -45,6 +46,6 @@ _EXCEPTION = Section(
     "An exception",
     "Each entry of a function's `raises`, where a language is to use another name than the usual "
     "one.",
-    *(Key(name, EXCEPTION_NAME, f"Its name in {each.title}.") for name, each in LANGUAGES.items()),
+    *(Key(name, EXCEPTION_NAME, f"Its name in {each.title}.") for name, each in _LANGUAGES.items()),
 )
 RAISES = either(WORDS, names_with(_EXCEPTION)).read_by(_read_raises)

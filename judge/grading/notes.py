@@ -6,6 +6,11 @@ NOTES = {
     "tool_missing": student_note(
         "`{tool}` is not installed. Install the package {package}.", topic="judge"
     ),
+    "sample_wrong": staff_note(
+        "The `sample` for `{tool}` must read 21 and print 42. Correct it in the language's file.",
+        topic="judge",
+    ),
+    "programs_only": staff_note("{language} can answer only whole programs.", topic="judge"),
     "sandbox_failed": staff_note(
         "The sandbox failed ({detail}). Run `labjudge doctor`.", topic="judge"
     ),

@@ -8,7 +8,7 @@ from judge.errors import JudgeFault
 from judge.languages.base import ProtectionTargets, language
 from judge.languages.model import Call, Code, Outcome, Signature, Task, Unusable
 from judge.languages.program import built
-from judge.languages.registry import DEFAULT_LANGUAGE
+from judge.languages.registry import DEFAULT_LANGUAGE, LANGUAGES
 from judge.notes import Note
 from judge.sandbox.base import Sandbox
 from judge.sandbox.model import Limits
@@ -36,7 +36,11 @@ def try_protections(sandbox: Sandbox) -> Iterator[tuple[str, bool]]:
 def try_language(sandbox: Sandbox, name: str) -> Note | None:
     """Why a right program in this language cannot be graded here, if it cannot."""
     try:
-        outcome = _call(sandbox, Code(name, language(name).sample), Limits())
+        code = Code(name, language(name).sample)
+        if LANGUAGES[name].commands:  # Building any program runs the sample too.
+            with built(code, Task((), Limits(), True, described=LANGUAGES[name]), sandbox):
+                return None
+        outcome = _call(sandbox, code, Limits())
     except JudgeFault as fault:
         return Note.of(fault)
     return outcome.problem or (None if outcome.value == 42 else Note("differs"))

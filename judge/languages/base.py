@@ -2,13 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.languages.model import Mutant, Signature, Source, Unusable
-from judge.languages.registry import language_of
+from judge.languages.registry import LANGUAGES, language_of
 from judge.notes import Note
 from judge.sandbox.base import Sandbox
 from judge.text import decode
@@ -63,7 +62,7 @@ class Language(ABC):
     """The `LANGUAGE` of a folder's `language.py`. Importing one starts no compiler."""
 
     sample: Source
-    """A file that defines `twice(n)`, with which `doctor` tries this language."""
+    """What `doctor` tries: `twice(n)` or, in a described language, a program that doubles n."""
 
     @abstractmethod
     def definitions(self, text: str) -> set[str]:
@@ -126,10 +125,15 @@ class Language(ABC):
         return iter(())
 
 
-@cache
 def language(name: str) -> Language:
-    found: Language = import_module(f"judge.languages.{name}.language").LANGUAGE
+    module, description = import_module(f"{package_of(name)}.language"), LANGUAGES[name]
+    found: Language = module.Described(description) if description.commands else module.LANGUAGE
     return found
+
+
+def package_of(name: str) -> str:
+    """Where a language's `language.py` and `program.py` are."""
+    return f"judge.languages.{'described' if LANGUAGES[name].commands else name}"
 
 
 def read_source(name: str, data: bytes) -> Source:

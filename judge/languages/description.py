@@ -28,6 +28,23 @@ class Syntax(Struct, frozen=True):
     string_prefix: str = ""
 
 
+class Commands(Struct, frozen=True, kw_only=True):
+    """How a described language is built and run. `course.languages` says what each field means."""
+
+    home: tuple[str, ...] = ()
+    reads: tuple[str, ...] = ()
+    build: tuple[str, ...] = ()
+    run: tuple[str, ...]
+    environment: dict[str, str] = {}
+    extra_seconds: float = 0
+    extra_mb: int = 0
+    imports: str = ""
+    message: str = ""
+    errors: dict[str, str] = {}
+    starter: str = ""
+    sample: str
+
+
 class Description(Struct, frozen=True, kw_only=True):
     title: str
     suffixes: tuple[str, ...]
@@ -50,7 +67,14 @@ class Description(Struct, frozen=True, kw_only=True):
     lexer: str
     """Its name in Pygments."""
     syntax: Syntax
+    lacks: tuple[str, ...] = ()
+    """What a lab may ask for that it cannot answer: a kind of lab, a type's name, or "raises"."""
+    commands: Commands | None = None
+    """For a language that has no folder, and so answers only whole programs."""
 
+
+PLACEHOLDER = r"\{(\w+)\}"
+"""In `Commands`."""
 
 SLASH_COMMENT = r"//.*|/\*[^]*?(?:\*/|$)"
 OPEN_BRACE = r"[{(]\s*(?://.*)?$"

@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.languages import failures
-from judge.languages.base import language
+from judge.languages.base import language, package_of
 from judge.languages.failures import Failure
 from judge.languages.model import NOT_WRITTEN, Call, Code, Data, Outcome, Step, Task
 from judge.languages.protocol import Error, Reply, read_reply
@@ -220,7 +220,7 @@ def built(code: Code, task: Task, sandbox: Sandbox) -> Iterator[Program]:
 
     Raises Unusable for the student's fault and JudgeFault for ours, such as a missing tool.
     """
-    build = import_module(f"judge.languages.{code.language}.program").build
+    build = import_module(f"{package_of(code.language)}.program").build
     with ExitStack() as resources:
         program: Program = build(code, task, sandbox, resources)
         resources.callback(program.restart)

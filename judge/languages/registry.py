@@ -1,15 +1,22 @@
 """The languages that there are, and which of them a file is in. Every command imports this."""
 
+from collections.abc import Mapping
 from importlib import import_module
 from pathlib import PurePath
 
+from judge.languages.described.description import SHIPPED
 from judge.languages.description import Description
 
 _FOLDERS = ("python", "java", "cpp")
 
-LANGUAGES: dict[str, Description] = {
+BUILT_IN: dict[str, Description] = {
     name: import_module(f"judge.languages.{name}.description").DESCRIPTION for name in _FOLDERS
 }
+"""Those that have a folder of code."""
+LANGUAGES = BUILT_IN | SHIPPED
+"""With the described ones: ours, and those of each course that has been read."""
+FIRST_LANGUAGES = _FOLDERS[:3]
+"""All that there were when fingerprints were first stored."""
 DEFAULT_LANGUAGE = _FOLDERS[0]
 """The likeliest one, in which a lab's reference solution is looked for first."""
 RULE_LANGUAGES = tuple(name for name, each in LANGUAGES.items() if each.rule_constructs)
@@ -18,6 +25,12 @@ RULE_LANGUAGES = tuple(name for name, each in LANGUAGES.items() if each.rule_con
 _BY_SUFFIX = {suffix: name for name, each in LANGUAGES.items() for suffix in each.suffixes}
 _BY_HEADER = {suffix: name for name, each in LANGUAGES.items() for suffix in each.header_suffixes}
 _NOTEBOOKS = tuple(suffix for each in LANGUAGES.values() for suffix in each.notebook_suffixes)
+
+
+def add_languages(described: Mapping[str, Description]) -> None:
+    """Know the files of a course's own languages from now on."""
+    LANGUAGES.update(described)
+    _BY_SUFFIX.update({end: name for name, each in described.items() for end in each.suffixes})
 
 
 def language_of(file_name: str, headers: bool = False) -> str | None:

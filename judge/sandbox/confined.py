@@ -58,6 +58,7 @@ class _ConfinedBox(Box):
         super().__init__(folder)
         self._sandbox = sandbox
         self._access = access
+        (folder / "stdin").touch()  # A program may open it again, as /dev/stdin.
         ruleset = landlock.ruleset(self._grants(), sandbox.secrets)
         self._held = ruleset, os.open(self.scratch, os.O_PATH)
         for descriptor in self._held:
@@ -65,6 +66,7 @@ class _ConfinedBox(Box):
 
     def _grants(self) -> list[tuple[str, int]]:
         read = [*" ".join(policy.READABLE).split(), *self._access.read, str(self.files)]
+        read.append(str(self.folder / "stdin"))
         execute = [*self._access.execute]
         if execute:
             execute += [path for pattern in policy.LOADERS for path in glob.glob(pattern)]

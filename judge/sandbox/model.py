@@ -18,6 +18,7 @@ class Limits(Struct, frozen=True):
     output_mb: int = 16
     scratch_mb: int = 16
     threads: int = 64
+    scratch_entries: int = 1000
 
 
 class Access(Struct, frozen=True):

@@ -35,19 +35,27 @@ ALWAYS = {
 TO_EXECUTE = {
     "execve": "Landlock decides which programs; the confinement stays",
     "socketpair": "a JVM's files need one; it reaches only itself",
+    "epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2": "how Node.js and Go wait",
 }
-FOR_CHILDREN = {"clone fork vfork wait4 waitid": "a compiler's driver starts its passes"}
+FOR_CHILDREN = {
+    "clone fork vfork wait4 waitid": "a compiler's driver starts its passes",
+    "flock": "Go locks the files of its cache",
+}
 FOR_PARENT = {
     "clone wait4 kill tgkill recvmsg setpgid prctl": "the warm parent's work; a child keeps only "
     "what the other tables give it",
 }
-MISSING = {"clone3": "seccomp cannot see its flags; told that it is missing, libc uses clone"}
+MISSING = {
+    "clone3": "seccomp cannot see its flags; told that it is missing, libc uses clone",
+    "copy_file_range": "a JVM or Go copies in another way only if told that it is missing",
+}
 
 OWN_PID = 0x5E1F_71D0
 """Stands for the process's own id, which is filled in when it is known."""
 _WORD = 0xFFFF_FFFF
 _CLONE_THREAD = 0x10000
 _PR_SET_NAME = 15
+_PR_SVE_GET_VL = 51
 _AF_UNIX = 1
 
 
@@ -81,6 +89,7 @@ SOMETIMES = (
     When("socketpair", 0, _WORD, (_AF_UNIX,), "no other family's kernel module"),
     When("prlimit64", 0, _WORD, (0,), "its own limits, which it can only lower"),
     When("prctl", 0, _WORD, (_PR_SET_NAME,), "naming a thread, but not outliving the judge"),
+    When("prctl", 0, _WORD, (_PR_SVE_GET_VL,), "a JVM on Arm asks how long its vectors are"),
     When("fcntl", 1, _WORD, _FCNTLS, "no locks, and no F_SETOWN, which would send signals"),
     When("ioctl", 1, _WORD, _IOCTLS, "asking about a descriptor, but no device or file control"),
 )

@@ -91,7 +91,8 @@ class Process(ABC):
             return "memory"
         if usage.threads > limits.threads:
             return "threads"
-        if scratch.exceeds(self._scratch, limits.scratch_mb * MB - usage.unlinked_bytes):
+        room = limits.scratch_mb * MB - usage.unlinked_bytes
+        if scratch.exceeds(self._scratch, room, limits.scratch_entries):
             return "scratch"
         return "cpu" if self._cpu() - self._cpu_before > limits.cpu_seconds else None
 

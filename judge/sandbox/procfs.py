@@ -37,7 +37,8 @@ def tree(pid: int) -> list[int]:
     """A process and its live descendants."""
     members = [pid]
     for member in members:
-        members += map(int, _read(f"/proc/{member}/task/{member}/children").split())
+        for thread in _list(f"/proc/{member}/task"):
+            members += map(int, _read(f"/proc/{member}/task/{thread}/children").split())
     return members
 
 

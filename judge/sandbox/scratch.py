@@ -6,10 +6,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-MAX_ENTRIES = 1000
 
-
-def exceeds(folder: Path, limit: int) -> bool:
+def exceeds(folder: Path, limit: int, most_entries: int) -> bool:
     """Whether `folder` holds more than `limit` bytes, too many entries or any that hide."""
     entries = 0
     pending = [str(folder)]
@@ -22,7 +20,7 @@ def exceeds(folder: Path, limit: int) -> bool:
                         pending.append(entry.path)
                     else:
                         limit -= entry.stat(follow_symlinks=False).st_size
-                    if limit < 0 or entries > MAX_ENTRIES:
+                    if limit < 0 or entries > most_entries:
                         return True
         except (FileNotFoundError, NotADirectoryError):
             continue  # The process is still at work there.

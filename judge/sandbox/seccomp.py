@@ -7,7 +7,9 @@ in the warm parent, and each child adds a short program that takes back what it 
 import errno
 import sys
 import tempfile
+from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from judge.sandbox import kernel, policy
@@ -54,16 +56,34 @@ def _for_any_child(execute: bool, children: bool) -> bytes:
 
     rules, refuse = lib.SyscallFilter(lib.ALLOW), lib.ERRNO(errno.EPERM)
     kept = _calls(policy.TO_EXECUTE if execute else {}, policy.FOR_CHILDREN if children else {})
-    narrowed = {w.call: w for w in policy.SOMETIMES if w.call in _calls(policy.FOR_PARENT)}
     for call in sorted(_calls(policy.TO_EXECUTE, policy.FOR_CHILDREN, policy.FOR_PARENT) - kept):
-        if when := narrowed.get(call):
-            (value,) = when.values
-            is_flag = value == when.mask
-            otherwise = (lib.MASKED_EQ, value, 0) if is_flag else (lib.NE, value)
-            _add(rules, refuse, call, lib.Arg(when.argument, *otherwise))
-        else:
+        narrowed = [when for when in policy.SOMETIMES if when.call == call]
+        if not narrowed or call not in _calls(policy.FOR_PARENT):
             _add(rules, refuse, call)
+            continue
+        values = sorted(value for when in narrowed for value in when.values)
+        for condition in _none_of(values, narrowed[0].mask):
+            _add(rules, refuse, call, lib.Arg(narrowed[0].argument, *condition))
     return _export(rules)
+
+
+def _none_of(values: list[int], mask: int) -> Iterator[tuple[int, ...]]:
+    """Conditions of which one holds just when an argument is none of these sorted values.
+
+    A rule can test an argument only once, so a gap between values is covered by aligned blocks.
+    """
+    import pyseccomp as lib
+
+    if len(values) == 1:
+        yield (lib.MASKED_EQ, mask, 0) if values[0] == mask else (lib.NE, values[0])
+        return
+    yield from ((lib.LT, values[0]), (lib.GT, values[-1]))
+    for below, above in pairwise(values):
+        start = below + 1
+        while start < above:
+            size = min(start & -start, 1 << (above - start).bit_length() - 1)
+            yield lib.MASKED_EQ, mask & -size, start
+            start += size
 
 
 def _calls(*tables: dict[str, str]) -> set[str]:

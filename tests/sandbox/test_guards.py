@@ -38,7 +38,7 @@ with tempfile.TemporaryDirectory() as name:
         os.mkdir("d" * 100, 0o300)
         os.chdir("d" * 100)
     os.mkdir("locked", 0)
-    print(scratch.exceeds(folder, 1000))
+    print(scratch.exceeds(folder, 1000, 1000))
     scratch.empty(folder)
     print(os.listdir(folder))
 """

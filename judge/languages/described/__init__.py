@@ -1,0 +1,1 @@
+"""Languages for whole programs that are described as data, each in a YAML file."""

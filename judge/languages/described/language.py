@@ -1,0 +1,30 @@
+"""A described language's source: its names and starter files."""
+
+import re
+from collections.abc import Sequence
+
+from judge.languages.base import Language, Stub
+from judge.languages.description import Description
+from judge.languages.model import Source
+
+
+class Described(Language):
+    """It has no functions that a lab can call."""
+
+    def __init__(self, description: Description) -> None:
+        assert description.commands
+        self._commands = description.commands
+        self.sample = Source(f"sample{description.suffixes[0]}", self._commands.sample)
+
+    def definitions(self, text: str) -> set[str]:
+        return set()
+
+    def mentions(self, text: str) -> set[str]:
+        imports = self._commands.imports
+        return set(re.findall(imports, text, re.MULTILINE)) if imports else set()
+
+    def functions_starter(self, stem: str, stubs: Sequence[Stub]) -> str:
+        return ""
+
+    def program_starter(self, stem: str, comment: str) -> str:
+        return self._commands.starter.replace("{comment}", comment)
