@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from judge.bank.document import Node
 from judge.i18n import _
-from judge.languages.registry import LANGUAGES, language_of
+from judge.languages.registry import BUILT_IN, LANGUAGES, language_of
 
 MAX_FILES = 200
 MAX_BYTES = 64 << 20
@@ -20,7 +20,10 @@ def read_data_files(node: Node, folder: Path) -> tuple[Path, ...]:
         for file in matching_files(item, folder):
             name = file.relative_to(folder)
             is_header = any(file.suffix in each.header_suffixes for each in LANGUAGES.values())
-            if language_of(file.name) or is_header or name.parts[0] == "mistakes":
+            # A script in a described language may be a lab's data, as for a word count.
+            language, is_solution = language_of(file.name), file.name.lower().startswith("solution")
+            is_code = language in BUILT_IN or (language and is_solution)
+            if is_code or is_header or name.parts[0] == "mistakes":
                 message = _("This would let students read {file}. Name only data files here.")
                 item.fail(message.format(file=name.as_posix()))
             files[file] = file.stat().st_size

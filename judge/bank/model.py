@@ -11,6 +11,8 @@ from judge.i18n import Text
 from judge.lab import Case
 from judge.languages.model import Demands
 from judge.languages.registry import LANGUAGES
+from judge.languages.description import Description
+from judge.languages.registry import BUILT_IN
 from judge.results import add_points
 from judge.sandbox.model import Limits
 from judge.values import Raised, Tolerance, Type, answer_type
@@ -144,8 +146,8 @@ class Lab(Struct, frozen=True):
     comparison: Comparison
     mutant_pass_rate: float
     entries: tuple[Entry, ...]
-    languages: tuple[str, ...] = tuple(LANGUAGES)
-    """Those in which it can be answered."""
+    languages: tuple[str, ...] = tuple(BUILT_IN)
+    """Those that it offers to students, with a starter file each."""
     data_files: tuple[Path, ...] = ()
     """Files below `folder`. A program finds each at the same path from its own working folder."""
     shared: tuple[str, ...] = ()
@@ -164,6 +166,14 @@ class Lab(Struct, frozen=True):
     """Paths from `folder` of the code that is built with every answer."""
     demands: dict[str, Demands] = {}
     """By language."""
+    names_languages: bool = False
+    unoffered: tuple[str, ...] = ()
+    """Further languages that it takes, as its bank names none."""
+    described: dict[str, Description] = {}
+    """Those of `languages` that the course describes itself."""
+
+    def takes(self, language: str | None) -> bool:
+        return language in self.languages or language in self.unoffered
 
     @property
     def needed_packages(self) -> tuple[str, ...]:

@@ -17,9 +17,11 @@ from judge.bank.model import Comparison, Entry, Function, Lab, Rules
 from judge.bank.rules import LANGUAGE_TITLE, RULES, read_packages, read_rules
 from judge.bank.settings import COMPARE, LIMITS, read_comparison, read_limits
 from judge.bank.types import TYPE_KEYS
+from judge.course.languages import read_languages
 from judge.i18n import _
 from judge.languages.registry import LANGUAGES, RULE_LANGUAGES
 from judge.values import MAIN
+from judge.languages.registry import BUILT_IN, LANGUAGES
 
 FORMAT = 1
 SCHEMA_FILE = "bank.schema.json"
@@ -70,7 +72,9 @@ BANK = Section(
     Key(
         "languages",
         WORDS,
-        f"Those in which the lab may be answered: {listed(LANGUAGES)}. Without it, all; with "
+        f"Those in which the lab may be answered: {listed(LANGUAGES)}, or the course's own. "
+        f"Those beyond {listed(BUILT_IN, ' and ')} answer only whole programs. Without it, all "
+        "that can; with "
         f"`rules`, only {LANGUAGE_TITLE}.",
     ),
     Key(
@@ -143,7 +147,7 @@ def read_bank(file: Path, folder: Path) -> Lab:
         comparison=comparison,
         mutant_pass_rate=verify["mutant_pass_rate"],
         entries=tuple(_entries(bank, asked, file.parent)),
-        languages=_languages(bank["languages"], functions),
+        **read_languages(bank["languages"], file.parent.parent, chosen, functions)._asdict(),
         data_files=read_data_files(bank["data"], folder) if "data" in bank else (),
         shared=bank["share"] or (),
         minutes=bank["minutes"],

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import NODEFAULT, Struct
+from msgspec.structs import replace
 
 from judge.bank.model import Lab
 from judge.course.lab_files import files_below
 from judge.errors import UsageError
-from judge.languages.registry import language_of
+from judge.languages.registry import FIRST_LANGUAGES, language_of
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _JUDGING = (
@@ -60,7 +61,13 @@ def lab_fingerprint(lab: Lab) -> str:
 
 
 def bank_fingerprint(lab: Lab) -> str:
-    """A digest of what the bank means: its comments, layout and place do not count."""
+    """A digest of what the bank means: its comments, layout and place do not count.
+
+    Nor do the languages that a later release adds to a bank which names none.
+    """
+    if not lab.names_languages:
+        lab = replace(lab, languages=tuple(n for n in lab.languages if n in FIRST_LANGUAGES))
+    lab = replace(lab, names_languages=False, unoffered=())
     return digest(
         [
             ("whole_program", _AS_FIRST_STORED.get(value, value))

@@ -10,6 +10,7 @@ from judge.bank.hooks import Hooks
 from judge.bank.model import Lab
 from judge.course.bank import read_bank
 from judge.course.lab_files import check_lab_files, files_below
+from judge.course.languages import files_for
 from judge.course.manifest import MARKER, is_handout, is_later, needs_version, read_manifest
 from judge.course.pool import check_pool
 from judge.errors import UsageError
@@ -81,7 +82,7 @@ class Course(Struct, frozen=True):
         return self.read_each(others)[0] if others else []
 
     def files_of(self, lab: Lab) -> list[Path]:
-        """All that grading a lab reads: its bank, its cases' files and its part of `reference`.
+        """All that grading a lab reads: its bank, cases, languages and its part of `reference`.
 
         That part includes whatever lies in no other lab's folder, as hooks may share it.
         """
@@ -93,7 +94,7 @@ class Course(Struct, frozen=True):
         stems = {Path(place).with_suffix("") for place in places}
         cases = (f for f in files_below(self.root / "testcases") if f.with_suffix("") in stems)
         own = (file for file in reference if others.isdisjoint(file.parents))
-        return [*dict.fromkeys([banks[lab.id], *own, *cases])]
+        return [*dict.fromkeys([banks[lab.id], *own, *cases, *files_for(lab, self.root)])]
 
     def _bank_files(self) -> dict[str, list[Path]]:
         banks: dict[str, list[Path]] = {}

@@ -73,12 +73,15 @@ def _pattern(node: Node, most_groups: int = 100) -> str:
 
 
 def _lexer(node: Node) -> str:
+    if node.string() not in _lexers():
+        node.fail(choose_from(node.string(), _lexers(), ["text", "ruby", "kotlin", "…"]))
+    return node.string()
+
+
+def _lexers() -> list[str]:
     from pygments.lexers import get_all_lexers
 
-    names = [alias for _title, aliases, *_rest in get_all_lexers(False) for alias in aliases]
-    if node.string() not in names:
-        node.fail(choose_from(node.string(), names, ["text", "ruby", "kotlin", "…"]))
-    return node.string()
+    return [alias for _title, aliases, *_rest in get_all_lexers(False) for alias in aliases]
 
 
 def _words(read: Callable[[Node], str]) -> Form:
@@ -177,7 +180,7 @@ def read_description(file: Path, others: dict[str, Description]) -> Description:
         nodes["build"].fail(_('Start the command with "{tool}", or in `run` with "{program}".'))
     if "{program}" in " ".join(given["run"]) and "{program}" not in " ".join(given.get("build", ())):
         nodes["run"].fail(_("Nothing makes `{program}`. Add a `build` that writes it."))
-    return describe(name, given)
+    return describe(name, {"lexer": name if name in _lexers() else "text"} | given)
 
 
 def read_descriptions(root: Path, wanted: Collection[str]) -> dict[str, Description]:
@@ -205,12 +208,13 @@ class Choice(NamedTuple):
 
 
 def read_languages(
-    node: Node | None, root: Path, kind: str, functions: dict[str, Function], runs_main: bool
+    node: Node | None, root: Path, kinds: Collection[str], functions: dict[str, Function]
 ) -> Choice:
     """Read a bank's `languages`, which is `node` if it is there."""
     has_rules = any(function.rules != Rules() for function in functions.values())
+    runs_main = "program" in kinds
     own = description_files(root) if runs_main or node else {}
-    asked = {kind, *(need for each in functions.values() for need in _needs(each))}
+    asked = {*kinds, *(need for each in functions.values() for need in _needs(each))}
     if node is None:
         if has_rules:
             return Choice(RULE_LANGUAGES, False, (), {})

@@ -37,7 +37,6 @@ def find_labs(
         suffixes = ", ".join(suffix for each in LANGUAGES.values() for suffix in each.suffixes)
         message = _("{file}: this is not a kind of file that can be graded. Use one of: {names}.")
         raise UsageError(message.format(file=file, names=suffixes))
-    labs, faults = course.read_each(chosen)
     secrets = [part.resolve() for part in course.secrets[1:]]
     submissions = read_file(file, labs, secrets, alone=len(labs) + len(faults) == 1)
     for name, fault in faults.items():

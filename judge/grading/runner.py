@@ -250,6 +250,7 @@ def task_of(lab: Lab, language: str, confined: bool) -> Task:
         lab.common_names,
         packages=tuple(dict.fromkeys((*lab.needed_packages, *(lab.packages or ())))),
         allowed=None if lab.packages is None else lab.needed_packages,
+        described=lab.described.get(language),
         data=Data(lab.folder, names, megabytes, linked=confined) if names else None,
         demands=lab.demands.get(language, Demands()),
     )

@@ -140,7 +140,7 @@ class Grader:
         self, result: Result, submission: Submission, audience: Audience, watcher: Watcher | None
     ) -> tuple[Result, list[CaseRun]]:
         runner, (drawn, diagnoser) = self._runner, self.prepare(audience)
-        if submission.language not in self.lab.languages:
+        if not self.lab.takes(submission.language):
             names = ", ".join(LANGUAGES[each].title for each in self.lab.languages)
             raise Unusable(Note("wrong_language", {"languages": names}))
         with runner.build(submission.code) as program:

@@ -11,7 +11,7 @@ from judge.intake.files import COPY_MARK, UPLOAD_MARK, File
 from judge.intake.supplied import name_among, other_parts
 from judge.languages.base import language
 from judge.languages.model import Source
-from judge.languages.registry import LANGUAGES, is_header, is_notebook
+from judge.languages.registry import BUILT_IN, LANGUAGES, is_header, is_notebook
 
 MAX_HELPERS = 200
 
@@ -101,4 +101,4 @@ def _is_used(
         return is_code and {file.name.parent.name, name.stem} <= names
     if is_code:
         return name.stem in names or (len(name.parts) > 1 and name.parts[0] in names)
-    return not file.language and name.name in quoted
+    return file.language not in BUILT_IN and name.name in quoted

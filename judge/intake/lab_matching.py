@@ -9,6 +9,7 @@ from judge.intake.supplied import admit_headers, fit, may_answer, name_among, pr
 from judge.kinds import kinds_in
 from judge.languages.base import language
 from judge.languages.failures import near_miss
+from judge.languages.registry import BUILT_IN
 
 
 def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, list[File]]:
@@ -66,17 +67,29 @@ def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[
         """Nothing in a whole program says which lab it is for, so a newer one need not."""
         return not required[lab.id] and is_only_lab(file, lab) and file not in old_helpers
 
+    def is_offered(file: File, lab: Lab) -> bool:
+        return file.language in BUILT_IN or file.language in lab.languages
+
+    def is_named_unoffered(file: File, lab: Lab) -> bool:
+        return lab.takes(file.language) and _is_named(file, lab)
+
+    def is_only_unoffered(file: File, lab: Lab) -> bool:
+        return (lab.takes(file.language) or len(files) == 1) and is_only_lab(file, lab)
+
+    # A stray script in a language that the lab does not offer never takes an answer's place.
+    unoffered = (is_named_unoffered, is_only_unoffered)
     ages = sorted({file.location.age for file in defined})
     old_helpers = _used_by_others([*defined]) if len(ages) > 1 else set()
-    rules = (is_part, defines, misspells, _is_named, is_only_program)
+    rules = (is_part, defines, misspells, _is_named, is_only_program, is_named_unoffered)
     steps = [(age, rule) for age in ages for rule in rules]
     placed: dict[str, list[File]] = {}
     free = list(defined)
-    for age, rule in (*steps, *((age, is_only_lab) for age in ages)):
+    for age, rule in (*steps, *((a, r) for r in (is_only_lab, is_only_unoffered) for a in ages)):
         for lab in labs:
             if lab.id in placed:
                 continue
             own = (f for f in free if f.location.age == age and may_answer(f, lab, files))
+            own = (file for file in own if is_offered(file, lab) != (rule in unoffered))
             if found := [file for file in own if rule(file, lab)]:
                 helpers = set() if rule in rules[:3] else _used_by_others(found)
                 placed[lab.id] = sorted(found, key=lambda f: (f in helpers, rank(f, lab)))

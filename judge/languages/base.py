@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.languages import mutator
 from judge.languages.model import Mutant, Signature, Source, Unusable
 from judge.languages.registry import LANGUAGES, language_of
 from judge.notes import Note
@@ -63,6 +64,8 @@ class Language(ABC):
 
     sample: Source
     """What `doctor` tries: `twice(n)` or, in a described language, a program that doubles n."""
+    grammar = ""
+    """The module of its tree-sitter grammar, if `mutator` can edit it."""
 
     @abstractmethod
     def definitions(self, text: str) -> set[str]:
@@ -90,7 +93,7 @@ class Language(ABC):
 
     def mutants(self, source: Source) -> list[Mutant]:
         """Small wrong edits of a solution, with which `verify` tries a lab's cases."""
-        return []
+        return mutator.mutants(source.text, self.grammar) if self.grammar else []
 
     def normalise(self, text: str) -> str:
         """Undo disguises of a copy that its lexer would not. Every line keeps its number."""

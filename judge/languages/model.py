@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from judge.languages.description import Description
 from judge.languages.registry import DEFAULT_LANGUAGE
 from judge.notes import Note
 from judge.results import Verdict
@@ -87,6 +88,8 @@ class Task(Struct, frozen=True):
     """The only ones that it may use, if there is such a list."""
     data: Data | None = None
     demands: Demands = Demands()
+    described: Description | None = None
+    """The course's own description of the language, as this version of the lab has it."""
 
 
 class Call(Struct, frozen=True):

@@ -39,6 +39,7 @@ TO_EXECUTE = {
 }
 FOR_CHILDREN = {
     "clone fork vfork wait4 waitid": "a compiler's driver starts its passes",
+    "recvfrom": "rustc hears over a socket pair whether its linker started",
     "flock": "Go locks the files of its cache",
 }
 FOR_PARENT = {

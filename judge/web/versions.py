@@ -19,6 +19,7 @@ from judge.course.folder import Course
 from judge.course.lab_files import check_lab_files
 from judge.errors import UsageError
 from judge.i18n import _
+from judge.languages.registry import add_languages
 from judge.web.lab_check import try_lab
 from judge.web.limits import MB
 from judge.web.models import LabVersion, Opening
@@ -55,7 +56,9 @@ def store_version(course: Course, lab: str, try_on: int | None = None) -> str:
 
 def lab_of(opening: Opening) -> Lab:
     """The lab that this opening is graded with, whatever is on disk by now."""
-    return _read(_folder(opening.version_id), opening.version_id, opening.lab)
+    lab = _read(_folder(opening.version_id), opening.version_id, opening.lab)
+    add_languages(lab.described)  # Another version may have described them otherwise.
+    return lab
 
 
 def version_fault(opening: Opening) -> str:

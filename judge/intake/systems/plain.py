@@ -13,6 +13,7 @@ from judge.i18n import _
 from judge.intake.files import COPY_MARK, Item
 from judge.intake.students import Student, unnamed
 from judge.intake.systems import Found, levels
+from judge.languages.registry import BUILT_IN, language_of
 
 _FIELDS = ("{id}", "{name}", "{file}")
 _WILDCARD = re.compile(r"(\{id\}|\{name\}|\{file\}|\*)")
@@ -25,12 +26,20 @@ def read(items: Sequence[Item], labs: Sequence[Lab]) -> Found:
         rf"(?<=.)[-_ ](?:{names})(?:{COPY_MARK})?$|^(?:{names})[-_ ](?=\d)", re.IGNORECASE
     )
     people: dict[str, list[Item]] = {}
+    others = []
     for item in items:
-        if item.may_be_work:
+        if not item.may_be_work or _is_foreign(item, labs):
+            others.append(item)
+        else:
             id = item.name if item.is_folder else lab_part.sub("", PurePosixPath(item.name).stem)
             people.setdefault(id, []).append(unnamed(item))
-    others = [item for item in items if not item.may_be_work]
     return [Student.of(id, own) for id, own in people.items()], others
+
+
+def _is_foreign(item: Item, labs: Sequence[Lab]) -> bool:
+    """Whether it is a file in a described language that no lab takes, and so names no student."""
+    language = None if item.is_folder else language_of(item.name)
+    return language not in (None, *BUILT_IN) and not any(lab.takes(language) for lab in labs)
 
 
 class Pattern:

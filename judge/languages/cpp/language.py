@@ -18,6 +18,7 @@ _STARTER_TOP = "".join(f"#include <{name}>\n" for name in _HEADERS) + "using nam
 
 
 class Cpp(Language):
+    grammar = "tree_sitter_cpp"
     sample = Source("sample.cpp", "long long twice(long long n) { return 2 * n; }\n")
 
     def definitions(self, text: str) -> set[str]:

@@ -14,6 +14,7 @@ _GENERICS = {"list": "List", "tuple": "Map.Entry", "dict": "Map"}
 
 
 class Java(Language):
+    grammar = "tree_sitter_java"
     sample = Source("Sample.java", "class Sample { static long twice(long n) { return 2 * n; } }\n")
 
     def definitions(self, text: str) -> set[str]:

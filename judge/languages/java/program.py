@@ -13,7 +13,7 @@ from judge.languages.java.jdk import TRUSTED_LIMITS, Jdk
 from judge.languages.model import Call, Code, Task, Unusable
 from judge.languages.program import Program
 from judge.languages.protocol import Error
-from judge.languages.registry import language_of
+from judge.languages.registry import BUILT_IN, language_of
 from judge.sandbox.base import Box, Sandbox
 from judge.sandbox.model import Executable, Limits
 from judge.sandbox.process import Process
@@ -36,7 +36,7 @@ def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Pro
     box = resources.enter_context(sandbox.box(compiler.jdk.access))
     box.write(_BUNDLE, classes)
     for helper in code.helpers:
-        if not language_of(helper.name):
+        if language_of(helper.name) not in BUILT_IN:
             box.write(helper.name, helper.text.encode())
     program = _JavaProgram(code, task, box, compiler.jdk)
     if task.runs_main:
