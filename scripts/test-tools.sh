@@ -6,6 +6,9 @@ missing=
 need() { command -v "$1" >/dev/null || missing="$missing $2"; }
 need g++ g++
 need javac default-jdk-headless
+need node nodejs
+need go golang-go
+need rustc rustc
 need git git
 need setpriv util-linux
 need redis-server redis-server

@@ -9,9 +9,8 @@ from msgspec import Struct
 from judge.bank.recipe.model import Recipe
 from judge.i18n import Text
 from judge.lab import Case
-from judge.languages.model import Demands
-from judge.languages.registry import LANGUAGES
 from judge.languages.description import Description
+from judge.languages.model import Demands
 from judge.languages.registry import BUILT_IN
 from judge.results import add_points
 from judge.sandbox.model import Limits

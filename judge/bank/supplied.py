@@ -44,7 +44,7 @@ def with_supplied_code(lab: Lab, bank: Values) -> Lab:
     parts = _read_parts(bank["hand_in"]) if "hand_in" in bank else ()
     provides = _read_provided(bank["provides"], lab.folder, parts) if "provides" in bank else ()
     node, names = (bank["hand_in"], parts) if parts else (bank["provides"], provides)
-    possible = [language for language in lab.languages if written_in(language, names)]
+    possible = [each for each in (*lab.languages, *lab.unoffered) if written_in(each, names)]
     if "languages" in bank:
         possible = possible if parts else [*lab.languages]
         for language in (each for each in lab.languages if each not in possible):
@@ -58,7 +58,7 @@ def with_supplied_code(lab: Lab, bank: Values) -> Lab:
     if not possible:
         message = _("This lab can be answered only in {languages}. Name a file in that language.")
         node.fail(message.format(languages=", ".join(LANGUAGES[n].title for n in lab.languages)))
-    return replace(lab, hand_in=parts, provides=provides, languages=tuple(possible))
+    return replace(lab, hand_in=parts, provides=provides, languages=tuple(possible), unoffered=())
 
 
 def _read_parts(node: Node) -> tuple[str, ...]:

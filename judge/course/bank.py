@@ -19,9 +19,8 @@ from judge.bank.settings import COMPARE, LIMITS, read_comparison, read_limits
 from judge.bank.types import TYPE_KEYS
 from judge.course.languages import read_languages
 from judge.i18n import _
-from judge.languages.registry import LANGUAGES, RULE_LANGUAGES
-from judge.values import MAIN
 from judge.languages.registry import BUILT_IN, LANGUAGES
+from judge.values import MAIN
 
 FORMAT = 1
 SCHEMA_FILE = "bank.schema.json"
@@ -189,22 +188,3 @@ def _homes() -> dict[str, str]:
         for name in section.keys
         if name not in ambiguous
     }
-
-
-def _languages(node: Node | None, functions: dict[str, Function]) -> tuple[str, ...]:
-    has_rules = any(function.rules != Rules() for function in functions.values())
-    if node is None:
-        return RULE_LANGUAGES if has_rules else tuple(LANGUAGES)
-    chosen = {*map(_language, node.one_or_more())}
-    if not chosen:
-        node.fail(_("Add at least one value."))
-    if has_rules and not chosen.issubset(RULE_LANGUAGES):
-        node.fail(
-            _("`rules` can be checked only in Python. Write `languages: [python]`, or remove them.")
-        )
-    return tuple(language for language in LANGUAGES if language in chosen)
-
-
-def _language(node: Node) -> str:
-    spellings = {word: name for name, each in LANGUAGES.items() for word in each.spellings}
-    return spellings.get(node.string().lower()) or node.choice(LANGUAGES, any_case=True)

@@ -17,7 +17,7 @@ from judge.course.supplied import part_for, parts_of
 from judge.errors import UsageError
 from judge.i18n import Text, _, pick
 from judge.languages.base import language
-from judge.languages.registry import is_header, language_of
+from judge.languages.registry import BUILT_IN, is_header, language_of
 from judge.text import decode
 
 
@@ -63,7 +63,8 @@ def mistake_files(lab: Lab) -> list[Path]:
 
 def _programs(lab: Lab, pattern: str) -> list[Path]:
     headers = any(map(is_header, lab.hand_in))
-    return [f for f in lab.folder.glob(pattern) if language_of(f.name, headers) and f.is_file()]
+    written_in = {f: language_of(f.name, headers) for f in lab.folder.glob(pattern) if f.is_file()}
+    return [file for file, name in written_in.items() if name in BUILT_IN or lab.takes(name)]
 
 
 def mistake_name(file: Path) -> str:

@@ -138,7 +138,9 @@ DESCRIPTION = Section(
         f"Recognises errors that labjudge can explain: {listed(_ERRORS)}.",
     ),
     Key(
-        "lexer", NAME.read_by(_lexer), "Its name in Pygments. Without it, the file's name if that is one."
+        "lexer",
+        NAME.read_by(_lexer),
+        "Its name in Pygments. Without it, the file's name if that is one.",
     ),
     Key("keywords", NAME, "Words that the website's editor colours."),
     Key("known_names", NAME, "More words, in another colour."),
@@ -178,7 +180,9 @@ def read_description(file: Path, others: dict[str, Description]) -> Description:
         nodes["home"].fail(_("Start this list with `{tool}`.").format(tool=given["tool"]))
     if given.get("build", ["{tool}"])[0] != "{tool}":
         nodes["build"].fail(_('Start the command with "{tool}", or in `run` with "{program}".'))
-    if "{program}" in " ".join(given["run"]) and "{program}" not in " ".join(given.get("build", ())):
+    if "{program}" in " ".join(given["run"]) and "{program}" not in " ".join(
+        given.get("build", ())
+    ):
         nodes["run"].fail(_("Nothing makes `{program}`. Add a `build` that writes it."))
     return describe(name, {"lexer": name if name in _lexers() else "text"} | given)
 
@@ -248,9 +252,6 @@ def _needs(function: Function) -> set[str]:
 
 def _name(node: Node, root: Path, own: Collection[str]) -> str:
     word, names = node.string().lower(), dict.fromkeys([*_OURS, *own])
-    if word in names:
-        return word
-    for name, each in (_OURS | read_descriptions(root, own)).items():
-        if word in each.spellings:
-            return name
-    node.fail(choose_from(word, names))
+    known = {} if word in names else _OURS | read_descriptions(root, own)
+    spelt = (name for name, each in known.items() if word in each.spellings)
+    return next(spelt, None) or node.choice(names, any_case=True)

@@ -33,7 +33,10 @@ def find_labs(
     """The labs that `file` answers, and the faults of other banks, which it may answer too."""
     if not file.is_file():
         raise UsageError(_("{file}: no such file. Give the file that you wrote.").format(file=file))
+    labs, faults = course.read_each(chosen)  # This makes the course's own languages known.
     if not language_of(file.name, headers=True):
+        for fault in faults.values():
+            raise fault
         suffixes = ", ".join(suffix for each in LANGUAGES.values() for suffix in each.suffixes)
         message = _("{file}: this is not a kind of file that can be graded. Use one of: {names}.")
         raise UsageError(message.format(file=file, names=suffixes))

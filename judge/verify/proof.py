@@ -29,6 +29,7 @@ Tracker = Callable[[Iterable[Any], int], Iterable[Any]]
 class Escape(Struct, frozen=True, kw_only=True):
     """A mutant that got full marks in some draws, and an input that shows it to be wrong."""
 
+    file: str
     line: int
     change: str
     passes: int
@@ -80,7 +81,9 @@ def prove(setup: LabSetup, seeds: range, jobs: int, track: Tracker) -> Proof:
     with in_parallel(TrialSetup(setup, draws, median(slowest)).open, programs, jobs) as done:
         tried = list(zip(programs, track(done, len(programs)), strict=True))
     holes += [hole for wrong, escapes in tried for hole in _mistake_holes(wrong, escapes)]
-    of_mutants = [(wrong.mutant, escapes) for wrong, escapes in tried if wrong.mutant]
+    # A mutant that does not compile says nothing of the cases.
+    of_mutants = [(w.mutant, each) for w, each in tried if w.mutant and not each.unusable]
+    mistakes = sum(not wrong.mutant for wrong in programs)
     return replace(
         proof,
         holes=_first_of_each(holes),
@@ -88,13 +91,14 @@ def prove(setup: LabSetup, seeds: range, jobs: int, track: Tracker) -> Proof:
         references=len(solution_files(lab)),
         slowest_seconds=max(slowest),
         constant_points=max(constants, default=None),
-        mistakes=len(tried) - len(of_mutants),
+        mistakes=mistakes,
         without_hint=sorted({*map(mistake_name, mistake_files(lab))} - hints.keys()),
         mutants=len(of_mutants),
         equivalent=sum(bool(each.seeds) and not each.witness for _mutant, each in of_mutants),
         escapes=[
             Escape(
                 change=f"{mutant.before}  →  {mutant.after}",
+                file=programs[-1].name,
                 line=mutant.line,
                 passes=len(escapes.seeds),
                 draws=escapes.draws,

@@ -3,18 +3,18 @@
 import ast
 import re
 
-from judge.languages.registry import LANGUAGES, is_header, is_notebook, language_of
+from judge.languages.registry import BUILT_IN, is_header, is_notebook, language_of
 from tests.support import ROOT
 
 PACKAGE = ROOT / "judge"
 WORDS = {
     word.lower()
-    for name, each in LANGUAGES.items()
+    for name, each in BUILT_IN.items()
     for word in (name, each.title, *each.spellings, *each.suffixes, *each.header_suffixes)
 }
-WORDS |= {each.tool.command for each in LANGUAGES.values() if each.tool}
+WORDS |= {each.tool.command for each in BUILT_IN.values() if each.tool}
 WORDS -= {".py"}  # A lab's hooks and the judge itself are Python, whatever students write in.
-FOLDERS = tuple(f"judge.languages.{name}." for name in LANGUAGES)
+FOLDERS = tuple(f"judge.languages.{name}." for name in BUILT_IN)
 
 
 def named_in_python(text):
@@ -45,7 +45,7 @@ def test_only_its_folder_and_the_registry_name_a_language():
             continue
         if words := sorted(searches[file.suffix](file.read_text(encoding="utf-8"))):
             named[path] = words
-    assert named == {"judge/languages/registry.py": sorted(LANGUAGES)}
+    assert named == {"judge/languages/registry.py": sorted(BUILT_IN)}
 
 
 def test_the_search_sees_each_way_of_naming_one():
