@@ -110,7 +110,7 @@ def _files(top: Path) -> Iterator[tuple[str, Path]]:
 def _content(file: Path, exact: bool = False) -> str:
     """A checkout on Windows has other line ends, which mean nothing in code."""
     try:
-        if not exact and (language_of(file.name) or file.suffix in (".yaml", ".h")):
+        if not exact and (language_of(file.name, headers=True) or file.suffix == ".yaml"):
             return sha256(file.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
         found = sha256()
         with file.open("rb") as stream:

@@ -102,6 +102,7 @@ def test_no_answer_is_in_a_later_students_memory(tmp_path):
             "python", Source("a.py", "import os\ndef attempt(t):\n    return os.getpid()\n")
         )
         with built(code, TASK, judge.sandbox) as program:
+            program.process_per_input = False  # The test looks at its process afterwards.
             memory = memory_of(
                 program.run([Call("attempt", ["its own input"])], TASK.limits)[0].value
             )
@@ -113,6 +114,7 @@ def test_no_answer_is_in_a_later_students_memory(tmp_path):
 def test_a_process_has_no_capabilities_and_no_descriptors_of_ours():
     code = Code("python", Source("a.py", "import os\ndef attempt(t):\n    return os.getpid()\n"))
     with open_sandbox(True) as sandbox, built(code, TASK, sandbox) as program:
+        program.process_per_input = False
         process = Path(f"/proc/{program.run([Call('attempt', [''])], TASK.limits)[0].value}")
         status = process.joinpath("status").read_text()
         held = {os.readlink(link).partition(":")[0] for link in process.glob("fd/*")}
