@@ -16,15 +16,19 @@ from judge.course.lab_files import (
     pip_requirements,
     placeholder_statements,
     solution_files,
+    solution_part,
 )
 from judge.course.manifest import own_version
 from judge.errors import JudgeFault, UsageError
 from judge.grading.own_file import Answer, check
-from judge.i18n import LANGUAGES, _, pick, speaking
+from judge.i18n import LANGUAGES, _, language, pick, speaking
 from judge.intake.submission import read_course_program
 from judge.notes import Note
+from judge.reports.pages import environment
+from judge.reports.statement import embedded, render
 from judge.reports.wording import sentence
 from judge.sandbox.choice import open_sandbox
+from judge.text import decode
 from judge.verify.draws import LabSetup
 from judge.verify.proof import Tracker
 
@@ -43,6 +47,7 @@ def check_shareable(course: Course, lab: Lab) -> None:
     if all(entry.hidden for entry in lab.entries):
         raise _nothing_to_show(bank)
     secrets = {file.resolve() for file in (*solution_files(lab), *mistake_files(lab))}
+    secrets |= {file.resolve() for part in lab.hand_in if (file := solution_part(lab, part))}
     for file in (lab.folder / name for name in lab.shared):
         if not file.is_file():
             message = _("{bank}: `share` names {file}, which is not there. Correct the name.")
@@ -67,14 +72,16 @@ def lab_part(setup: LabSetup, jobs: int, track: Tracker) -> Part:
         raise _nothing_to_show(bank)
     pooled = make_pool(setup, draws, jobs, track)
     statements = sorted({*lab.folder.glob("statement*.*")} - {*placeholder_statements(lab)})
-    shared = [*lab.shared, *(["messages.yaml"] if lab.shared else [])]
+    shared = [*lab.shared, *lab.provides, *(["messages.yaml"] if lab.shared else [])]
     folders = {
         "testcases": public_bank(bank, [*map(bool, draws)]),
         f"reference/{lab.id}": pooled.files
         | {name: file.read_bytes() for name in shared if (file := lab.folder / name).is_file()},
         lab.id: {name: text.encode() for name, text in starters(lab).items()}
         | {file.name: file.read_bytes() for file in lab.data_files}
-        | {file.name: file.read_bytes() for file in statements},
+        | {file.name: file.read_bytes() for file in statements}
+        | {name: (lab.folder / name).read_bytes() for name in lab.provides}
+        | {name: data for file in statements for name, data in _for_reading(lab, file).items()},
     }
     files = {f"{top}/{name}": data for top, own in folders.items() for name, data in own.items()}
     files |= {
@@ -82,6 +89,20 @@ def lab_part(setup: LabSetup, jobs: int, track: Tracker) -> Part:
     }
     withheld = sum(len(e.names) for e, own in zip(lab.entries, draws, strict=True) if not own)
     return Part(files, pooled.inputs, withheld)
+
+
+def _for_reading(lab: Lab, file: Path) -> dict[str, bytes]:
+    """A statement's images, and a page that shows them and its formulas, if it has either."""
+    text = (decode(file.read_bytes()) or "") if file.suffix == ".md" else ""
+    statement = render(text, lab.folder, embedded)
+    files = {name: image.read_bytes() for name, image in statement.images.items()}
+    if (files or "<math" in statement.html) and not file.with_suffix(".html").exists():
+        code = file.stem.rpartition(".")[2]
+        with speaking(code if code in LANGUAGES else language()):
+            page = environment().get_template("statement.html")
+            html = page.render(title=pick(lab.title), statement=statement.html)
+        files[file.with_suffix(".html").name] = html.encode()
+    return files
 
 
 def prove(handout: Course, setup: LabSetup) -> None:

@@ -1,7 +1,13 @@
 """The file from which a student starts, in each of a lab's languages."""
 
+import re
+from pathlib import PurePath
+
 from judge.bank.model import Function, Lab
+from judge.bank.supplied import written_in
+from judge.course.supplied import part_for, parts_of, provided_sources, starting_file
 from judge.i18n import _
+from judge.intake.lab_matching import required_names
 from judge.kinds import runs_main
 from judge.languages.base import Stub, language
 from judge.languages.model import Signature
@@ -12,14 +18,43 @@ from judge.text import decode
 def starters(lab: Lab) -> dict[str, str]:
     """Each file's name and text: the lab's own `starter.*` where it has one, else a skeleton."""
     own = {language_of(file.name): file for file in sorted(lab.folder.glob("[Ss]tarter.*"))}
-    files = {}
+    files: dict[str, str] = {}
     for name in lab.languages:
         stem = language(name).file_stem(lab.file)
-        if file := own.get(name):
+        if parts := parts_of(lab, name):
+            files |= _parts(lab, name, parts)
+        elif file := own.get(name):
             files[stem + file.suffix] = decode(file.read_bytes()) or ""
         else:
             files[stem + LANGUAGES[name].suffixes[0]] = _skeleton(lab, name, stem)
     return files
+
+
+def _parts(lab: Lab, name: str, parts: list[str]) -> dict[str, str]:
+    """With several parts, `starter.<part>` says which one a starter file is for."""
+    names = written_in(name, [file.name for file in sorted(lab.folder.glob("[Ss]tarter.*"))])
+    own = {part_for(each, parts): lab.folder / each for each in names}
+    given = " ".join(source.text for source in provided_sources(lab, name))
+    if runs_main(lab):
+        fits = not starting_file(lab, name)
+    else:  # The usual skeleton would define again what a provided file declares.
+        fits = required_names(lab).isdisjoint(re.findall(r"\w+", given))
+    files = {}
+    for part in parts:
+        stem = PurePath(part).stem
+        if part in own:
+            files[part] = decode(own[part].read_bytes()) or ""
+        elif fits and part == part_for(f"main{LANGUAGES[name].suffixes[0]}", parts):
+            files[part] = _skeleton(lab, name, stem)
+        else:
+            files[part] = _comment(name, _("Write here what the statement asks for."))
+    return files
+
+
+def _comment(name: str, words: str) -> str:
+    """A line of comment, as the language's starter for a program writes one."""
+    lines = language(name).program_starter("main", words).splitlines()
+    return "".join(f"{line.strip()}\n" for line in lines if words in line)
 
 
 def _skeleton(lab: Lab, name: str, stem: str) -> str:

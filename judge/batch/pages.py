@@ -11,7 +11,8 @@ from judge.audience import for_student
 from judge.batch.class_report import ClassReport, lab_statistics
 from judge.batch.score_changes import causes_text
 from judge.batch.shown_labs import ShownLab
-from judge.reports.pages import TEMPLATES, Section, case_html, environment, prose, statement_html
+from judge.reports.pages import TEMPLATES, Section, case_html, environment, prose
+from judge.reports.statement import statement_html
 from judge.results import CaseResult, ClassRun, add_points
 from judge.scores.attention import topics
 from judge.scores.sheet import Row

@@ -13,6 +13,7 @@ from judge.course.lab_files import placeholder_statements
 from judge.errors import UsageError
 from judge.i18n import _, language
 from judge.parallel import usable_cores
+from judge.reports.statement import statement_faults
 from judge.reports.wording import unwritten_statement
 from judge.text import one_line
 from judge.verify.draws import LabSetup
@@ -44,6 +45,8 @@ def run(options: Namespace) -> int:
         print(one_line(line.format(lab=lab.id, hooks=hooks, **counts)), flush=True)
         for file in placeholder_statements(lab):
             print(unwritten_statement(file))
+        for fault in statement_faults(lab):
+            print(fault)
     files = with_manifest(files)
     replace_handout(folder, files)
     done = _("Wrote {folder} ({size} KB). Give students the whole folder.")

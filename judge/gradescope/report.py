@@ -90,4 +90,5 @@ def _tests(lab: Lab, result: Result, prefix: str) -> Iterator[Test]:
 
 
 def _missing(lab: Lab) -> str:
-    return _("No file for this lab was found. Name yours `{name}`.").format(name=lab.file)
+    name = ", ".join(lab.hand_in) or lab.file
+    return _("No file for this lab was found. Name yours `{name}`.").format(name=name)

@@ -1,4 +1,4 @@
-"""The templates of every page, and one result or statement as HTML."""
+"""The templates of every page, and one result as HTML."""
 
 import re
 from contextlib import suppress
@@ -12,12 +12,11 @@ from markupsafe import Markup, escape
 from msgspec import Struct
 
 from judge import i18n
-from judge.bank.model import Lab
-from judge.course.lab_files import read_statement
 from judge.languages.model import Source
 from judge.languages.toolchain import cache_folder
 from judge.reports import adjustments, explanation, wording
 from judge.reports.listing import listing
+from judge.reports.statement import markdown
 from judge.reports.svg import svg
 from judge.results import CaseResult, Result
 from judge.text import one_line
@@ -42,20 +41,6 @@ def result_html(result: Result, source: Source | None = None) -> Markup:
     return Markup(template.render(section=section, case_html=case_html))
 
 
-def statement_html(lab: Lab) -> Markup:
-    """The lab's statement in the reader's language; empty if it has none."""
-    return markdown_html(read_statement(lab))
-
-
-def markdown_html(text: str) -> Markup:
-    from markdown_it import MarkdownIt
-
-    # Images would be fetched from elsewhere, and raw HTML could do anything.
-    html = MarkdownIt("js-default").disable("image").render(text)
-    # The website's content policy refuses a style attribute.
-    return Markup(re.sub(r'<(t[hd]) style="text-align:(\w+)">', r'<\1 class="to-\2">', html))
-
-
 def result_css() -> str:
     """Style for `result_html`. It needs base.css's colours, `.callout`, `.tag` and `.muted`."""
     return (TEMPLATES / "student.css").read_text(encoding="utf-8")
@@ -68,7 +53,7 @@ def case_html(section: Section, case: CaseResult, first: bool) -> Markup:
 
 def compile_templates() -> None:
     """Do ahead of time what the first page would wait for."""
-    markdown_html("")
+    markdown()
     for name in environment().list_templates(["html", "css"]):
         environment().get_template(name)
 

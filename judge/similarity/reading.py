@@ -15,6 +15,7 @@ from judge.i18n import _
 from judge.intake.files import Item
 from judge.intake.students import Student
 from judge.intake.submission import Submission, read_student
+from judge.intake.supplied import answer_language
 from judge.languages.base import read_source
 from judge.languages.model import Code, Source, Unusable
 from judge.languages.registry import LANGUAGES, language_of
@@ -84,11 +85,12 @@ def _is_code(source: Source) -> bool:
 
 
 def starter_code(lab: Lab, ignored: Sequence[Path]) -> dict[str, list[str]]:
-    """The normalised text of the lab's starter files and of `ignored`, by language."""
+    """The normalised text of the lab's starter and provided files and of `ignored`, by language."""
     files = [(name, text.encode()) for name, text in starters(lab).items()]
+    files += [(name, (lab.folder / name).read_bytes()) for name in lab.provides]
     texts: dict[str, list[str]] = {}
     for name, data in (*files, *map(_read, ignored)):
-        language = language_of(name, headers=True)
+        language = answer_language(name, [lab])
         if not language:
             *others, last = (each.title for each in LANGUAGES.values())
             message = _("{file} is not {others} or {last}. Give --ignore a file of code.")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from judge.bank.model import Lab
 from judge.course.lab_files import placeholder_statements
 from judge.i18n import _
+from judge.reports.statement import statement_faults
 from judge.reports.terminal import Colours
 from judge.reports.wording import points, sentence, unwritten_statement
 from judge.text import one_line, visible
@@ -26,6 +27,7 @@ def proof_lines(lab: Lab, proof: Proof, colours: Colours) -> Iterator[str]:
     for hole in proof.holes:
         yield f"  {colours.mark(False)} {sentence(hole)}"
     yield from (f"  - {unwritten_statement(file)}" for file in placeholder_statements(lab))
+    yield from (f"  - {fault}" for fault in statement_faults(lab))
     if proof.without_hint:
         missing = _("No hint in mistakes/hints.yaml for: {names}.")
         yield "  - " + missing.format(names=one_line(", ".join(proof.without_hint)))

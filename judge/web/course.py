@@ -11,8 +11,9 @@ from judge.bank.model import Lab
 from judge.course.fingerprint import lab_fingerprint
 from judge.course.folder import Course, find_course
 from judge.course.lab_files import check_lab_files, files_below, read_statement
+from judge.course.supplied import parts_of
 from judge.errors import UsageError
-from judge.i18n import language
+from judge.i18n import _, language
 from judge.web.lab_check import missing_hooks
 from judge.web.models import Opening
 from judge.web.versions import lab_of
@@ -43,13 +44,17 @@ def is_stale(opening: Opening) -> bool:
     return False
 
 
-def statement_of(opening: Opening) -> str:
-    """The statement's Markdown. It changes no score, so a correction on disk shows at once."""
+def statement_of(opening: Opening) -> tuple[str, Path]:
+    """The statement's Markdown, and the folder of its images.
+
+    It changes no score, so a correction on disk shows at once.
+    """
     opened = lab_of(opening)
     with suppress(UsageError, OSError):
-        if text := read_statement(replace(opened, folder=course().root / "reference" / opened.id)):
-            return text
-    return read_statement(opened)
+        folder = course().root / "reference" / opened.id
+        if text := read_statement(replace(opened, folder=folder)):
+            return text, folder
+    return read_statement(opened), opened.folder
 
 
 @lru_cache(4)
@@ -67,10 +72,21 @@ def _read_banks(
     for lab in labs:
         try:
             check_lab_files(lab)
+            _check_one_part(lab)
         except UsageError as error:
             faults[lab.id] = error
     sound = {lab.id: lab for lab in labs if lab.id not in faults}
     return sound, {name: str(fault) for name, fault in faults.items()}
+
+
+def _check_one_part(lab: Lab) -> None:
+    for parts in (parts_of(lab, each) for each in lab.languages):
+        if len(parts) > 1:
+            message = _(
+                "The website takes one file, and `hand_in` asks for {names}. Move all but one to "
+                "`provides`, or grade this lab with `labjudge grade`."
+            )
+            raise UsageError(message.format(names=", ".join(parts)))
 
 
 def _stamp(root: Path) -> _Stamp:

@@ -13,11 +13,14 @@ from django.utils import timezone
 from judge import i18n
 from judge.authoring.starter import starters
 from judge.bank.model import Lab
+from judge.course.supplied import parts_of
 from judge.i18n import _, speaking
 from judge.intake.limits import MAX_FILE_MB, most_mb
+from judge.intake.supplied import answer_language
 from judge.languages.base import read_source
 from judge.languages.model import Unusable
-from judge.languages.registry import LANGUAGES, language_of
+from judge.languages.registry import LANGUAGES, is_header
+from judge.notes import Note
 from judge.reports.wording import sentence
 from judge.web import limits, queue
 from judge.web.models import Kind, Opening, Submission, User
@@ -89,6 +92,15 @@ def has_examples(lab: Lab) -> bool:
     return not all(entry.hidden for entry in lab.entries)
 
 
+def suffixes_of(lab: Lab) -> list[str]:
+    """Of the files that the lab takes."""
+    found: list[str] = []
+    for name in lab.languages:
+        headers = any(map(is_header, parts_of(lab, name)))
+        found += LANGUAGES[name].header_suffixes if headers else LANGUAGES[name].suffixes
+    return found
+
+
 def _plain_name(given: str) -> str:
     """A name that any file system takes, and that cannot leave a folder or a zip."""
     name = unicodedata.normalize("NFC", given).replace("\\", "/").rpartition("/")[2]
@@ -100,11 +112,11 @@ def _plain_name(given: str) -> str:
 
 def _check_file(lab: Lab, name: str, content: bytes, kind: str) -> str:
     _check_size(len(content), limits.FILE_BYTES)
-    language = language_of(name)
-    if language is None or language not in lab.languages:
-        suffixes = ", ".join(
-            suffix for each in lab.languages for suffix in LANGUAGES[each].suffixes
-        )
+    language = answer_language(name, [lab])
+    if name.lower() in (PurePosixPath(each).name.lower() for each in lab.provides):
+        raise Refused("file", sentence(Note("provided_file", {"file": name})))
+    if language is None or PurePosixPath(name).suffix.lower() not in suffixes_of(lab):
+        suffixes = ", ".join(suffixes_of(lab))
         message = _("This lab does not take `{file}`. Send a file that ends in one of: {names}.")
         raise Refused("file", message.format(file=name, names=suffixes))
     _check_size(len(content), most_mb(name) * limits.MB)  # Past these, a grader would not read it.

@@ -4,6 +4,7 @@ from django.urls import include, path
 
 from judge.web import errors
 from judge.web.accounts import views as accounts
+from judge.web.student import lab_files
 from judge.web.student import views as student
 
 urlpatterns = [
@@ -16,6 +17,8 @@ urlpatterns = [
     path("", student.home, name="home"),
     path("labs/<int:pk>/", student.lab, name="lab"),
     path("labs/<int:pk>/submit/", student.submit, name="submit"),
+    path("labs/<int:pk>/images/<path:name>", lab_files.image, name="lab_image"),
+    path("labs/<int:pk>/provided/<path:name>", lab_files.provided, name="lab_provided"),
     path("submissions/<int:pk>/", student.submission, name="submission"),
     path("submissions/<int:pk>/file/", student.download, name="submission_file"),
     path("staff/", include("judge.web.staff.urls")),

@@ -137,7 +137,7 @@ def test_an_edit_changes_no_score_until_a_rejudge(tmp_path, use_course, graded, 
     opening, ann, bo = opened("twice"), person("ann"), person("bo")
     assert graded(ann, opening, DOUBLE).score == 1
     write(tmp_path, {"reference/twice/statement.en.md": "Double it."})
-    assert statement_of(opening) == "Double it." and not is_stale(opening)
+    assert statement_of(opening)[0] == "Double it." and not is_stale(opening)
     write(tmp_path, TWICE)
     assert is_stale(opening) and graded(bo, opening, DOUBLE).score == 1
 

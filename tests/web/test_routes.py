@@ -40,6 +40,11 @@ COURSE = {
     "testcases/later.yaml": f"        title: {UNOPENED_TITLE}\n{BANK}",
     "reference/later/solution.py": TWICE["reference/twice/solution.py"],
 }
+for _lab in ("twice", "later"):
+    COURSE[f"testcases/{_lab}.yaml"] += "        provides: tools.py\n"
+    COURSE[f"reference/{_lab}/tools.py"] = "TWO = 2\n"
+    COURSE[f"reference/{_lab}/statement.md"] = "![plan](plan.svg) ![no](solution.py) $2n$"
+    COURSE[f"reference/{_lab}/plan.svg"] = COURSE[f"reference/{_lab}/answer.svg"] = "<svg/>"
 
 
 @dataclass
@@ -68,6 +73,17 @@ ROUTES = {
         Visit(NOT_OPEN, ("upcoming",)),
         Visit(NOT_OPEN, ("elsewhere",)),
         Visit(NOT_OPEN, ("upcoming",), "?seen=x&awaiting={sent}"),
+    ],
+    "lab_image": [
+        Visit(ANYONE_IN, ("running", "plan.svg")),
+        Visit(NOT_OPEN, ("upcoming", "plan.svg")),
+        Visit((LOGIN, 404, 404, 404, 404), ("running", "answer.svg")),
+        Visit((LOGIN, 404, 404, 404, 404), ("running", "solution.py")),
+    ],
+    "lab_provided": [
+        Visit(ANYONE_IN, ("running", "tools.py")),
+        Visit(NOT_OPEN, ("upcoming", "tools.py")),
+        Visit((LOGIN, 404, 404, 404, 404), ("running", "solution.py")),
     ],
     "submit": [
         Visit((LOGIN, 302, 302, 302, 302), ("running",), post=FILE),

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -11,9 +10,11 @@ from msgspec import Struct
 
 from judge.authoring.starter import starters
 from judge.bank.model import Lab
-from judge.languages.registry import LANGUAGES, is_notebook, language_of
+from judge.course.supplied import provided_sources
+from judge.intake.supplied import answer_language
+from judge.languages.registry import LANGUAGES, is_notebook
 from judge.reports.adjustments import reason
-from judge.reports.pages import markdown_html, result_html
+from judge.reports.pages import result_html
 from judge.text import decode
 from judge.web import limits
 from judge.web.course import statement_of
@@ -21,11 +22,11 @@ from judge.web.models import Kind, Opening, Request, Submission, User
 from judge.web.openings import Window, is_over, window
 from judge.web.standings import Standing, standing
 from judge.web.student import polling
-from judge.web.submitting import has_examples
+from judge.web.student.lab_files import shown_statement
+from judge.web.submitting import has_examples, suffixes_of
 from judge.web.versions import lab_of
 from judge.web.viewing import result_for, source_of
 
-statement_html = lru_cache(64)(markdown_html)
 RECENT = 10
 
 
@@ -114,13 +115,21 @@ class EditorFile(Struct, frozen=True):
 
 def editor_files(lab: Lab, history: Sequence[Submission] = ()) -> dict[str, EditorFile]:
     latest = {each.language: each for each in history if not is_notebook(each.file_name)}
-    files = {language_of(n): (n, text) for n, text in starters(lab).items() if not is_notebook(n)}
+    files = {
+        answer_language(name, [lab]): (name, text)
+        for name, text in starters(lab).items()
+        if not is_notebook(name)
+    }
     made = {}
     for language in lab.languages:
         file, starter = files.get(language, (lab.file + LANGUAGES[language].suffixes[0], ""))
         text = text_of(latest[language]) if language in latest else None
         made[language] = EditorFile(language, file, starter, text or starter)
     return made
+
+
+def provided_files(lab: Lab) -> dict[str, str]:
+    return {s.name: s.text for each in lab.languages for s in provided_sources(lab, each)}
 
 
 def text_of(submission: Submission) -> str | None:
@@ -136,7 +145,7 @@ class LabPage:
         own = opening.submissions.filter(user=user).defer("content", "result")
         self._history = sent = list(own.order_by("pk"))
         self._window = window(user, opening)
-        self._statement = statement_of(opening)
+        self._statement, _folder = statement_of(opening)
         graded = [(each.pk, each.graded_at) for each in sent]
         overrides = list(opening.overrides.filter(user=user).values_list("pk", flat=True))
         rules = opening.version_id, opening.counts, opening.attempt_limit, opening.rules
@@ -151,7 +160,8 @@ class LabPage:
         everything = "all" in self._request.GET
         return {
             "status": own,
-            "statement": statement_html(self._statement),
+            "statement": shown_statement(self._opening).html,
+            "provided": provided_files(own.lab),
             "statement_stamp": polling.stamp(self._terms),
             "history": sent[::-1] if everything else sent[: -RECENT - 1 : -1],
             "sent_count": len(sent),
@@ -174,7 +184,7 @@ class LabPage:
             "code": text or current.text,
             "recalled": bool(text),
             "key": secrets.token_hex(16),
-            "suffixes": [suffix for each in lab.languages for suffix in LANGUAGES[each].suffixes],
+            "suffixes": suffixes_of(lab),
             "has_examples": has_examples(lab),
             "limits": limits,
             "problem": "",

@@ -1,0 +1,4 @@
+template <typename T>
+void Ring<T>::turn(long long k) {
+    // Write your code here.
+}

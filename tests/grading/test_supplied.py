@@ -1,0 +1,199 @@
+"""Labs in which students write parts of a program, and the lab provides the rest."""
+
+import pytest
+
+from judge.authoring.starter import starters
+from judge.course.folder import Course
+from judge.errors import UsageError
+from judge.intake.students import Student
+from judge.intake.submission import read_student
+from tests.support import Judge, codes, labjudge, write
+
+BANK = """\
+format: 1
+program: {}
+hand_in: [part.py, Part.java, student.h]
+provides: [main.py, Main.java, main.cpp, box.h]
+cases:
+  - {stdin: "6", visible: true}
+  - {stdin: "3", visible: true}
+"""
+MEMBER = "template <class T> T Box<T>::{}(T n) {{\n    return {};\n}}\n"
+BOX = """\
+template <class T> class Box {{
+    T over(T a, T b) {{ return a / b; }}
+public:
+    T {}(T n);
+}};
+"""
+COURSE = {
+    "testcases/half.yaml": BANK,
+    "reference/half/main.py": """\
+        import part
+        def over(a, b):
+            return a // b
+        print(part.half(int(input()), over))
+        """,
+    "reference/half/Main.java": """\
+        public class Main {
+            static int over(int a, int b) { return a / b; }
+            public static void main(String[] args) {
+                System.out.println(Part.half(new java.util.Scanner(System.in).nextInt()));
+            }
+        }
+        """,
+    "reference/half/main.cpp": """\
+        #include <cstdio>
+        #include "box.h"
+        #include "student.h"
+        int main() { int n; scanf("%d", &n); printf("%d", Box<int>().half(n)); }
+        """,
+    "reference/half/box.h": BOX.format("half"),
+    "reference/half/solution.py": "def half(n, over):\n    return over(n, 2)\n",
+    "reference/half/mistakes/third.py": "def half(n, over):\n    return over(n, 3)\n",
+    "reference/half/mistakes/hints.yaml": "third: {hint: That is a third.}\n",
+}
+JAVA = """\
+class Part {{ public static void main(String[] a) {{}}
+    static int half(int n) {{ return {}; }}
+}}
+"""
+PARTS = {
+    "python": ("part.py", "def half(n, over):\n    return {}\n".format, "over"),
+    "java": ("Part.java", JAVA.format, "Main.over"),
+    "cpp": ("student.h", lambda value: MEMBER.format("half", value), "over"),
+}
+
+
+@pytest.fixture(scope="module")
+def judge(tmp_path_factory):
+    with Judge(write(tmp_path_factory.mktemp("course"), COURSE)) as made:
+        yield made
+
+
+@pytest.mark.parametrize("language", PARTS)
+def test_a_students_copy_of_a_provided_file_is_never_used(judge, tmp_path, language):
+    name, text, over = PARTS[language]
+    copies = {"main.py": "print(0)", "Main.java": "class Main {}", "box.h": "#error mine"}
+    result = judge.grade(write(tmp_path, {name: text(f"{over}(n, 2)"), **copies}))
+    assert (result.score, result.file, result.language) == (2, name, language)
+    assert codes(result) == ["provided_changed"]
+
+
+@pytest.mark.parametrize("language", PARTS)
+def test_an_error_in_provided_code_is_placed_at_the_students_call(judge, tmp_path, language):
+    name, text, over = PARTS[language]
+    problem = judge.grade(write(tmp_path, {name: text(f"{over}(n, n - n)")})).cases[0].problem
+    assert (problem.params["file"], problem.params["line"]) == (name, 2)
+
+
+def test_a_lone_header_of_any_name_gets_a_hint(judge, tmp_path):
+    result = judge.grade(write(tmp_path, {"0042.h": MEMBER.format("half", "n / 3")}))
+    assert (result.score, result.diagnosis.mistake) == (1, "third")
+
+
+def sorted_out(folder, course, files):
+    labs = Course(write(folder / "course", course)).read_banks([])
+    found, ungraded = read_student(Student("s", (write(folder / "s", files),)), labs, [])
+    return {lab: each.file for lab, each in found.items()}, [u.reason.code for u in ungraded]
+
+
+TWO_LABS = COURSE | {
+    "testcases/next.yaml": BANK.replace("main.py, Main.java, main.cpp, ", ""),
+    "reference/next/box.h": BOX.format("after"),
+}
+HALF, AFTER = MEMBER.format("half", "n"), MEMBER.format("after", "n")
+
+
+@pytest.mark.parametrize(
+    ("files", "placed", "reasons"),
+    [
+        ({"a/student.h": AFTER, "b/student.h": HALF}, {"next": "a", "half": "b"}, []),
+        ({"next/student.h": HALF}, {"next": "next"}, []),
+        ({"a/Student (1).h": HALF, "a/main.cpp": "int main() {}"}, {"half": "a"}, ["provided_file"]),
+        ({"a/student.h": "// Nothing yet."}, {}, ["no_lab"]),
+        ({"half/main.cpp": "int main() {}"}, {}, ["provided_file"]),
+    ],
+)
+def test_labs_that_ask_for_one_name_tell_their_parts_apart(tmp_path, files, placed, reasons):
+    found, why = sorted_out(tmp_path, TWO_LABS, files)
+    assert ({lab: file.split("/")[-2] for lab, file in found.items()}, why) == (placed, reasons)
+
+
+SEVERAL = {
+    "testcases/area.yaml": """\
+        format: 1
+        functions:
+          area: {params: {n: int}, returns: int}
+        hand_in: [width.py, height.py]
+        provides: [shape.py]
+        rules: {forbid: [loops]}
+        cases:
+          - {random: {n: 1..90}, count: 3, inputs_each: 3}
+        """,
+    "reference/area/shape.py": """\
+        import width, height
+        def area(n):
+            return sum(width.of(n) for _ in range(height.of(n)))
+        """,
+    "reference/area/width.py": "def of(n):\n    return n + 1\n",
+    "reference/area/height.py": "def of(n):\n    return 2 * n\n",
+    "reference/area/mistakes/flat.height.py": "def of(n):\n    return 1\n",
+    "reference/area/mistakes/hints.yaml": "flat: {hint: It is flat.}\n",
+    "reference/area/starter.height.py": "def of(n): ...\n",
+}
+
+
+def test_several_parts_from_verify_to_a_check_in_the_handout(tmp_path):
+    course = write(tmp_path / "course", SEVERAL)
+    assert labjudge("verify", "--seeds", 2, cwd=course).returncode == 0
+    assert labjudge("handout", "--out", tmp_path / "given", cwd=course).returncode == 0
+    folder = tmp_path / "given/area"
+    assert {file.name: file.read_text()[:11] for file in folder.iterdir()} == {
+        "width.py": "# Write her",
+        "height.py": "def of(n): ",
+        "shape.py": "import widt",
+    }
+    write(folder, {"width.py": "of = lambda n: n + 1\n", "height.py": "of = lambda n: 1\n"})
+    assert "It is flat." in labjudge("check", "height.py", cwd=folder).stdout
+    (folder / "height.py").unlink()
+    assert "also needs height.py" in labjudge("check", "width.py", cwd=folder).stdout
+    assert "the lab provides this file" in labjudge("check", "shape.py", cwd=folder).stderr
+
+
+def test_a_package_cannot_hide_a_provided_module(tmp_path):
+    files = {
+        "testcases/add.yaml": "format: 1\nfunctions: {add: {params: {n: int}, returns: int}}\n"
+        "provides: step.py\ncases: [{args: [1], returns: 3}]\n".replace("returns: 3", "expect: 3"),
+        "reference/add/step.py": "STEP = 2\n",
+        "s/add.py": "import step\ndef add(n):\n    return n + step.STEP\n",
+        "s/step/__init__.py": "STEP = 0\n",
+    }
+    with Judge(write(tmp_path, files)) as judge:
+        assert starters(judge.labs["add"]).keys() == {"add.py"}
+        assert judge.grade(tmp_path / "s").full_marks
+
+
+@pytest.mark.parametrize(
+    ("line", "written", "cure"),
+    [
+        (3, "hand_in: [src/part.py]", "without a folder"),
+        (3, "hand_in: [notes.txt]", "a file of code"),
+        (3, "hand_in: []", "at least one"),
+        (3, "hand_in: [part.py]\nlanguages: [java]", "No file here is in Java"),
+        (4, "provides: [mian.cpp]", "correct the name"),
+        (4, "provides: ['*.py']", "would let students read solution.py"),
+        (4, "provides: [mistakes]", "would let students read mistakes/"),
+        (4, "provides: [student.h]", "Take it out of `provides`"),
+        (4, "provides: [table.csv]", "under `data`"),
+        (4, "provides: [../half/main.py]", "without `..`"),
+    ],
+)
+def test_a_misuse_gets_its_line_and_cure(tmp_path, line, written, cure):
+    lines = BANK.splitlines()
+    lines[line - 1] = written
+    more = {"reference/half/student.h": "", "reference/half/table.csv": ""}
+    write(tmp_path, COURSE | more | {"testcases/half.yaml": "\n".join(lines)})
+    with pytest.raises(UsageError, match=rf"half.yaml:{line}\b") as refusal:
+        Course(tmp_path).labs()
+    assert cure in str(refusal.value)
