@@ -22,9 +22,12 @@ def mathml(latex: str, display: bool) -> str | None:
     if len(latex) > MAX_CHARACTERS or re.search(r"\\(?:def\b|(?:re)?new[a-z]|Declare)", latex):
         return None
     try:
-        root: Element = convert_to_element(latex, display="block" if display else "inline")
+        return _cleaned(convert_to_element(latex, display="block" if display else "inline"))
     except Exception:  # The library's errors have no common class.
         return None
+
+
+def _cleaned(root: Element) -> str | None:
     for element in root.iter():
         if element.tag == "mi" and re.match(r"\\[A-Za-z]", element.text or ""):
             return None

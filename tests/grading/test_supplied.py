@@ -110,7 +110,11 @@ HALF, AFTER = MEMBER.format("half", "n"), MEMBER.format("after", "n")
     [
         ({"a/student.h": AFTER, "b/student.h": HALF}, {"next": "a", "half": "b"}, []),
         ({"next/student.h": HALF}, {"next": "next"}, []),
-        ({"a/Student (1).h": HALF, "a/main.cpp": "int main() {}"}, {"half": "a"}, ["provided_file"]),
+        (
+            {"a/Student (1).h": HALF, "a/main.cpp": "int main() {}"},
+            {"half": "a"},
+            ["provided_file"],
+        ),
         ({"a/student.h": "// Nothing yet."}, {}, ["no_lab"]),
         ({"half/main.cpp": "int main() {}"}, {}, ["provided_file"]),
     ],
@@ -147,7 +151,7 @@ SEVERAL = {
 def test_several_parts_from_verify_to_a_check_in_the_handout(tmp_path):
     course = write(tmp_path / "course", SEVERAL)
     assert labjudge("verify", "--seeds", 2, cwd=course).returncode == 0
-    assert labjudge("handout", "--out", tmp_path / "given", cwd=course).returncode == 0
+    assert labjudge("handout", tmp_path / "given", cwd=course).returncode == 0
     folder = tmp_path / "given/area"
     assert {file.name: file.read_text()[:11] for file in folder.iterdir()} == {
         "width.py": "# Write her",
@@ -164,7 +168,7 @@ def test_several_parts_from_verify_to_a_check_in_the_handout(tmp_path):
 def test_a_package_cannot_hide_a_provided_module(tmp_path):
     files = {
         "testcases/add.yaml": "format: 1\nfunctions: {add: {params: {n: int}, returns: int}}\n"
-        "provides: step.py\ncases: [{args: [1], returns: 3}]\n".replace("returns: 3", "expect: 3"),
+        "provides: step.py\ncases: [{args: [1], expected: 3}]\n",
         "reference/add/step.py": "STEP = 2\n",
         "s/add.py": "import step\ndef add(n):\n    return n + step.STEP\n",
         "s/step/__init__.py": "STEP = 0\n",

@@ -26,8 +26,19 @@ def test_an_image_of_the_labs_own_is_shown(folder):
 
 @pytest.mark.parametrize(
     "address",
-    "solution.py solution.png code.png out.png ../other.png big.png gone.png %00.png "
-    "https://example.org/a.png //example.org/a.png data:image/png;base64,MQ==".split(),
+    [
+        "solution.py",
+        "solution.png",
+        "code.png",
+        "out.png",
+        "../other.png",
+        "big.png",
+        "gone.png",
+        "%00.png",
+        "https://example.org/a.png",
+        "//example.org/a.png",
+        "data:image/png;base64,MQ==",
+    ],
 )
 def test_any_other_is_left_as_text_with_its_line(folder, address):
     shown = render(f"# Task\n\nSee\n![<b>]({address})", folder, embedded)
@@ -58,7 +69,7 @@ def test_money_and_code_are_no_formula(folder, text):
     assert (shown.html.count("$"), shown.faults) == (2, [])
 
 
-@pytest.mark.parametrize("latex", ["x^", r"\fraq{1}{2}", r"\left( x", "{" * 900 + "x"])
+@pytest.mark.parametrize("latex", ["x^", r"\fraq{1}{2}", r"\left( x", "{" * 1900 + "x"])
 def test_a_broken_formula_stays_as_it_was_typed(folder, latex):
     shown = render(f"One\n\n${latex}$", folder)
     assert f"<code>${latex}$</code>" in shown.html and shown.faults[0][0] == 3
@@ -67,7 +78,7 @@ def test_a_broken_formula_stays_as_it_was_typed(folder, latex):
 def test_a_handout_has_the_images_and_a_page_that_draws_formulas(tmp_path):
     own = {"statement.th.md": "$2n$ ![](img/a.png) ![](b.png)", "img/a.png": b"1", "c.png": b"2"}
     write(tmp_path, TWICE | {f"reference/twice/{name}": text for name, text in own.items()})
-    run = labjudge("handout", "--out", "given", cwd=tmp_path)
+    run = labjudge("handout", "given", cwd=tmp_path)
     assert "statement.th.md:1: An image is not shown." in run.stdout
     assert [*tmp_path.glob("given/**/*.png")] == [tmp_path / "given/twice/img/a.png"]
     page = (tmp_path / "given/twice/statement.th.html").read_text()
