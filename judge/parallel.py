@@ -5,10 +5,10 @@ import multiprocessing
 import os
 import signal
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from itertools import chain
 from multiprocessing.util import Finalize
 from typing import Any, TypeVar
 
@@ -46,13 +46,20 @@ def in_parallel(
     numbers = context.Value("i", 0) if workers == usable_cores() else None
     with ProcessPoolExecutor(workers, context, _open, (opener, numbers)) as pool:
         try:
-            yield chain.from_iterable(pool.map(_do, _chunks(items, workers)))
+            # Not `pool.map`, which cancels what is left. Before Python 3.12, the pool's thread
+            # then fails on those futures as it learns that its workers were ended.
+            yield _results(deque(pool.submit(_do, chunk) for chunk in _chunks(items, workers)))
         except BrokenExecutor as error:
             raise JudgeFault("system", {"detail": str(error)}) from error
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.terminate()
             raise
+
+
+def _results(futures: deque[Future[list[Done]]]) -> Iterator[Done]:
+    while futures:
+        yield from futures.popleft().result()
 
 
 def _open(opener: Opener[Any, Any], numbers: Any) -> None:
