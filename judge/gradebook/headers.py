@@ -31,8 +31,11 @@ _SPELLINGS = {
     # The whole name, unless the family name has a column too.
     "first": "name|(first|given|fore)names?|first|ชื่อ(จริง|ต้น|ตัว)?",
     "last": "(last|family|sur)name|last|(นาม|ชื่อ)?สกุล",
-    "section": "sections?|sec|sect|section(no|name|number)|groups?|class"
-    "|(กลุ่ม|ตอน|หมู่|ห้อง)(เรียน|ที่)?|เซค|เซคชั่น",
+    # The section, unless that has a column too.
+    "group": "groups?|groupe|gruppe|gruppo|grupo|groep|grupa|กลุ่ม(ที่)?",
+    "team": "teams?|(team|group)name|(project|lab)(team|group)|ทีม|ชื่อ(กลุ่ม|ทีม)|กลุ่มงาน",
+    "section": "sections?|sec|sect|section(no|name|number)|class"
+    "|กลุ่มเรียน|(ตอน|หมู่|ห้อง)(เรียน|ที่)?|เซค|เซคชั่น",
     "identifier": "identifier|ตัวระบุ",
     "grade": "grade|เกรด|คะแนน(ที่ได้)?",
     "maximum": "maximumgrade|(คะแนน|เกรด)(เต็ม|สูงสุด)",
@@ -49,7 +52,7 @@ _ROLES = {
 IDS = ("number", "id", "username", "email", "identifier")
 KEYS = {"canvas": "id", "moodle": "identifier", "blackboard": "username"}
 """The column whose ids are those in the system's own download."""
-IDENTITY = (*IDS, "alias", "student", "name", "first", "last", "section")
+IDENTITY = (*IDS, "alias", "student", "name", "first", "last", "section", "group", "team")
 HEADER_WITHIN = 50
 """Rows, of which those above it are a title."""
 Rows = Sequence[list[str]]
@@ -84,7 +87,7 @@ def find_header(rows: Rows) -> Header | None:
             return Header(index, system, columns)
         # A student may be called Name, but no header is a long number.
         numeric = any(re.fullmatch(r"\d{7,}", written_id(cell)) for cell in row)
-        if (columns.keys() - {"section", "alias"}) & set(IDENTITY) and not numeric:
+        if (columns.keys() - {"section", "group", "team", "alias"}) & set(IDENTITY) and not numeric:
             found.append(Header(index, system, columns))
     if found:
         return max(found, key=lambda each: each.weight)
@@ -107,6 +110,11 @@ def _columns_of(header: Sequence[str]) -> Columns:
         if role and index not in columns.values():
             columns.setdefault(role, index)
     return columns
+
+
+def is_name_heading(cell: str) -> bool:
+    """Whether a cell heads a part of the name, as in the second line of a header."""
+    return any(_ROLES[role].fullmatch(squashed(cell)) for role in ("first", "last"))
 
 
 def _system_of(header: Sequence[str], columns: Columns) -> System:

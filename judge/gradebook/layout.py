@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from judge.errors import UsageError
 from judge.gradebook import csv_file
-from judge.gradebook.headers import HEADER_WITHIN, IDS, KEYS, Header, find_header
-from judge.gradebook.normalise import squashed, tidy
+from judge.gradebook.headers import HEADER_WITHIN, IDS, KEYS, Header, find_header, is_name_heading
+from judge.gradebook.normalise import squashed, tidy, without_title
 from judge.gradebook.table import MAX_COLUMNS, MAX_MB, Table
 from judge.i18n import _
 from judge.values import clip
@@ -104,12 +104,36 @@ def _no_header(file: str, rows: Sequence[list[str]]) -> UsageError:
     return UsageError(message.format(file=file, start=clip(tidy(first), 60)))
 
 
+def name_columns(layout: Layout, role: str) -> range:
+    """The columns of a name, whose header may be merged over a title, a first and a last name.
+
+    A merged header leaves empty cells, in CSV too. Such a column is taken while most names are
+    still short of a word, and it has one for most of them.
+    """
+    if (start := layout.header.columns.get(role)) is None:
+        return range(0)
+    table, titles, end = layout.table, layout.titles, start + 1
+    rows = [row for row in layout.body[:200] if table.cell(row, start)]
+    needed = 1 if role == "first" and "last" in layout.header.columns else 2
+
+    def continues(row: int) -> bool:
+        name = " ".join(table.cell(row, column) for column in range(start, end))
+        is_word = re.fullmatch(r"[^\d@]{2,}", table.cell(row, end))
+        return len(without_title(name).split()) < needed and bool(is_word)
+
+    while titles and not any(titles[end : end + 1]) and 2 * sum(map(continues, rows)) > len(rows):
+        end += 1
+    return range(start, end)
+
+
 def is_student(layout: Layout, row: int, ids: dict[str, str], name: str) -> bool:
     """Whether a row is a student's, and not maximums, totals, a remark or the header again."""
     header, cells = layout.header, layout.table.rows[row]
     if not squashed("".join((*ids.values(), name))) or (
         header.row >= 0 and cells == layout.table.rows[header.row]
     ):
+        return False
+    if not ids and row == header.row + 1 and sum(map(is_name_heading, cells)) > 1:
         return False
     first, *others = (cell.strip() for cell in cells if cell.strip())
     if header.system in ("canvas", "moodle"):

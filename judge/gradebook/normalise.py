@@ -48,7 +48,7 @@ def bare_number(text: str) -> str:
 def name_keys(name: str) -> set[str]:
     """A name run together as by Canvas: given or family name first, with and without a title."""
     keys = set()
-    for form in {name, _TITLE.sub("", tidy(name))}:
+    for form in {name, without_title(name)}:
         parts = words(form)
         keys |= {"".join(parts[at:] + parts[:at]) for at in range(min(len(parts), 8))}
     return keys
@@ -59,6 +59,16 @@ def are_strangers(name: str, other: str) -> bool:
     whole, parts = squashed(name), [part for part in words(other) if len(part) > 1]
     comparable = whole and parts and whole[0].isascii() == parts[0][0].isascii()
     return bool(comparable) and not any(part in whole for part in parts)
+
+
+def are_one_name(name: str, other: str) -> bool:
+    """Whether two names agree, if only in one whole word. Another alphabet is no excuse."""
+    shared = set(words(without_title(name))) & set(words(other))
+    return any(len(word) > 1 for word in shared) or bool(name_keys(name) & name_keys(other))
+
+
+def without_title(name: str) -> str:
+    return _TITLE.sub("", tidy(name))
 
 
 def number(text: str, decimal_mark: str) -> Decimal | None:

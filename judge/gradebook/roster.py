@@ -1,7 +1,7 @@
 """Who is in the class, from a class list or a course system's gradebook."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError
 from judge.gradebook.headers import IDS, KEYS, PARTICIPANT, System
-from judge.gradebook.layout import Layout, find_layouts, is_student, read_file
+from judge.gradebook.layout import Layout, find_layouts, is_student, name_columns, read_file
 from judge.gradebook.normalise import LONGEST, id_key, name_keys, tidy, written_id
 from judge.i18n import _
 from judge.policy import Receipt
@@ -36,6 +36,8 @@ class Person(Struct, frozen=True):
     given: tuple[str, ...] = ()
     """The aliases that the instructor wrote in, which settle any doubt."""
     unread_time: str = ""
+    group: str = ""
+    """Work that is handed in under this name is theirs too."""
 
     @property
     def label(self) -> str:
@@ -46,6 +48,9 @@ class Roster(Struct, frozen=True):
     system: System
     people: list[Person]
 
+    def names_by_id(self) -> dict[str, str]:
+        return {id: each.name for each in self.people for id in (each.id, *each.aliases)}
+
 
 def read_roster(path: Path) -> Roster:
     return parse_roster(read_file(path), str(path))
@@ -54,16 +59,36 @@ def read_roster(path: Path) -> Roster:
 def parse_roster(data: bytes, name: str) -> Roster:
     layouts = find_layouts(data, name)
     people: dict[str, tuple[Person, int]] = {}
-    for layout in layouts:
-        for row, person in people_in(layout):
+    sheets = [(layout, [*people_in(layout)]) for layout in layouts]
+    members = [{id_key(person.id) for _row, person in listed} for _layout, listed in sheets]
+    for (layout, listed), own in zip(sheets, members, strict=True):
+        _require_ids(layout, listed)
+        section = _section_of(layout.table.sheet, own, members)
+        for row, person in listed:
             if is_preview(person, layout.header.system):
                 continue
+            person = replace(person, section=person.section or section)
             if earlier := people.get(id_key(person.id)):
                 person = _listed_again(*earlier, person, layout.table.place(row))
             people[id_key(person.id)] = person, row
     if not people:
         raise no_students(name)
     return Roster(layouts[0].header.system, [each[0] for each in people.values()])
+
+
+def _require_ids(layout: Layout, listed: Sequence[tuple[int, Person]]) -> None:
+    """Refuse a row without an id among rows with one. Its name must not pass for an id."""
+    without = [(row, person) for row, person in listed if not _ids(layout, row)]
+    if 0 < len(without) < len(listed):
+        row, person = without[0]
+        message = _("{place}: `{name}` has no id. Add it, or delete the row.")
+        raise UsageError(message.format(place=layout.table.place(row), name=person.name))
+
+
+def _section_of(sheet: str, own: set[str], sheets: Sequence[set[str]]) -> str:
+    """A sheet's name, if it lists one part of a workbook's class and not the whole of it."""
+    is_part = any(other - own for other in sheets)
+    return tidy(sheet) if is_part else ""
 
 
 def no_students(file: str) -> UsageError:
@@ -73,10 +98,12 @@ def no_students(file: str) -> UsageError:
 def people_in(layout: Layout) -> Iterator[tuple[int, Person]]:
     """The people that a table lists, each after the index of their row."""
     day_first = day_comes_first(layout.cell(row, "submitted") for row in layout.body)
+    spans = {role: name_columns(layout, role) for role in ("name", "first", "student")}
+    section = "section" if "section" in layout.header.columns else "group"
     for row in layout.body:
         if not any(layout.table.rows[row]):
             continue
-        ids, name = _ids(layout, row), _name(layout, row)
+        ids, name = _ids(layout, row), _name(layout, row, spans)
         if not is_student(layout, row, ids, name):
             continue
         best = _BEST_IDS.get(layout.header.system, IDS)
@@ -91,13 +118,14 @@ def people_in(layout: Layout) -> Iterator[tuple[int, Person]]:
         person = Person(
             id=chosen,
             name=name,
-            section=written_id(layout.cell(row, "section"))[:LONGEST],
+            section=written_id(layout.cell(row, section))[:LONGEST],
             email=ids.get("email", ""),
             aliases=tuple(others),
             receipt=Receipt(time),
             key=ids.get(KEYS.get(layout.header.system, ""), ""),
             given=given,
             unread_time="" if time else written[:LONGEST],
+            group=written_id(layout.cell(row, "team") or layout.cell(row, "group"))[:LONGEST],
         )
         yield row, person
 
@@ -122,10 +150,14 @@ def _ids(layout: Layout, row: int) -> dict[str, str]:
     return {role: each for role, each in ids.items() if each.strip("-")}
 
 
-def _name(layout: Layout, row: int) -> str:
-    parts = tidy(f"{layout.cell(row, 'first')} {layout.cell(row, 'last')}")
-    student = layout.cell(row, "student") if layout.header.columns.keys() & IDS else ""
-    name = layout.cell(row, "name") or parts or student
+def _name(layout: Layout, row: int, spans: dict[str, range]) -> str:
+    cells = {
+        role: tidy(" ".join(layout.table.cell(row, column) for column in span))
+        for role, span in spans.items()
+    }
+    parts = tidy(f"{cells['first']} {layout.cell(row, 'last')}")
+    student = cells["student"] if layout.header.columns.keys() & IDS else ""
+    name = cells["name"] or parts or student
     # Canvas guards a name that begins with an equals sign, and scores.csv any formula.
     found = re.fullmatch(r"""="(.*)"|'([=+\-@].*)""", name)
     return (found[1] or found[2] or "") if found else name
@@ -149,6 +181,7 @@ def _listed_again(first: Person, row: int, second: Person, place: str) -> Person
         first,
         name=first.name or second.name,
         section=first.section or second.section,
+        group=first.group or second.group,
         email=first.email or second.email,
         aliases=tuple(dict.fromkeys(first.aliases + second.aliases)),
         given=first.given + second.given,

@@ -104,8 +104,50 @@ def test_one_column_is_enough():
     assert listed("Email\nann@example.edu\n") == [("ann@example.edu", "")]
 
 
-def test_a_student_with_no_id_still_has_a_row():
-    assert listed("id,name\n1,Max\n,Bob Sample") == [("1", "Max"), ("Bob Sample", "Bob Sample")]
+def test_a_name_does_not_pass_for_a_missing_id():
+    with pytest.raises(UsageError, match="row 3: `Bob Sample` has no id"):
+        read("id,name\n1,Max\n,Bob Sample")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        [["รหัส", "ชื่อ-นามสกุล", "", "", "", "Sec"]],
+        [["รหัส", "ชื่อ", "", "นามสกุล", "", "Sec"]],
+        [["รหัส", "ชื่อ-นามสกุล", "", "", "", "Sec"], ["", "คำนำหน้า", "ชื่อ", "นามสกุล"]],
+    ],
+    ids=range(3),
+)
+def test_a_merged_header_covers_the_whole_name(header):
+    rows = [["1", "นาย", "สมชาย", "สมมติ", "ปกติ", "1"], ["2", "นางสาว", "แอน", "ตัวอย่าง", "ปกติ", "1"]]
+    made = Workbook()
+    for row in header + rows:
+        made.active.append(row)
+    made.active.merge_cells("B1:C1" if header[0][3] else "B1:D1")
+    for data in (bytes_of(made), saved(header + rows)):
+        assert listed(data) == [("1", "นาย สมชาย สมมติ"), ("2", "นางสาว แอน ตัวอย่าง")]
+
+
+def test_a_remark_without_a_header_is_no_part_of_the_name():
+    assert listed("id,name,\n1,Ann Example,repeating") == [("1", "Ann Example")]
+
+
+@pytest.mark.parametrize(
+    ("sheets", "sections"),
+    [
+        ({"Sec 1": "12", "Sec 2": "3"}, ["Sec 1", "Sec 1", "Sec 2"]),
+        ({"All": "123", "A": "12", "B": "3"}, ["A", "A", "B"]),
+        ({"Lab 1": "12", "Lab 2": "12"}, ["", ""]),
+        ({"Class": "12"}, ["", ""]),
+    ],
+)
+def test_a_sheet_of_part_of_the_class_is_its_section(sheets, sections):
+    made = Workbook()
+    for title, ids in sheets.items():
+        sheet = made.create_sheet(title)
+        for cell in ("id", *ids):
+            sheet.append([cell])
+    assert [each.section for each in read(bytes_of(made)).people] == sections
 
 
 def test_a_western_windows_file_keeps_its_accents():
