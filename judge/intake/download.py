@@ -1,6 +1,6 @@
 """Open what an instructor downloaded, and find the students in it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -36,14 +36,21 @@ class Download(Struct, frozen=True):
 
 
 def open_download(
-    source: Path, labs: Sequence[Lab], stack: ExitStack, pattern: str | None = None
+    source: Path,
+    labs: Sequence[Lab],
+    stack: ExitStack,
+    pattern: str | None = None,
+    known: Mapping[str, str] | None = None,
 ) -> Download:
-    """Open a folder or zip until `stack` closes. A `pattern` makes any download plain."""
+    """Open a folder or zip until `stack` closes. A `pattern` makes any download plain.
+
+    `known` has a roster's names by id, for a file name that can be read in two ways.
+    """
     names = None if pattern is None else Pattern(pattern)
     opened = _Unpacker(source, stack)
     try:
         items = opened.top(labs)
-        if not names and (recognised := recognise(items, labs)):
+        if not names and (recognised := recognise(items, labs, known)):
             system, (students, others) = recognised
         else:
             items = opened.unwrapped(items, by_shape=not names)

@@ -18,6 +18,10 @@ from judge.notes import Note
 
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "node_modules"}
 _TOOL_FOLDERS = {".git", ".idea", ".vscode", ".vs", ".venv", ".ipynb_checkpoints"}
+_ENVIRONMENT_PARTS = {
+    *("pyvenv.cfg", "bin", "scripts", "lib", "lib64", "include", "share", "etc", "man"),
+    *("conda-meta", "library", "dlls", "libs", "tools", "ssl", "sbin", "compiler_compat"),
+}
 COPY_MARK = r" ?\(\d+\)"
 """What a browser adds to the name of a file that it downloads again."""
 UPLOAD_MARK = r"-(?:\d{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
@@ -156,48 +160,106 @@ def is_archive(name: str) -> bool:
 
 
 def list_files(
-    items: Iterable[Item], open_zip: OpenZip | None = None
+    items: Iterable[Item],
+    open_zip: OpenZip | None = None,
+    is_likely: Callable[[str], bool] = lambda name: False,
 ) -> tuple[list[File], list[tuple[str, Note]]]:
-    """The files, newest and then shallowest first, and the names refused with the reasons."""
+    """The files, newest and then shallowest first, and the names refused with the reasons.
+
+    Where a limit leaves some out, code comes before data, and a name that `is_likely` first.
+    """
+    found, refused = _walk(items, open_zip, is_likely)
+    kept = found
+    room = limits.MAX_TOTAL_MB << 20
+    if len(found) > limits.MAX_FILES or sum(map(_cost, found)) > room:
+        ranked = sorted(found, key=lambda f: (not _is_code(f), not is_likely(f.location.name)))
+        fitting = set()
+        for file in ranked[: limits.MAX_FILES]:
+            if _cost(file) > room:
+                too_much = Note("too_much", {"limit": limits.MAX_TOTAL_MB})
+                refused.append((file.location.shown, too_much))
+            else:
+                room -= _cost(file)
+                fitting.add(file)
+        for first in ranked[limits.MAX_FILES :][:1]:
+            refused.append(_too_many(first.location, _is_code(first)))
+        kept = [file for file in found if file in fitting]
+    return sorted(kept, key=lambda file: file.location.age), refused
+
+
+def may_hide_work(reason: Note) -> bool:
+    """Whether it is for a limit of ours that some place where code may lie was not searched."""
+    if reason.code == "file_too_large":
+        return is_archive(reason.params["file"])
+    unsearched = ("too_much", "too_deep", "zip_nested", "zip_crowded")
+    return reason.code in unsearched or bool(reason.params.get("code_left_out"))
+
+
+def _is_code(file: File) -> bool:
+    return file.item.may_be_work
+
+
+def _cost(file: File) -> int:
+    return file.item.size if file.language and file.item.is_readable else 0
+
+
+def _too_many(first: Location, is_code: bool) -> tuple[str, Note]:
+    params = {"limit": limits.MAX_FILES, "code_left_out": is_code}
+    return f"{first.shown} …", Note("too_many_files", params)
+
+
+def _walk(
+    items: Iterable[Item], open_zip: OpenZip | None, is_likely: Callable[[str], bool]
+) -> tuple[list[File], list[tuple[str, Note]]]:
+    """Every file, level by level, in as many folders as there may be files."""
     files: list[File] = []
     refused: list[tuple[str, Note]] = []
-    pending = [(each, Location(each.name, each.given or each.name, each.age)) for each in items]
-    room = limits.MAX_TOTAL_MB << 20
-    for seen, (item, location) in enumerate(pending):
-        if seen > limits.MAX_FILES:
-            refused.append(
-                (f"{location.shown} …", Note("too_many_files", {"limit": limits.MAX_FILES}))
-            )
-            break
-        try:
-            inside = _inside(item, location, open_zip)
-        except Unusable as unusable:
-            refused.append((location.shown, unusable.problem))
-            continue
-        if inside is not None:
-            pending += [(each, location.below(each, item.is_zip)) for each in inside]
-            continue
-        file = File(item, location)
-        cost = item.size if file.language and item.is_readable else 0
-        if cost > room:
-            refused.append((location.shown, Note("too_much", {"limit": limits.MAX_TOTAL_MB})))
-        else:
-            room -= cost
-            files.append(file)
-    return sorted(files, key=lambda file: file.location.age), refused
+    level = [(each, Location(each.name, each.given or each.name, each.age)) for each in items]
+    room = limits.MAX_FILES
+    while level:
+        folders = []
+        for item, location in level:
+            if item.problem or item.is_folder or (item.is_zip and open_zip):
+                folders.append((item, location))
+            else:
+                files.append(File(item, location))
+        if len(folders) > room:
+            folders.sort(key=lambda each: not is_likely(each[1].name))
+            refused.append(_too_many(folders[room][1], is_code=True))
+            del folders[room:]
+        level, room = [], room - len(folders)
+        for item, location in folders:
+            try:
+                inside = _inside(item, location, open_zip)
+            except Unusable as unusable:
+                refused.append((location.shown, unusable.problem))
+            else:
+                level += [(each, location.below(each, item.is_zip)) for each in inside]
+    return files, refused
 
 
-def _inside(item: Item, location: Location, open_zip: OpenZip | None) -> Sequence[Item] | None:
-    """What a folder or zip holds, or None for a file. Raises Unusable for whatever is refused."""
+def _inside(item: Item, location: Location, open_zip: OpenZip | None) -> Sequence[Item]:
+    """What a folder or zip holds. Raises Unusable for whatever is refused."""
     if item.problem:
         raise Unusable(item.problem)
     if item.is_zip and open_zip:
-        return open_zip(item, location.nesting)
-    if not item.is_folder:
-        return None
+        return _without_environment(open_zip(item, location.nesting), location)
     if location.name.count("/") >= limits.MAX_DEPTH:
         raise Unusable(Note("too_deep", {"limit": limits.MAX_DEPTH}))
-    inside = item.children()
-    if location.name and any(each.name == "pyvenv.cfg" for each in inside):
-        raise Unusable(Note("environment"))
-    return inside
+    return _without_environment(item.children(), location)
+
+
+def _without_environment(inside: Sequence[Item], location: Location) -> Sequence[Item]:
+    """A folder's items, less installed libraries. Some students work in the environment's top."""
+    problem = Note("environment")
+    if location.name.endswith(("/site-packages", "/dist-packages")):
+        raise Unusable(problem)
+    if not any(each.name in ("pyvenv.cfg", "conda-meta") for each in inside):
+        return inside
+    marked = [
+        replace(each, problem=problem) if each.name.lower() in _ENVIRONMENT_PARTS else each
+        for each in inside
+    ]
+    if location.name and not any(each.may_be_work and not each.problem for each in marked):
+        raise Unusable(problem)
+    return marked

@@ -1,24 +1,35 @@
 """Decide which file answers which lab."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
+from functools import cache
 
 from judge.bank.model import Lab
 from judge.intake.files import File
+from judge.intake.students import is_called
 from judge.intake.supplied import admit_headers, fit, may_answer, name_among, provided_copies
 from judge.kinds import kinds_in
 from judge.languages.base import language
 from judge.languages.failures import near_miss
 from judge.languages.registry import BUILT_IN
 
+_USUAL_STEMS = ("main", "solution", "program")
+"""Students give these to any file, so they do not say that it is a lab's whose `file` is one."""
 
-def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[str, list[File]]:
+
+def match_labs(
+    files: Sequence[File],
+    labs: Sequence[Lab],
+    alone: bool,
+    assigned: Mapping[str, str] | None = None,
+) -> dict[str, list[File]]:
     """For each lab that was handed in, the file to grade and then its rivals.
 
-    By the name that a lab's `hand_in` asks for, then by the names that a file defines, then by
-    a misspelling of them, then by its name, and last, with `alone`, as the only lab selected.
-    An earlier attempt's file is taken only for a
-    lab that no later one answers, and a zip's only after the files that lie beside it.
+    First come the files that the instructor `assigned`. The others go by the name that a lab's
+    `hand_in` asks for, then by the names that they define, then by a misspelling of those, then
+    by their own name, and last, with `alone`, to the only lab selected. A file that is named for
+    a lab, and can answer it, belongs to it. An earlier attempt's file is taken only for a lab
+    that no later one answers, and a zip's only after the files that lie beside it.
     """
     admit_headers(files, labs)
     defined = {
@@ -52,11 +63,31 @@ def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[
             asking = [each for each, own in zip(asking, fits, strict=True) if own == max(fits)]
         return asking == [lab]
 
+    @cache
+    def owners(file: File) -> set[str]:
+        """The labs that it is named for, unless it lacks their functions."""
+        return {
+            lab.id
+            for lab in _named_for(file, labs, required)
+            if lab.takes(file.language) and may_answer(file, lab, files)
+            if not (names := required[lab.id])
+            or any(name in defined[file] or near_miss(name, defined[file]) for name in names)
+        }
+
+    def is_open_to(file: File, lab: Lab) -> bool:
+        return file.name.stem == lab.file or lab.id in owners(file) or not owners(file)
+
     def defines(file: File, lab: Lab) -> bool:
-        return not defined[file].isdisjoint(required[lab.id])
+        names = defined[file] & required[lab.id]
+        if not names or is_open_to(file, lab):
+            return bool(names)
+        # A function that another lab's file never uses is no helper there, but a second answer.
+        names = names.difference(*(required[each] for each in owners(file)))
+        return any(len(re.findall(rf"\b{re.escape(name)}\b", file.text)) == 1 for name in names)
 
     def misspells(file: File, lab: Lab) -> bool:
-        return any(near_miss(name, defined[file]) for name in required[lab.id])
+        found = any(near_miss(name, defined[file]) for name in required[lab.id])
+        return found and is_open_to(file, lab)
 
     def is_only_lab(file: File, lab: Lab) -> bool:
         if not alone or lab is not labs[0]:
@@ -76,6 +107,10 @@ def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[
     def is_only_unoffered(file: File, lab: Lab) -> bool:
         return (lab.takes(file.language) or len(files) == 1) and is_only_lab(file, lab)
 
+    def is_awaited(file: File) -> bool:
+        """Whether a program that has answered another lab is yet to be given to its own."""
+        return any(not required[lab] and lab not in placed for lab in owners(file))
+
     # A stray script in a language that the lab does not offer never takes an answer's place.
     unoffered = (is_named_unoffered, is_only_unoffered)
     ages = sorted({file.location.age for file in defined})
@@ -83,7 +118,11 @@ def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[
     rules = (is_part, defines, misspells, _is_named, is_only_program, is_named_unoffered)
     steps = [(age, rule) for age in ages for rule in rules]
     placed: dict[str, list[File]] = {}
-    free = list(defined)
+    for lab in labs:
+        typed = (assigned or {}).get(lab.id)
+        if found := [file for file in defined if typed and is_called(str(file.name), typed)]:
+            placed[lab.id] = [min(found, key=lambda f: (f.location.age, len(f.name.parts)))]
+    free = [file for file in defined if [file] not in placed.values()]
     for age, rule in (*steps, *((a, r) for r in (is_only_lab, is_only_unoffered) for a in ages)):
         for lab in labs:
             if lab.id in placed:
@@ -96,7 +135,7 @@ def match_labs(files: Sequence[File], labs: Sequence[Lab], alone: bool) -> dict[
         taken = {file for found in placed.values() for file in found}
         for lab in (each for each in labs if each.id in placed):
             taken |= provided_copies(placed[lab.id][0], free, lab).keys()
-        free = [file for file in free if file not in taken]
+        free = [file for file in free if file not in taken or is_awaited(file)]
     return placed
 
 
@@ -111,6 +150,19 @@ def names_lab(text: str, lab: Lab) -> bool:
         if re.search(rf"(?<![a-z]){loosely}(?![a-z\d])", text, re.I):
             return True
     return False
+
+
+def _named_for(file: File, labs: Sequence[Lab], required: Mapping[str, Set[str]]) -> list[Lab]:
+    """The labs that its name is, or else holds, or else that its folders' names hold."""
+    stem = file.name.stem.lower()
+    if stem in _USUAL_STEMS:
+        named = []
+    else:
+        exact = (e for e in labs if stem in map(str.lower, (e.id, e.file, *required[e.id])))
+        named = [*exact] or [lab for lab in labs if names_lab(stem, lab)]
+    if named or not file.name.parent.name:
+        return named
+    return [lab for lab in labs if names_lab(str(file.name.parent), lab)]
 
 
 def _part_number(file: File, lab: Lab) -> int:

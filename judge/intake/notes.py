@@ -19,6 +19,11 @@ NOTES = {
     "too_many_files": student_note("From here on, the submission has more than {limit} files."),
     "too_much": student_note("The submission has more than {limit} MB of code."),
     "too_deep": student_note("It is more than {limit} folders deep."),
+    "search_cut_short": student_note(
+        "The search for this lab's file stopped at {file}, so there is no score yet. {cause} "
+        "Remove what is not your own work, and have it graded again.",
+        topic="judge",
+    ),
     "zip_damaged": student_note("The zip is damaged, or is not a zip. Zip the work again."),
     "zip_encrypted": student_note("The zip has a password. Zip the work again without one."),
     "zip_method": student_note(

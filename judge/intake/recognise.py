@@ -1,7 +1,8 @@
 """Tell which system a download is from, and where in it the class lies."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Literal
 
 from judge.bank.model import Lab
@@ -15,19 +16,21 @@ from judge.notes import Note
 
 System = Literal["plain", "canvas", "moodle", "blackboard", "brightspace", "gradescope"]
 _Reader = Callable[[Sequence[Item], Sequence[Lab]], Found | None]
-# Canvas is last, as the others' names may hold its two numbers by chance.
 _READERS: tuple[tuple[System, _Reader], ...] = (
     ("gradescope", gradescope.read),
     ("moodle", moodle.read),
     ("blackboard", blackboard.read),
     ("brightspace", brightspace.read),
-    ("canvas", canvas.read),
 )
 
 
-def recognise(items: Sequence[Item], labs: Sequence[Lab]) -> tuple[System, Found] | None:
+def recognise(
+    items: Sequence[Item], labs: Sequence[Lab], known: Mapping[str, str] | None = None
+) -> tuple[System, Found] | None:
+    # Canvas is last, as the others' names may hold its two numbers by chance.
+    last: tuple[System, _Reader] = "canvas", partial(canvas.read, known=known or {})
     for inside, around in levels(items):
-        for system, read in _READERS:
+        for system, read in (*_READERS, last):
             if found := read(inside, labs):
                 return system, (found[0], around + found[1])
     return None

@@ -14,6 +14,15 @@ from judge.notes import Note
 from judge.policy import Receipt
 
 
+class GroupWork(Struct, frozen=True):
+    """Work that a student has as a member of a group."""
+
+    name: str
+    """The group's."""
+    id: str
+    """The work's, in the download."""
+
+
 class Student(Struct, frozen=True):
     """A member of the class, and what they handed in."""
 
@@ -32,6 +41,9 @@ class Student(Struct, frozen=True):
     """Their other ids in the download, such as an email address."""
     origin: str = ""
     """Their folder's name in a Moodle download, by which Moodle takes feedback back."""
+    group: GroupWork | None = None
+    assigned: dict[str, str] = {}
+    """By lab, the file that the instructor says answers it."""
     items: tuple[Item, ...] | None = None
     """Their part of a download, under restored names. Without it, `paths` are read as they are."""
 
@@ -50,6 +62,11 @@ class Student(Struct, frozen=True):
 def unnamed(item: Item) -> Item:
     """A student's own folder without its name, which is no part of their files' names."""
     return item.renamed("")
+
+
+def is_called(path: str, typed: str) -> bool:
+    """Whether the instructor means this file, whose folders they may leave out."""
+    return f"/{path}".casefold().endswith(f"/{typed}".casefold())
 
 
 class ChosenAttempt(NamedTuple):

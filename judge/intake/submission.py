@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -21,12 +21,13 @@ from judge.intake.files import (
     is_archive,
     is_clutter,
     list_files,
+    may_hide_work,
     on_disk,
     readable_name,
 )
 from judge.intake.helpers import find_helpers, helpers_for, without_other_programs
-from judge.intake.lab_matching import match_labs
-from judge.intake.students import Student
+from judge.intake.lab_matching import match_labs, names_lab
+from judge.intake.students import Student, is_called
 from judge.intake.supplied import answer_language, changed_copies, name_among
 from judge.languages.base import language
 from judge.languages.model import Code, Source, Unusable
@@ -51,13 +52,30 @@ def read_student(
 ) -> tuple[dict[str, Submission], list[Ungraded]]:
     """The submissions for `labs`. The course's `other_labs` claim their own files too."""
     with ExitStack() as stack:
-        files, refused = list_files(student.handed_in(), _zip_opener(stack))
-        submissions, reasons = _sort_out(files, labs, other_labs)
+        files, refused = list_files(
+            student.handed_in(), _zip_opener(stack), partial(_is_likely, labs, student.assigned)
+        )
+        # After half a search, a file is not the answer just because no other was found.
+        alone = len(labs) == 1 and not any(may_hide_work(reason) for _name, reason in refused)
+        submissions, reasons = _sort_out(files, labs, other_labs, alone, student.assigned)
     refused += [(file.location.shown, note) for file, note in reasons.items()]
     return (
         {lab: replace(s, notes=(*student.notes, *s.notes)) for lab, s in submissions.items()},
         [Ungraded(student.id, *each) for each in sorted(refused, key=lambda each: each[0])],
     )
+
+
+def cut_short(ungraded: Sequence[Ungraded]) -> Note | None:
+    """Why a lab without a file may yet have been handed in, if a limit ended the search."""
+    for each in ungraded:
+        if may_hide_work(each.reason):
+            return Note("search_cut_short", {"file": each.file} | each.reason.as_cause())
+    return None
+
+
+def _is_likely(labs: Sequence[Lab], assigned: Mapping[str, str], name: str) -> bool:
+    wanted = (*assigned.values(), *(part for lab in labs for part in lab.hand_in), "src")
+    return any(is_called(name, each) for each in wanted) or any(names_lab(name, e) for e in labs)
 
 
 def _zip_opener(stack: ExitStack) -> OpenZip:
@@ -71,11 +89,15 @@ def _zip_opener(stack: ExitStack) -> OpenZip:
 
 
 def _sort_out(
-    everything: Sequence[File], labs: Sequence[Lab], other_labs: Sequence[Lab]
+    everything: Sequence[File],
+    labs: Sequence[Lab],
+    other_labs: Sequence[Lab],
+    alone: bool,
+    assigned: Mapping[str, str],
 ) -> tuple[dict[str, Submission], dict[File, Note]]:
     newest = {file.name: file.location.age for file in reversed(everything)}
     files = [file for file in everything if file.location.age == newest[file.name]]
-    placed = match_labs(files, [*labs, *other_labs], alone=len(labs) == 1)
+    placed = match_labs(files, [*labs, *other_labs], alone, assigned)
     chosen = {lab.id: lab for lab in labs}
     mains = {found[0] for found in placed.values()}
     # Another lab's `random.py` must not hide the library from this one.

@@ -136,7 +136,7 @@ def test_any_damaged_byte_is_harmless_or_refused_with_a_cure(tmp_path):
         (zip_bytes({LINK: "../lab7.py"}), "w.zip/link.py", "link"),
         (zip_bytes({"../lab7.py": BOARD}), "w.zip/../lab7.py", "bad_name"),
         (zip_bytes({"a/" * 400 + "lab7.py": BOARD}), "w.zip" + "/a" * 16, "too_deep"),
-        (zip_bytes({"v/pyvenv.cfg": "", "v/lab7.py": BOARD}), "w.zip/v", "environment"),
+        (zip_bytes({"v/pyvenv.cfg": "", "v/Lib/lab7.py": BOARD}), "w.zip/v", "environment"),
     ],
     ids=range(9),
 )
@@ -174,7 +174,7 @@ def test_a_students_zips_share_their_limits(in_zip, monkeypatch):
     seen = in_zip(plain(students))
     assert seen["count"].ungraded == seen["names"].ungraded == [("b.zip", "zip_crowded")]
     assert seen["bytes"].ungraded == [("w.zip/b.zip", "too_much")]
-    assert seen["files"].ungraded[-1] == ("w.zip/4.txt …", "too_many_files")
+    assert seen["files"].ungraded[-1] == ("w.zip/5.txt …", "too_many_files")
 
 
 @pytest.mark.parametrize(("claim", "reason"), [(None, "file_too_large"), (99_999, "zip_damaged")])

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from judge.course.folder import Course
 from judge.intake import limits
 from judge.intake.students import Student
 from judge.intake.submission import read_file, read_student
@@ -42,6 +43,61 @@ def helpers(submission):
 def test_a_file_is_placed_by_its_function_and_then_its_name(tmp_path, files, placed):
     found, _ = read(write(tmp_path, files))
     assert {lab: each.file for lab, each in found.items()} == placed
+
+
+MEAN = "def mean(xs):\n    return 0\n"
+WEEKS = {
+    f"testcases/{lab}.yaml": f"format: 1\n{kind}\ncases: [{{{case}}}]"
+    for lab, kind, case in (
+        ("wk3", "functions: {mean: {params: {n: int}, returns: int}}", "args: [1]"),
+        ("wk4", "program: {}", "stdin: '1'"),
+        ("wk5", "functions: {mean: {params: {n: int}, returns: int}}", "args: [1]"),
+        ("wk6", "functions: {spread: {params: {n: int}, returns: int}}", "args: [1]"),
+    )
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "placed"),
+    [
+        ({"wk4.py": MEAN + "print(mean(1))"}, {"wk4": "wk4.py"}),
+        ({"WK 4 (1).py": "def Mean(x): pass"}, {"wk4": "WK 4 (1).py"}),
+        ({"wk4/main.py": MEAN + "print(mean(1))"}, {"wk4": "wk4/main.py"}),
+        ({"wk4/wk3.py": MEAN}, {"wk3": "wk4/wk3.py"}),
+        ({"wk5.py": MEAN}, {"wk5": "wk5.py"}),
+        ({"wk6.py": MEAN + "def spread(n):\n    return mean(n)"}, {"wk6": "wk6.py"}),
+        ({"wk3.py": MEAN + "def spread(n): pass"}, {"wk3": "wk3.py", "wk6": "wk3.py"}),
+        ({"wk4.py": "def spread(n): pass"}, {"wk4": "wk4.py", "wk6": "wk4.py"}),
+    ],
+)
+def test_a_file_that_is_named_for_a_lab_belongs_to_it(tmp_path, files, placed):
+    labs = Course(write(tmp_path / "course", WEEKS)).read_banks(())
+    student = Student("s", (write(tmp_path / "s", files),))
+    for chosen in (labs, *([lab] for lab in labs)):
+        found, _ = read_student(student, chosen, [lab for lab in labs if lab not in chosen])
+        expected = {lab.id: placed[lab.id] for lab in chosen if lab.id in placed}
+        assert {lab: each.file for lab, each in found.items()} == expected
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        [f"data/{number}.txt" for number in range(30)],
+        [f"{number}.py" for number in range(30)],
+        [f"data{number}/a.txt" for number in range(30)],
+        ["env/lib/python3.11/site-packages/lab7.py"],
+        ["env/conda-meta/history", "env/lib/python3.11/lab7.py"],
+        ["src/pyvenv.cfg", "src/Lib/lab7.py"],
+    ],
+    ids=range(6),
+)
+def test_the_likeliest_files_are_looked_at_first(tmp_path, monkeypatch, others):
+    monkeypatch.setattr(limits, "MAX_FILES", 20)
+    found, _ = read(
+        write(tmp_path, dict.fromkeys(others, BOARD) | {"src/lab7.py": BOARD}), "fifteen"
+    )
+    assert found["fifteen"].file == "src/lab7.py"
+    assert "/lib/" not in str(found["fifteen"].notes).lower()
 
 
 def test_the_only_lab_takes_a_nameless_file_but_not_another_labs(tmp_path):
@@ -121,7 +177,7 @@ def test_every_file_is_used_or_listed(tmp_path_factory, texts):
 
 def test_clutter_is_passed_over_and_the_rest_explained(tmp_path):
     clutter = ("__MACOSX/lab7.py", "._lab7.py", ".DS_Store", ".ipynb_checkpoints/lab7.py")
-    files = dict.fromkeys((*clutter, "env/pyvenv.cfg", "env/lab7.py", "work.RAR"), BOARD)
+    files = dict.fromkeys((*clutter, "env/pyvenv.cfg", "env/bin/lab7.py", "work.RAR"), BOARD)
     assert read(write(tmp_path, files)) == ({}, {"env": "environment", "work.RAR": "archive"})
 
 
@@ -167,7 +223,7 @@ def test_a_notebook_may_be_large_but_not_its_code(tmp_path):
 @pytest.mark.parametrize(
     ("limit", "value", "reason"),
     [
-        ("MAX_FILES", 5, "too_many_files"),
+        ("MAX_FILES", 4, "too_many_files"),
         ("MAX_DEPTH", 1, "too_deep"),
         ("MAX_TOTAL_MB", 1, "too_much"),
     ],

@@ -1,7 +1,8 @@
 """Canvas: `{name}_[LATE_]{user}_{attachment}_{file}`, with no folders."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -17,11 +18,9 @@ from judge.notes import Note
 from judge.policy import Receipt
 
 _FILE = r"_(?:(?P<attachment>[1-9]\d{0,19})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
-_FORMS = (
-    # Anonymous grading has no name, and letters in the id.
-    re.compile(r"(?P<name>)(?P<late>LATE_)?anon_(?P<user>(?!LATE_)[A-Za-z\d]+)" + _FILE, re.S),
-    re.compile(r"(?P<name>.*?)_(?P<late>LATE_|late_)?(?P<user>\d+)" + _FILE, re.S),
-)
+# Anonymous grading has no name, and letters in the id.
+_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<user>(?!LATE_)[A-Za-z\d]+)" + _FILE, re.S)
+_NUMBERS = re.compile(r"_(?P<late>LATE_|late_)?(?P<user>\d+)" + _FILE + r"\Z", re.S)
 
 
 class _Upload(NamedTuple):
@@ -31,23 +30,56 @@ class _Upload(NamedTuple):
     late: bool
     item: Item
 
+    @property
+    def digits(self) -> tuple[int, int]:
+        return len(self.user), len(str(self.attachment))
 
-def read(items: Sequence[Item], labs: Sequence[Lab]) -> Found | None:
-    users, others = group_items(items, _parse)
+
+def read(items: Sequence[Item], labs: Sequence[Lab], known: Mapping[str, str]) -> Found | None:
+    readings = {item.name: [*_readings(item)] for item in items}
+    sure = Counter(each[0].digits for each in readings.values() if len(each) == 1)
+    usual = max(sure, key=sure.__getitem__, default=None)
+
+    def parse(item: Item) -> tuple[str, _Upload] | None:
+        best = max(readings[item.name], key=lambda e: _likelihood(e, known, usual), default=None)
+        return best and (best.user, best)
+
+    users, others = group_items(items, parse)
     files = [each for uploads in users.values() for each in uploads if not each.item.is_folder]
     if not are_most(len(files), others) or _is_coincidence(files, labs):
         return None
     return [_student(user, uploads, labs) for user, uploads in users.items()], others
 
 
-def _parse(item: Item) -> tuple[str, _Upload] | None:
-    if found := _FORMS[0].fullmatch(item.name) or _FORMS[1].fullmatch(item.name):
-        name = "" if found["name"] == "anon" else found["name"]
+def _readings(item: Item) -> Iterator[_Upload]:
+    """Each way to split a name, of which `team_1_101_9001_a.py` has two.
+
+    A group's name may end in a number, and a file's may begin with one.
+    """
+    found = _ANONYMOUS.fullmatch(item.name) or _NUMBERS.search(item.name)
+    while found:
+        name = item.name[: found.start()]
         restored = item.renamed(found["file"] or found["typed"])
-        attachment = int(found["attachment"] or 0)
-        user = found["user"]
-        return user, _Upload(attachment, user, name, bool(found["late"]), restored)
-    return None
+        attachment, late = int(found["attachment"] or 0), bool(found["late"])
+        yield _Upload(attachment, found["user"], "" if name == "anon" else name, late, restored)
+        if late or found.re is _ANONYMOUS:
+            return
+        found = _NUMBERS.match(item.name, found.end("user"))
+
+
+def _likelihood(
+    upload: _Upload, known: Mapping[str, str], usual: tuple[int, int] | None
+) -> tuple[bool, bool, int, bool]:
+    """By the roster, then by the lengths of the download's other numbers.
+
+    Last, a number below 100 is more likely a group's than a user's.
+    """
+    letters = [
+        sorted(filter(str.isalpha, e.lower())) for e in (upload.name, known.get(upload.user, ""))
+    ]
+    unusual = sum(abs(a - b) for a, b in zip(upload.digits, usual or upload.digits, strict=True))
+    is_user = upload.user in known
+    return is_user and letters[0] == letters[1], is_user, -unusual, len(upload.user) > 2
 
 
 def _is_coincidence(uploads: Sequence[_Upload], labs: Sequence[Lab]) -> bool:
