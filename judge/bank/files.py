@@ -10,6 +10,7 @@ from judge.languages.registry import BUILT_IN, LANGUAGES, language_of
 
 MAX_FILES = 200
 MAX_BYTES = 64 << 20
+_ANSWER_SUFFIXES = (".ans", ".out", ".sol")
 CLUTTER = ("__pycache__", "Thumbs.db", "desktop.ini")
 
 
@@ -71,6 +72,15 @@ def input_files(node: Node, folder: Path) -> list[Path]:
     return sorted(files, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), str(file)))
 
 
+def answer_file(given: Path, node: Node) -> Path | None:
+    """The file beside an input that holds its answer."""
+    found = [each for end in _ANSWER_SUFFIXES if (each := given.with_suffix(end)).is_file()]
+    if found[1:] and len({tuple(each.read_bytes().split()) for each in found}) > 1:
+        message = _("{file} and {other} give different answers. Remove the wrong one.")
+        node.fail(message.format(file=found[0], other=found[1].name))
+    return found[0] if found else None
+
+
 def _is_input(file: Path) -> bool:
     """`sum/*` matches the answers too, and `*.in` the `._1.in` that macOS leaves."""
-    return file.is_file() and file.suffix != ".ans" and not file.name.startswith(".")
+    return file.is_file() and file.suffix not in _ANSWER_SUFFIXES and not file.name.startswith(".")
