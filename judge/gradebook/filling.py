@@ -9,10 +9,11 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError
 from judge.gradebook.columns import Column, candidates, decimal_mark, unclear_column
+from judge.gradebook.groups import with_groups
 from judge.gradebook.layout import Layout, find_layouts
 from judge.gradebook.normalise import number, squashed
-from judge.gradebook.roster import is_preview, no_students, people_in
-from judge.gradebook.row_matching import PersonRow, Score, match_rows
+from judge.gradebook.roster import Roster, is_preview, no_students, people_in
+from judge.gradebook.row_matching import Pairing, PersonRow, Score, match_rows
 from judge.i18n import Text, _
 
 __all__ = ["Filled", "LabNames", "Score", "fill"]
@@ -49,30 +50,53 @@ class Filled(Struct, frozen=True):
     """The judge failed."""
     absent: list[str] = []
     """In the gradebook, with no score."""
+    earlier: list[str] = []
+    """They handed nothing in, and keep the grade that they had."""
     strangers: list[str] = []
     """With a score, and no row."""
+    doubtful: list[str] = []
+    """They have no work of their own, but some may belong to them."""
+    by_name: list[str] = []
+    shared: list[str] = []
+    """They got their group's score."""
+    paired: set[str] = set()
+    """The ids of the scores that have a row of their own."""
     formulas: bool = False
     """A workbook has some, whose stored values may now be stale."""
 
 
 def fill(
-    data: bytes, name: str, lab: LabNames, scores: Sequence[Score], column: str | None = None
+    data: bytes,
+    name: str,
+    lab: LabNames,
+    scores: Sequence[Score],
+    column: str | None = None,
+    zero_missing: bool = False,
+    groups: tuple[Roster, str] | None = None,
 ) -> Filled:
-    """Fill the column named `column`, or else the lab's, in the gradebook `data`."""
+    """Fill the column named `column`, or else the lab's, in the gradebook `data`.
+
+    The 0 for handing nothing in replaces an earlier grade only with `zero_missing`. `groups` is a
+    list of groups with its file's name. A Moodle worksheet has its own, if it is for group work.
+    """
     sheets = _choose(find_layouts(data, name), lab, column)
     rows = [PersonRow(layout, *each) for layout, _column in sheets for each in people_in(layout)]
     if not rows:
         raise no_students(name)
-    owners, strangers = match_rows(rows, scores)
     first, chosen = sheets[0]
-    filled = Filled(data, first.header.system, chosen.header, strangers=strangers)
+    system = first.header.system
+    if groups:
+        people = with_groups([row.person for row in rows], system, *groups)
+        rows = [replace(row, person=person) for row, person in zip(rows, people, strict=True)]
+    pairing = match_rows(rows, scores, by_member=bool(groups) or system == "moodle")
+    filled = Filled(data, system, chosen.header, strangers=pairing.strangers, paired=pairing.paired)
     if first.table.sheet:
         from judge.gradebook.xlsx import has_formulas
 
         filled = replace(filled, formulas=has_formulas(data))
     for layout, chosen in sheets:
-        own = [(row, owners.get(at)) for at, row in enumerate(rows) if row.layout is layout]
-        filled = _fill_sheet(filled, layout, chosen, own)
+        own = {at: row for at, row in enumerate(rows) if row.layout is layout}
+        filled = _fill_sheet(filled, layout, chosen, own, pairing, zero_missing)
     return filled
 
 
@@ -94,22 +118,36 @@ def _choose(layouts: list[Layout], lab: LabNames, given: str | None) -> list[tup
 
 
 def _fill_sheet(
-    filled: Filled, layout: Layout, column: Column, rows: list[tuple[PersonRow, Score | None]]
+    filled: Filled,
+    layout: Layout,
+    column: Column,
+    rows: dict[int, PersonRow],
+    pairing: Pairing,
+    zero_missing: bool,
 ) -> Filled:
     mark, changes = decimal_mark(layout), {}
-    for row, score in rows:
+    for at, row in rows.items():
+        score = pairing.owners.get(at)
         old, label = layout.table.cell(row.index, column.index), row.person.label
         if score is None and is_preview(row.person, layout.header.system):
             continue
         if squashed(old) in _EXEMPT or squashed(layout.cell(row.index, "changeable")) == "no":
             filled.kept.append(label)
+        elif at in pairing.doubtful and not zero_missing:
+            filled.doubtful.append(label)
         elif score is None or score.score is None:
             (filled.unscored if score else filled.absent).append(label)
+        elif not (score.handed_in or zero_missing) and squashed(old) and number(old, mark) != 0:
+            filled.earlier.append(f"{label}: {old}")
         else:
             maximum = _maximum(layout, row.index, column, mark)
             new = changes[row.index, column.index] = _scaled(score.score, score.max_score, maximum)
             if number(old, mark) not in (None, new):
                 filled.replaced.append(f"{label}: {old} → {new:f}")
+            if at in pairing.by_name:
+                filled.by_name.append(f"{label} ← {score.label}")
+            if at in pairing.shared:
+                filled.shared.append(f"{label} ← {score.label}")
             filled = replace(filled, maximum=None if maximum is None else float(maximum))
     data = layout.table.rewrite(filled.data, changes, mark)
     return replace(filled, data=data, count=filled.count + len(changes))

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from judge.gradebook.normalise import are_strangers, bare_number, id_key, name_keys
+from judge.gradebook.normalise import are_one_name, are_strangers, bare_number, id_key, name_keys
 from judge.gradebook.roster import Person
 
 _NUMBERING = ("canvas", "moodle", "brightspace")
@@ -62,9 +62,19 @@ class RosterIndex:
         return [
             each
             if each.people or (keyed and identity.system == self._system)
-            else self._by_name(identity)
+            else self._namesakes(identity)
             for identity, each in zip(identities, found, strict=True)
         ]
+
+    def _namesakes(self, identity: Identity) -> Candidates:
+        """Those who have the name, and no id that shows them to be somebody else."""
+        kinds = {_kind_of_id(each, identity.system) for each in identity.ids} - {""}
+        people = [
+            each
+            for each in self._by_name(identity).people
+            if kinds.isdisjoint(_kind_of_id(id, self._system) for id in _ids(self._people[each]))
+        ]
+        return _candidates(Evidence.NAME, people)
 
     def _by_id(self, identity: Identity) -> Candidates:
         keys = {id_key(each) for each in identity.ids}
@@ -114,9 +124,14 @@ class RosterIndex:
         )
 
     def _called(self, identity: Identity, people: Iterable[int]) -> list[int]:
-        return [
-            each for each in people if not are_strangers(identity.name, self._people[each].name)
-        ]
+        """Those of these people whose name allows it. Moodle's numbers mean nothing without it."""
+
+        def fits(name: str) -> bool:
+            if identity.system == "moodle" and identity.name and name:
+                return are_one_name(identity.name, name)
+            return not are_strangers(identity.name, name)
+
+        return [each for each in people if fits(self._people[each].name)]
 
     def _by_name(self, identity: Identity) -> Candidates:
         name = identity.name or (identity.ids[0] if identity.system == "plain" else "")
@@ -139,6 +154,15 @@ def _candidates(evidence: Evidence, people: Iterable[int]) -> Candidates:
 
 def _ids(person: Person) -> tuple[str, ...]:
     return person.id, *person.aliases
+
+
+def _kind_of_id(text: str, system: str) -> str:
+    """What nobody has two of: an address at one domain, or a school's number of one length."""
+    key = id_key(text)
+    if "@" in key:
+        return key[key.index("@") :]
+    shortest = 8 if system in _NUMBERING else 5
+    return f"{len(key)} digits" if key.isdecimal() and len(key) >= shortest else ""
 
 
 def _mailbox(text: str) -> str:

@@ -8,6 +8,11 @@ from pathlib import Path
 _FOLDER = re.compile(r"(.*)_(\d+)_assignsubmission_[a-z]+(_?)", re.DOTALL)
 
 
+def folder_name(name: str, participant: str) -> str:
+    """The folder that a participant would have in a download, had they handed in alone."""
+    return f"{name}_{participant}_assignsubmission_file"
+
+
 def entry_name(folder: str) -> str | None:
     """The feedback's name for a student's folder in the download; None if it is not Moodle's."""
     if not (found := _FOLDER.fullmatch(folder)):

@@ -26,6 +26,13 @@ def remarks(filled: Filled) -> Iterator[tuple[str, list[str]]]:
         (_("Graded, but not in the gradebook"), filled.strangers),
         (_("No result, so these cells are unchanged"), filled.absent),
         (_("Excused or locked, so these cells are unchanged"), filled.kept),
+        (_("Nothing handed in, so these earlier grades are unchanged"), filled.earlier),
+        (
+            _("Work of a group or a namesake may be theirs, so these cells are unchanged"),
+            filled.doubtful,
+        ),
+        (_("Matched by name alone, so check that each is the same person"), filled.by_name),
+        (_("Given their group's score"), filled.shared),
         (_("An earlier grade was replaced"), filled.replaced),
     )
     return (each for each in lists if each[1])
