@@ -1,13 +1,16 @@
 """From a raw score to a final one. The command line and the website both call `adjust`."""
 
 from datetime import datetime, timedelta, timezone, tzinfo
-from math import ceil
+from math import ceil, inf
 from typing import Literal
 
 from msgspec import Struct
 
 from judge.notes import Note
 from judge.results import add_points
+
+BY_STUDENT = ("extensions", "overrides", "files")
+"""The parts of a lab's policy that name students."""
 
 
 class Rules(Struct, frozen=True, kw_only=True):
@@ -38,10 +41,22 @@ class Extension(Struct, frozen=True):
 
 
 class Override(Struct, frozen=True):
-    """A final score that the instructor set."""
+    """A final score that the instructor set, or points that they added to it."""
 
     score: float
     reason: str
+    added: bool = False
+    """`score` is added after any late penalty, and may be negative."""
+    out_of: float | None = None
+    """What the instructor said that `score` is out of."""
+
+
+class Assignment(Struct, frozen=True):
+    """Labs that share one deadline, one total and one gradebook column."""
+
+    id: str
+    title: str
+    labs: tuple[str, ...]
 
 
 class LabPolicy(Struct, frozen=True, kw_only=True):
@@ -52,6 +67,9 @@ class LabPolicy(Struct, frozen=True, kw_only=True):
     """In which a course system's time is read, if it states none."""
     extensions: dict[str, Extension] = {}
     overrides: dict[str, Override] = {}
+    files: dict[str, str] = {}
+    """For each student, the file that answers this lab, whatever its name."""
+    assignment: Assignment | None = None
     places: dict[tuple[str, str], str] = {}
     """The file and line of each key, with a student or an empty one."""
 
@@ -68,6 +86,10 @@ class Adjusted(Struct, frozen=True):
         if self.raw is None or self.final is None:
             return None
         return add_points([self.final, -self.raw])
+
+    @property
+    def by_hand(self) -> bool:
+        return self.why is not None and self.why.code in ("overridden", "points_added")
 
 
 class NeedsTime(Exception):
@@ -93,18 +115,26 @@ def adjust(
     receipt: Receipt,
     extension: Extension | None = None,
     override: Override | None = None,
+    most: float = inf,
 ) -> Adjusted:
-    """The final score for a raw one.
+    """The final score for a raw one, in a lab that is out of `most`.
 
     `raw` is None where the judge failed, and stays so unless it is overridden.
     Whether NeedsTime is raised does not depend on `raw`, so a caller can ask before grading.
     """
-    if override:
-        return Adjusted(raw, override.score, Note("overridden", {"reason": override.reason}))
+    if override and not override.added:
+        scale = most / override.out_of if override.out_of and most != inf else 1
+        set_by_hand = Note("overridden", {"reason": override.reason})
+        return Adjusted(raw, add_points([override.score * scale]), set_by_hand)
     why = _lateness(rules, receipt, extension)
-    if raw is None or why is None:
+    if raw is None:
         return Adjusted(raw, raw)
-    return Adjusted(raw, add_points([raw * (1 - why.params["percent"] / 100)]), why)
+    final = add_points([raw * (1 - why.params["percent"] / 100)]) if why else raw
+    if override:
+        final = add_points([min(max(final + override.score, 0), most)])
+        params = {"points": f"{override.score:+g}", "reason": override.reason}
+        why = Note("points_added", params | (why.as_cause() if why else {}))
+    return Adjusted(raw, final, why)
 
 
 def _lateness(rules: Rules, receipt: Receipt, extension: Extension | None) -> Note | None:

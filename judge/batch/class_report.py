@@ -8,8 +8,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from judge.batch.ledger import ScoreChange
-from judge.results import ClassRun, Diagnosis
-from judge.scores.sheet import LabColumn, Row, ScoreSheet
+from judge.i18n import _
+from judge.reports.wording import points
+from judge.results import ClassRun, Diagnosis, add_points
+from judge.scores.sheet import GradebookItem, LabColumn, Row, ScoreSheet
 
 _BARS = 10
 
@@ -26,43 +28,76 @@ class ClassReport(Struct, frozen=True, kw_only=True):
     policies: Sequence[Path]
 
 
-class LabStatistics(Struct, frozen=True):
-    """How the class did in one lab, by raw scores."""
+class Figures(Struct, frozen=True):
+    """The final scores of those who handed in a lab, or any lab of an assignment."""
 
-    lab: LabColumn
     graded: int
     mean: float
     median: float
     full: int
     spread: list[tuple[float, int]]
     """The least score of each bar, and how many have it."""
+    raw_mean: float | None
+    """None where the policy changed nobody's score."""
+
+    @property
+    def text(self) -> str:
+        line = _("{graded} graded · mean {mean} · median {median} · {full} with full marks").format(
+            graded=self.graded, mean=points(self.mean), median=points(self.median), full=self.full
+        )
+        if self.raw_mean is None:
+            return line
+        message = _("{figures} (final scores; the mean of the raw scores is {mean})")
+        return message.format(figures=line, mean=points(self.raw_mean))
+
+
+class LabStatistics(Struct, frozen=True):
+    """How the class did in one lab."""
+
+    lab: LabColumn
+    figures: Figures
+    graded: int
     passes: list[int]
     mistakes: list[tuple[Diagnosis, list[Row]]]
     undiagnosed: list[Row]
 
 
-def lab_statistics(lab: LabColumn, rows: Sequence[Row]) -> LabStatistics:
-    most, scores, passes, undiagnosed = lab.max_score, [], Counter[str](), []
-    mistakes: dict[str, tuple[Diagnosis, list[Row]]] = {}
+def figures(item: GradebookItem, rows: Sequence[Row]) -> Figures:
+    most, scores, raws = item.max_score, [], []
     for row in rows:
-        raw, result = row.scores[lab.id].adjusted.raw, row.scores[lab.id].result
-        if result.status != "graded":
-            continue
-        scores.append(raw or 0)
-        passes.update(result.passed)
-        if result.diagnosis:
-            mistakes.setdefault(result.diagnosis.mistake, (result.diagnosis, []))[1].append(row)
-        elif raw != most:
-            undiagnosed.append(row)
+        parts, total = [row.scores[lab] for lab in item.labs], row.total_of(item.labs)
+        if total is not None and any(part.result.status == "graded" for part in parts):
+            scores.append(total)
+            raws.append(add_points(part.adjusted.raw or 0 for part in parts))
     bars = int(most) if 1 <= most <= _BARS and most % 1 == 0 else _BARS
     counts = Counter(int(score * bars / (most or 1) + 1e-9) for score in scores)
-    return LabStatistics(
-        lab=lab,
+    return Figures(
         graded=len(scores),
         mean=round(statistics.fmean(scores or [0]), 1),
         median=statistics.median(scores or [0]),
         full=scores.count(most),
         spread=[(round(bar * most / bars, 1), counts[bar]) for bar in range(bars + 1)],
+        raw_mean=None if raws == scores else round(statistics.fmean(raws), 1),
+    )
+
+
+def lab_statistics(lab: LabColumn, rows: Sequence[Row]) -> LabStatistics:
+    most, graded, passes, undiagnosed = lab.max_score, 0, Counter[str](), []
+    mistakes: dict[str, tuple[Diagnosis, list[Row]]] = {}
+    for row in rows:
+        raw, result = row.scores[lab.id].adjusted.raw, row.scores[lab.id].result
+        if result.status != "graded":
+            continue
+        graded += 1
+        passes.update(result.passed)
+        if result.diagnosis:
+            mistakes.setdefault(result.diagnosis.mistake, (result.diagnosis, []))[1].append(row)
+        elif raw != most:
+            undiagnosed.append(row)
+    return LabStatistics(
+        lab=lab,
+        figures=figures(GradebookItem.of(lab), rows),
+        graded=graded,
         passes=[passes[name] for name in lab.case_titles],
         mistakes=sorted(mistakes.values(), key=lambda group: -len(group[1])),
         undiagnosed=undiagnosed,

@@ -8,8 +8,9 @@ from collections.abc import Collection
 from msgspec import Struct, field
 
 from judge.i18n import Text
+from judge.intake.students import GroupWork
 from judge.notes import Note
-from judge.policy import Adjusted, Receipt
+from judge.policy import Adjusted, Assignment, Receipt
 from judge.results import Ungraded
 
 FORMAT = 1
@@ -44,6 +45,9 @@ class LabWork(Struct, frozen=True, kw_only=True):
     system: str = "plain"
     folder: str = ""
     """The student's folder in a Moodle download. Each assignment has its own."""
+    group: GroupWork | None = None
+    override_basis: float | None = None
+    """What the lab was out of when an override gave it a bare score."""
 
 
 NO_WORK = LabWork()
@@ -110,6 +114,7 @@ class Ledger(Struct, frozen=True, kw_only=True):
     """By source, the --pattern with which it was read."""
     policies: list[str] = []
     """The policy files, the latest first, as paths from the output folder."""
+    assignments: list[Assignment] = []
     score_changes: list[ScoreChange] = field(default_factory=list, name="moves")
 
     def shown_lab_ids(self) -> list[str]:

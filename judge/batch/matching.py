@@ -1,11 +1,11 @@
 """Recognise a download's students among the people whom the ledger already has."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.batch.ledger import StoredPerson
+from judge.batch.ledger import LabWork, StoredPerson
 from judge.errors import UsageError
 from judge.gradebook.normalise import are_strangers
 from judge.i18n import _
@@ -24,14 +24,22 @@ class StudentMatch(Struct, frozen=True):
 
 
 def match_students(
-    people: Sequence[StoredPerson], download: Download, rostered: Sequence[Student] | None
+    people: Sequence[StoredPerson],
+    download: Download,
+    rostered: Sequence[Student] | None,
+    source: str,
+    labs: Collection[str],
 ) -> list[StudentMatch]:
     """Everybody, old and new, in order of id. `rostered` are the students that a roster made."""
-    students = download.students if rostered is None else rostered
+    students = _with_members(download, people, source, labs) if rostered is None else rostered
     unclaimed = {person.id: person for person in people}
     present = {student.id for student in students}
     own_ids = _download_ids(download, students)
     known_as = _known_as(people, download.system)
+    # Before the groups were known, their work had rows of its own, under ids that are nobody's.
+    of_groups = {(download.system, each.group.id) for each in students if each.group}
+    of_groups -= {(download.system, each) for each in own_ids}
+    present |= {p.id for p in people if not p.on_roster and of_groups & {*p.download_ids}}
     matches = {}
     for student, download_id in zip(students, own_ids, strict=True):
         other = known_as.get(download_id or "")
@@ -44,7 +52,7 @@ def match_students(
             aliased = [a for a in student.aliases if a in unclaimed and a not in present]
             ids = [student.id, *filter(None, [other]), *aliased]
         earlier = [unclaimed.pop(each) for each in dict.fromkeys(ids) if each in unclaimed]
-        if earlier and rostered is None and download.system == "moodle":
+        if earlier and rostered is None and download.system == "moodle" and not student.group:
             _require_same(earlier[0], student)
         person = _merged(earlier) if earlier else StoredPerson(id=student.id)
         person = _described(person, student, rostered=rostered is not None)
@@ -57,7 +65,30 @@ def match_students(
         matches[person.id] = StudentMatch(person, replace(student, notes=own_notes))
     matches |= {name: StudentMatch(person) for name, person in unclaimed.items()}
     claimed = {match.person.download_ids[-1] for match in matches.values() if _has_files(match)}
-    return [_without_lost_ids(matches[name], claimed) for name in sorted(matches)]
+    return [_without_lost_ids(matches[name], claimed | of_groups) for name in sorted(matches)]
+
+
+def _with_members(
+    download: Download, people: Sequence[StoredPerson], source: str, labs: Collection[str]
+) -> list[Student]:
+    """The download's students, with the groups that a roster gave this same download before."""
+    works = [(p, w) for p in people for w in map(p.work_in, labs) if w.source == source]
+    members: dict[str, dict[str, tuple[StoredPerson, LabWork]]] = {}
+    for person, work in works:
+        if work.group:
+            members.setdefault(work.group.id, {})[person.id] = person, work
+    if not members:
+        return download.students
+    known_as = _known_as(people, download.system)
+    authors = {id for p, w in works if w.fingerprint and not w.group for _of, id in p.download_ids}
+    students = [each for each in download.students if each.id in authors or each.id not in members]
+    present = {known_as.get(each.id) for each in students}
+    return students + [
+        replace(each, id=p.id, name=p.name, aliases=(), origin=work.folder, group=work.group)
+        for each in download.students
+        for p, work in members.get(each.id, {}).values()
+        if p.id not in present
+    ]
 
 
 def _require_same(person: StoredPerson, student: Student) -> None:
@@ -71,7 +102,8 @@ def _require_same(person: StoredPerson, student: Student) -> None:
 
 
 def _has_files(match: StudentMatch) -> bool:
-    return bool(match.student and match.student.paths and match.person.download_ids)
+    student = match.student
+    return bool(student and student.paths and not student.group and match.person.download_ids)
 
 
 def _without_lost_ids(match: StudentMatch, claimed: set[tuple[str, str]]) -> StudentMatch:
@@ -95,7 +127,7 @@ def _without_lost_ids(match: StudentMatch, claimed: set[tuple[str, str]]) -> Stu
 
 
 def _download_ids(download: Download, students: Sequence[Student]) -> list[str | None]:
-    """Each one's id in the download. The members of a group share their files."""
+    """Each one's id in the download. Gradescope's groups share their files, and have one each."""
     owners: dict[object, list[str]] = {}
     for student in download.students:
         owners.setdefault(student.paths, []).append(student.id)
@@ -104,7 +136,7 @@ def _download_ids(download: Download, students: Sequence[Student]) -> list[str |
             (name for name in ids if name in (student.id, *student.aliases) or len(ids) == 1), None
         )
         for student in students
-        for ids in [owners.get(student.paths, []) if student.paths else []]
+        for ids in [owners.get(student.paths, []) if student.paths and not student.group else []]
     ]
 
 
@@ -148,7 +180,9 @@ def _described(person: StoredPerson, student: Student, rostered: bool) -> Stored
     name = student.name or person.name
     if rostered:
         notes = tuple(note for note in student.notes if note.type.topic == "unmatched")
-        loose = any(note.code not in ("maybe_theirs", "unread_time") for note in notes)
+        loose = any(
+            note.code not in ("maybe_theirs", "maybe_in_group", "unread_time") for note in notes
+        )
         person = replace(person, id=student.id, on_roster=not loose, notes=notes)
     elif person.on_roster:
         name = person.name or student.name

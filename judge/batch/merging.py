@@ -17,7 +17,7 @@ from judge.course.fingerprint import (
     reference_fingerprint,
 )
 from judge.intake.students import Student
-from judge.intake.submission import Submission, read_student
+from judge.intake.submission import Submission, cut_short, read_student
 from judge.notes import Note
 from judge.policy import Receipt
 from judge.results import Ungraded
@@ -32,6 +32,7 @@ class StudentFiles(Struct, frozen=True):
     """Of each submission, by lab."""
     ungraded: list[Ungraded] = []
     fault: Note | None = None
+    """Why a lab that has no digest may have been handed in all the same."""
 
 
 NO_FILES = StudentFiles()
@@ -64,7 +65,7 @@ class Merge(Struct, frozen=True, kw_only=True):
         except OSError as error:
             return {}, StudentFiles(fault=Note("system", {"detail": str(error)}))
         digests = {lab: StoredSubmission.of(each).digest for lab, each in submissions.items()}
-        return submissions, StudentFiles(digests, ungraded)
+        return submissions, StudentFiles(digests, ungraded, cut_short(ungraded))
 
     def merged(self, match: StudentMatch, files: StudentFiles) -> StoredPerson:
         """The person with this download's work, whose results may be yet to come."""
@@ -73,7 +74,7 @@ class Merge(Struct, frozen=True, kw_only=True):
         digests = files.digests
         if files.fault:
             here = [lab for lab, w in old.items() if w.source == self.source or not w.fingerprint]
-            digests = dict.fromkeys(here or old, _UNREADABLE)
+            digests = dict.fromkeys(here if digests else here or old, _UNREADABLE) | digests
         work = person.work | {
             lab: self._handed_in(lab, each, student, digests[lab])
             if student and lab in digests
@@ -144,7 +145,8 @@ class Merge(Struct, frozen=True, kw_only=True):
 
     def _handed_in(self, lab: str, old: LabWork, student: Student, submission: str) -> LabWork:
         same = old.fingerprint is not None and old.fingerprint.submission == submission
-        work = replace(old, source=self.source, folder=student.origin or old.folder)
+        folder = student.origin or ("" if student.group or self.system == "moodle" else old.folder)
+        work = replace(old, source=self.source, folder=folder, group=student.group)
         if not same or self.fresh:
             fingerprint = replace(self.fingerprints[lab], submission=submission)
             work = replace(work, fingerprint=fingerprint, record="")
@@ -155,10 +157,12 @@ class Merge(Struct, frozen=True, kw_only=True):
     def _not_handed_in(self, lab: str, old: LabWork, match: StudentMatch) -> LabWork:
         if old.source is not None and not self.fresh and (old.source, lab) not in self.replaced:
             return old
-        overridden = old.score.why is not None and old.score.why.code == "overridden"
         enrolled = match.person.on_roster and not (self.rostered or self.fresh)
-        stays = match.student or overridden or (enrolled and old.source is not None)
-        return LabWork(source=self.source if stays else None)
+        stays = match.student or old.score.by_hand or (enrolled and old.source is not None)
+        none = LabWork(source=self.source if stays else None)
+        if old.score.by_hand:
+            return replace(none, score=old.score, override_basis=old.override_basis)
+        return none
 
 
 def fingerprint_of(lab: Lab, seed: int, sandbox: bool) -> Fingerprint:

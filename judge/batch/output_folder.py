@@ -20,7 +20,7 @@ from msgspec import Struct
 
 from judge.batch.from_results import ledger_from_results
 from judge.batch.ledger import FORMAT, Ledger
-from judge.batch.records import Records
+from judge.batch.records import Records, writing
 from judge.course.fingerprint import digest
 from judge.errors import UsageError
 from judge.i18n import _
@@ -43,13 +43,16 @@ class Staging(Struct, frozen=True):
     path: Path
 
     def write_page(self, name: str, page: bytes) -> None:
-        (self.path / _STUDENTS / name).write_bytes(page)
+        self._write(f"{_STUDENTS}/{name}", [page])
 
     def write_class(self, results: Iterable[bytes], scores: bytes, class_page: bytes) -> None:
-        with (self.path / _RESULTS).open("wb") as file:
-            file.writelines(results)
-        (self.path / _SCORES).write_bytes(scores)
-        (self.path / _INDEX).write_bytes(class_page)
+        self._write(_RESULTS, results)
+        self._write(_SCORES, [scores])
+        self._write(_INDEX, [class_page])
+
+    def _write(self, name: str, parts: Iterable[bytes]) -> None:
+        with writing(self.path.parent / name), (self.path / name).open("wb") as file:
+            file.writelines(parts)
 
 
 class OutputFolder(Struct, frozen=True):
@@ -81,6 +84,11 @@ class OutputFolder(Struct, frozen=True):
 
     def policy_copy(self, name: str) -> Path:
         return self.path / _LEDGER / f"policy-{digest(name)[:12]}.yaml"
+
+    def policy_names(self) -> list[str]:
+        """The policy files that the folder remembers."""
+        ledger = self._read_ledger()
+        return ledger.policies if ledger else []
 
     def relative(self, path: Path) -> str:
         """A path as the ledger stores it, so that a course and its output may be moved together."""
@@ -174,7 +182,8 @@ class OutputFolder(Struct, frozen=True):
         with uninterrupted():
             (self.path / _STUDENTS).mkdir(exist_ok=True)
             # First, as it is the one that a spreadsheet may hold open, and so refuse.
-            os.replace(staging.path / _SCORES, self.scores_file)
+            with writing(self.scores_file):
+                os.replace(staging.path / _SCORES, self.scores_file)
             # Before the new ones, of which one may differ from an old one only in letter case.
             for name in set(os.listdir(self.path / _STUDENTS)).difference(pages):
                 if name.endswith(".html") and _OUR_MARK in self.read_page(name)[:500]:
@@ -198,6 +207,10 @@ class OutputFolder(Struct, frozen=True):
                 "{file}: labjudge keeps its own file of that name in {folder}. Rename yours."
             )
             raise UsageError(message.format(file=file, folder=self.path))
+
+    def remove(self, name: str) -> None:
+        """Remove a file that `adding` once put beside the reports."""
+        (self.path / name).unlink(missing_ok=True)
 
     @contextmanager
     def adding(self) -> Iterator["NewFiles"]:
@@ -262,10 +275,12 @@ class NewFiles(Struct, frozen=True):
     places: dict[str, Path] = {}
     """Where each will be, by its name."""
 
-    def file(self, name: str) -> Path:
+    @contextmanager
+    def file(self, name: str) -> Iterator[Path]:
         """Where to write the file of this name."""
         self.places[name] = self.folder / name
-        return self.aside / name
+        with writing(self.places[name]):
+            yield self.aside / name
 
 
 def page_names(students: Iterable[str]) -> list[str]:
@@ -318,7 +333,7 @@ def _try_lock(file: BinaryIO) -> bool:
 def _write_whole(file: Path, data: bytes) -> None:
     file.parent.mkdir(exist_ok=True)
     aside = file.with_suffix(".new")
-    with aside.open("wb") as stream:
+    with writing(file), aside.open("wb") as stream:
         stream.write(data)
         stream.flush()
         os.fsync(stream.fileno())

@@ -8,14 +8,15 @@ from markupsafe import Markup
 
 from judge import i18n
 from judge.audience import for_student
-from judge.batch.class_report import ClassReport, lab_statistics
+from judge.batch.class_report import ClassReport, figures, lab_statistics
 from judge.batch.score_changes import causes_text
 from judge.batch.shown_labs import ShownLab
+from judge.policy import Assignment
 from judge.reports.pages import TEMPLATES, Section, case_html, environment, prose
 from judge.reports.statement import statement_html
 from judge.results import CaseResult, ClassRun, add_points
 from judge.scores.attention import topics
-from judge.scores.sheet import Row
+from judge.scores.sheet import Row, assignment_items
 
 _MOST_REMEMBERED = 500
 
@@ -23,7 +24,10 @@ _MOST_REMEMBERED = 500
 class StudentPages:
     """Renders the pages of one run's students."""
 
-    def __init__(self, labs: Sequence[ShownLab], run: ClassRun) -> None:
+    def __init__(
+        self, labs: Sequence[ShownLab], assignments: Sequence[Assignment], run: ClassRun
+    ) -> None:
+        self._assignments = assignment_items(assignments, [lab.column for lab in labs])
         self._statements = {lab.id: statement_html(lab.bank) if lab.bank else "" for lab in labs}
         self._run, self._seeds = run, _seeds([lab.id for lab in labs], run)
         self._template = environment().get_template("student.html")
@@ -34,6 +38,7 @@ class StudentPages:
         return self._template.render(
             row=row,
             sections=safe,
+            assignments=self._assignments,
             most=add_points(section.result.max_score for section in sections),
             statements=self._statements,
             run=self._run,
@@ -64,6 +69,7 @@ def class_page(report: ClassReport) -> str:
         rows=rows,
         by_id={row.student: row for row in rows},
         summaries=[lab_statistics(lab, rows) for lab in labs],
+        assignments=[(each, figures(each, rows)) for each in report.sheet.assignments],
         topics=topics(rows, run.ungraded, prose),
         causes_text=causes_text,
         most=report.sheet.max_score,

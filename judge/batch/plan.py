@@ -1,6 +1,6 @@
 """Plan a run: whose results or page must be made anew, and whether the policy can be applied."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,7 +11,13 @@ from judge.batch.ledger import Ledger, StoredPerson
 from judge.batch.matching import StudentMatch
 from judge.batch.merging import NO_FILES, Merge, StudentFiles
 from judge.batch.output_folder import OutputFolder, page_names
-from judge.batch.policies import open_policies, require_applicable, with_student_ids
+from judge.batch.policies import (
+    Policies,
+    assignments_in,
+    open_policies,
+    require_applicable,
+    with_student_ids,
+)
 from judge.batch.shown_labs import ShownLab, graded_lab, kept_lab, with_pages
 from judge.batch.worker import Batch, Finished, Job
 from judge.course.fingerprint import (
@@ -25,7 +31,9 @@ from judge.course.folder import Course
 from judge.course.lab_files import read_statement
 from judge.errors import UsageError
 from judge.i18n import _, language
+from judge.policy import Assignment
 from judge.results import ClassRun
+from judge.scores.sheet import LabColumn
 
 _WRITES_PAGES = ("reports", "locale", "batch/pages.py", "scores/sheet.py")
 
@@ -59,6 +67,7 @@ class Planner(Struct, frozen=True):
 
     def grading(self, merge: Merge, matches: list[StudentMatch]) -> Plan:
         before = [match.person for match in matches]
+        matches = self._with_assigned_files(merge, matches)
         if not self.ledger.people:  # With nothing to compare, only the workers read the files.
             plan = self._empty_plan(merge, before, before)
             _check_unread(plan.batch, matches)
@@ -86,13 +95,34 @@ class Planner(Struct, frozen=True):
         plan.jobs.extend((StudentMatch(each), page) for each, page in _shown_people(plan, people))
         return plan
 
+    def _policies(self) -> Policies:
+        ledger, course = self.ledger, self.course
+        known = [*dict.fromkeys([*course.banks(), *ledger.labs])]
+        return open_policies(self.folder, self.policy, ledger.policies, course.root, known)
+
+    def _with_assigned_files(self, merge: Merge, matches: list[StudentMatch]) -> list[StudentMatch]:
+        """The matches, each with the files that the policy assigns to a lab."""
+        policies = {lab: each for lab, each in self._policies().by_lab.items() if each.files}
+        labs = [LabColumn.of(lab) for lab in (*merge.labs, *merge.other_labs) if lab.id in policies]
+        by_lab, _remarks = with_student_ids(policies, labs, [match.person for match in matches])
+        assigned: dict[str, dict[str, str]] = {}
+        for lab, policy in by_lab.items():
+            for student, file in policy.files.items():
+                assigned.setdefault(student, {})[lab] = file
+        return [
+            replace(match, student=replace(match.student, assigned=assigned[match.person.id]))
+            if match.student and match.person.id in assigned
+            else match
+            for match in matches
+        ]
+
     def _empty_plan(
         self, merge: Merge, before: list[StoredPerson], people: Sequence[StoredPerson]
     ) -> Plan:
-        ledger, course = self.ledger, self.course
+        ledger, policies = self.ledger, self._policies()
         labs, changed = self._shown_labs(merge)
-        known = [*dict.fromkeys([*course.banks(), *ledger.labs])]
-        policies = open_policies(self.folder, self.policy, ledger.policies, course.root, known)
+        assignments = assignments_in(policies.by_lab)
+        changed += _unfinished(assignments, ledger.shown_lab_ids())
         by_lab, nobodies = with_student_ids(policies.by_lab, [lab.column for lab in labs], people)
         run = ClassRun(
             seed=ledger.seed,
@@ -107,8 +137,9 @@ class Planner(Struct, frozen=True):
             records=self.folder.records,
             run=run,
             language=language(),
+            assignments=assignments,
             pages_digest=digest(
-                language(), package_fingerprint(_WRITES_PAGES), banks, columns, run
+                language(), package_fingerprint(_WRITES_PAGES), banks, columns, assignments, run
             ),
         )
         return Plan(batch, policies.files, [*changed, *policies.remarks, *nobodies], before)
@@ -147,6 +178,14 @@ class Planner(Struct, frozen=True):
             plan.kept.append(done)
         else:
             plan.jobs.append((StudentMatch(done.person), page))
+
+
+def _unfinished(assignments: Sequence[Assignment], graded: Sequence[str]) -> Iterator[str]:
+    """A remark on each assignment of which only some labs are graded."""
+    for each in assignments:
+        if 0 < len(left := [lab for lab in each.labs if lab not in graded]) < len(each.labs):
+            message = _("`{name}` has no total until these labs are graded too: {labs}.")
+            yield message.format(name=each.id, labs=", ".join(left))
 
 
 def _shown_people(plan: Plan, people: Sequence[StoredPerson]) -> list[tuple[StoredPerson, str]]:

@@ -1,17 +1,29 @@
 """Find which policy file governs each lab, and apply it to the class or say why it cannot be."""
 
 from collections.abc import Collection, Mapping, Sequence
+from math import inf
 from pathlib import Path
 from typing import NoReturn
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.bank.model import Lab
 from judge.batch.ledger import LabWork, Ledger, StoredPerson
 from judge.batch.output_folder import OutputFolder
+from judge.course.folder import Course
 from judge.errors import UsageError
 from judge.i18n import _
-from judge.policy import Adjusted, Extension, LabPolicy, NeedsTime, Receipt, adjust
+from judge.policy import (
+    BY_STUDENT,
+    Adjusted,
+    Assignment,
+    Extension,
+    LabPolicy,
+    NeedsTime,
+    Receipt,
+    adjust,
+)
 from judge.reports.wording import points
 from judge.scores.sheet import LabColumn
 
@@ -68,7 +80,38 @@ def open_policies(
             policies.remarks.append(message.format(file=file, labs=passed_over))
         if not policy and len(policies.files) == 1 and name in policies.files:
             break
+    _require_whole_assignments(policies.by_lab)
     return policies
+
+
+def assignments_in(policies: Mapping[str, LabPolicy]) -> list[Assignment]:
+    return [*dict.fromkeys(each.assignment for each in policies.values() if each.assignment)]
+
+
+def chosen_labs(
+    names: Sequence[str], folder: OutputFolder, given: Path | None, course: Course
+) -> list[Lab]:
+    """The labs that --lab names, where an assignment stands for all of its own."""
+    if not set(names) <= course.banks().keys():
+        policies = open_policies(folder, given, folder.policy_names(), course.root, None)
+        parts = {each.id: each.labs for each in assignments_in(policies.by_lab)}
+        names = [*dict.fromkeys(lab for name in names for lab in parts.get(name, [name]))]
+    return course.labs(names)
+
+
+def _require_whole_assignments(policies: Mapping[str, LabPolicy]) -> None:
+    """Refuse a second file that takes a lab out of its assignment, or reuses the id."""
+    first: dict[str, Assignment] = {}
+    for policy in policies.values():
+        if not (assignment := policy.assignment):
+            continue
+        parts = {policies[lab].assignment for lab in assignment.labs}
+        if parts != {first.setdefault(assignment.id, assignment)}:
+            message = _(
+                "{place}: another policy file also names `{name}` or one of its labs. Keep an "
+                "assignment and its labs in one file."
+            )
+            raise UsageError(message.format(place=policy.places["lab", ""], name=assignment.id))
 
 
 def require_applied(folder: OutputFolder, ledger: Ledger) -> None:
@@ -95,7 +138,7 @@ def with_student_ids(
         places, ids = dict(policy.places), {}
         taken = set()
         for (kind, typed), place in policy.places.items():
-            if kind in ("extensions", "overrides") and typed in getattr(policy, kind):
+            if kind in BY_STUDENT and typed in getattr(policy, kind):
                 student = _find(index, typed, place)
                 if student is None:
                     message = _("{place}: no student has the id `{id}`, so this did nothing.")
@@ -107,7 +150,7 @@ def with_student_ids(
                     taken.add((kind, student))
                     ids[typed], places[kind, student] = student, place
         for typed, override in policy.overrides.items():
-            if override.score > lab.max_score:
+            if abs(override.score) > lab.max_score and not override.out_of:
                 message = _("{place}: `{lab}` is out of {most}. Write a score of at most that.")
                 place, most = policy.places["overrides", typed], points(lab.max_score)
                 raise UsageError(message.format(place=place, lab=lab.id, most=most))
@@ -115,17 +158,32 @@ def with_student_ids(
             policy,
             extensions={ids[key]: each for key, each in policy.extensions.items() if key in ids},
             overrides={ids[key]: each for key, each in policy.overrides.items() if key in ids},
+            files={ids[key]: each for key, each in policy.files.items() if key in ids},
             places=places,
         )
-    return by_lab, remarks
+    return by_lab, [*dict.fromkeys(remarks)]
 
 
-def final_score(policy: LabPolicy, student: str, work: LabWork, raw: float | None) -> Adjusted:
+def final_score(
+    policy: LabPolicy, student: str, work: LabWork, raw: float | None, most: float = inf
+) -> Adjusted:
     receipt = work.receipt if work.fingerprint else Receipt()
     if receipt.time and receipt.time.tzinfo is None:
         receipt = replace(receipt, time=receipt.time.replace(tzinfo=policy.zone))
     extension, override = policy.extensions.get(student), policy.overrides.get(student)
-    return adjust(raw, policy.rules, receipt, extension, override)
+    return adjust(raw, policy.rules, receipt, extension, override, most)
+
+
+def override_basis(policy: LabPolicy, student: str, work: LabWork, most: float) -> float | None:
+    """What the lab was out of when this student's override was first applied.
+
+    None unless its meaning depends on that, as that of a bare score above 0 does.
+    """
+    override = policy.overrides.get(student)
+    if not override or override.added or override.out_of or not override.score:
+        return None
+    unchanged = work.score.by_hand and work.score.final == override.score
+    return (work.override_basis if unchanged else None) or most
 
 
 def lacks_receipt(policy: LabPolicy, student: str, work: LabWork) -> bool:
@@ -154,7 +212,8 @@ def require_applicable(policy: LabPolicy, person: StoredPerson, work: LabWork) -
 
 
 def _can_lose(policy: LabPolicy, student: str) -> bool:
-    exempt = student in policy.overrides or policy.extensions.get(student) == Extension()
+    override = policy.overrides.get(student)
+    exempt = (override and not override.added) or policy.extensions.get(student) == Extension()
     return bool(policy.rules.flat_percent or policy.rules.percent_each) and not exempt
 
 

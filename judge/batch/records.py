@@ -12,8 +12,8 @@ import json
 import math
 import os
 from collections import namedtuple
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from judge.course.fingerprint import digest
+from judge.errors import JudgeFault
 from judge.intake.submission import Submission
 from judge.languages.model import Code, Source, Unusable
 from judge.notes import Note
@@ -85,8 +86,9 @@ class Records(Struct, frozen=True):
         # Unlike msgspec, json can hold a lone surrogate, as a notebook can.
         lines = [encoded, json.dumps(msgspec.to_builtins(record.submission)).encode()]
         aside = self.folder / f"{name}.new"
-        aside.write_bytes(b"\n".join([*lines, b""]))
-        os.replace(aside, self.folder / name)
+        with writing(self.folder / name):
+            aside.write_bytes(b"\n".join([*lines, b""]))
+            os.replace(aside, self.folder / name)
 
     def read(self, name: str) -> Record | None:
         """The record, or None if it is gone or damaged."""
@@ -127,6 +129,16 @@ class Records(Struct, frozen=True):
         if rest:
             raise ValueError(name)
         return lines
+
+
+@contextmanager
+def writing(file: Path) -> Iterator[None]:
+    """Name the file if writing it fails, as the system's own error for a full disk does not."""
+    try:
+        yield
+    except OSError as error:
+        params = {"file": str(file), "reason": error.strerror or str(error)}
+        raise JudgeFault("write_failed", params) from error
 
 
 class _Floats(ast.NodeTransformer):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from judge import results
 from judge.bank.model import Lab
 from judge.batch.class_report import ClassReport
-from judge.batch.ledger import LabState, Ledger
+from judge.batch.ledger import LabState, LabWork, Ledger
 from judge.batch.matching import match_students
 from judge.batch.merging import Merge, fingerprint_of
 from judge.batch.output_folder import OutputFolder, Staging
@@ -50,6 +50,7 @@ class GradeOptions(Struct, frozen=True, kw_only=True):
     confined: bool
     pattern: str | None = None
     roster: Path | None = None
+    groups: Path | None = None
     policy: Path | None = None
     seed: int | None = None
     fresh: bool = False
@@ -73,7 +74,7 @@ def grade_class(folder: OutputFolder, options: GradeOptions, progress: Progress)
         before = folder.open_ledger(seed_given=options.seed is not None) or Ledger(
             seed=new_seed() if options.seed is None else options.seed
         )
-        ledger, remarks = _with_labs(before, options)
+        ledger, remarks = _with_labs(_with_override_bases(before), options)
         source, pattern = folder.relative(options.source), options.pattern or ""
         ledger = replace(
             ledger,
@@ -96,12 +97,12 @@ def grade_class(folder: OutputFolder, options: GradeOptions, progress: Progress)
             fresh=options.fresh,
             fresh_starts=ledger.fresh_starts,
         )
-        matches = match_students(ledger.people, download, rostered)
+        matches = match_students(ledger.people, download, rostered, source, merge.fingerprints)
         plan = Planner(folder, ledger, course, options.policy).grading(merge, matches)
         plan.remarks.extend(remarks)
         for line in filter(None, [heading(course.root, ledger.seed), describe(download)]):
             progress.say(line)
-        private = filter(None, (options.roster, options.policy))
+        private = filter(None, (options.roster, options.groups, options.policy))
         secrets = (*course.secrets, options.source, folder.path, *download.secrets, *private)
         batch = replace(plan.batch, drawn=_draw_cases(plan, secrets), secrets=secrets)
         plan = replace(plan, batch=batch)
@@ -142,14 +143,18 @@ def _open_class(
 ) -> tuple[Download, list[Student] | None]:
     """The download, and with a roster the students as it names them."""
     labs = [*options.labs, *other_labs]
-    if options.roster is None:
+    if (listed := options.roster or options.groups) is None:
         return open_download(options.source, labs, stack, options.pattern), None
+    from judge.gradebook.groups import with_groups
     from judge.gradebook.matching import match
     from judge.gradebook.roster import read_roster
 
-    roster = read_roster(options.roster)
-    download = open_download(options.source, labs, stack, options.pattern)
-    return download, match(roster, download).students
+    roster = read_roster(listed)
+    if file := options.groups:
+        people = with_groups(roster.people, roster.system, read_roster(file), str(file))
+        roster = replace(roster, people=people)
+    download = open_download(options.source, labs, stack, options.pattern, roster.names_by_id())
+    return download, match(roster, download, by_member=bool(options.groups)).students
 
 
 def _graded_course(folder: OutputFolder, ledger: Ledger, given: Path | None) -> Course:
@@ -157,6 +162,21 @@ def _graded_course(folder: OutputFolder, ledger: Ledger, given: Path | None) -> 
     if given is None and ledger.course and (folder.absolute(ledger.course) / "testcases").is_dir():
         return Course(folder.absolute(ledger.course))
     return find_course(given)
+
+
+def _with_override_bases(ledger: Ledger) -> Ledger:
+    """The ledger with what each override was out of, which release 0.2 did not store."""
+
+    def with_basis(lab: str, work: LabWork) -> LabWork:
+        if work.override_basis or not work.score.by_hand:
+            return work
+        return replace(work, override_basis=ledger.labs[lab].max_score)
+
+    people = [
+        replace(person, work={lab: with_basis(lab, work) for lab, work in person.work.items()})
+        for person in ledger.people
+    ]
+    return replace(ledger, people=people)
 
 
 def _with_labs(ledger: Ledger, options: GradeOptions) -> tuple[Ledger, list[str]]:
@@ -216,6 +236,7 @@ def _concluded(ledger: Ledger, plan: Plan, done: Sequence[Finished]) -> tuple[Le
         },
         patterns={source: each for source, each in ledger.patterns.items() if source in sources},
         policies=[*plan.policy_files],
+        assignments=plan.batch.assignments,
         score_changes=[c for was in plan.before for c in score_changes(was, after[was.id], labs)],
     )
     return ledger, [each.row for each in shown]
@@ -227,7 +248,9 @@ def _publish(
     """Write the class's files beside the new pages, and then move them all into place."""
     report = ClassReport(
         course=folder.absolute(ledger.course or ".").name,
-        sheet=ScoreSheet([lab.column for lab in plan.batch.labs], rows),
+        sheet=ScoreSheet(
+            [lab.column for lab in plan.batch.labs], rows, declared=ledger.assignments
+        ),
         run=_class_run(plan.batch.run, ledger, rows),
         score_changes=ledger.score_changes,
         remarks=plan.remarks,

@@ -60,7 +60,7 @@ def _of_adjustment(old: LabWork, new: LabWork) -> list[str]:
     was, now = _effect(old.score), _effect(new.score)
     if was == now:
         return []
-    if "overridden" in (was[0], now[0]):
+    if "overridden" in (was[0], now[0]) or was[0] != now[0]:
         return ["policy"]
     if None in (old.fingerprint, new.fingerprint, old.score.raw, new.score.raw):
         return []
@@ -72,4 +72,7 @@ def _effect(score: Adjusted) -> tuple[str, float | None]:
         return "late", 0
     if score.why.code == "overridden":
         return "overridden", score.final
+    if score.why.code == "points_added":
+        params = score.why.params
+        return params["points"], params.get("cause_params", {}).get("percent", 0)
     return "late", score.why.params["percent"]

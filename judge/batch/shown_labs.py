@@ -1,6 +1,6 @@
 """The labs that the reports show, and each person's row of the score sheet for them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,8 +10,10 @@ from judge.batch.ledger import Ledger, StoredPerson
 from judge.batch.output_folder import page_names
 from judge.batch.records import Records
 from judge.grading.recording import failed, missing
+from judge.intake.students import is_called
 from judge.notes import Note
 from judge.policy import LabPolicy
+from judge.reports.wording import points
 from judge.results import CaseResult, Result, Ungraded, add_points
 from judge.scores.sheet import LabColumn, LabScore, ResultBrief, Row
 
@@ -95,7 +97,9 @@ def row_of(
     notes, scores = [("", note) for note in person.notes], {}
     for lab in labs:
         work, result = person.work_in(lab.id), results[lab.id]
-        scores[lab.id] = LabScore(work.score, lab.column.max_score, ResultBrief.of(result))
+        group = work.group.name if work.group else ""
+        scores[lab.id] = LabScore(work.score, lab.column.max_score, ResultBrief.of(result), group)
+        notes += [(lab.id, note) for note in _policy_notes(lab, person, result)]
         if work.untimed:
             notes.append((lab.id, Note("no_receipt")))
         if (graded := work.fingerprint) and not (
@@ -113,6 +117,16 @@ def row_of(
         notes=tuple(notes),
         page=page,
     )
+
+
+def _policy_notes(lab: ShownLab, person: StoredPerson, result: Result) -> Iterator[Note]:
+    """Where the policy does not do what the instructor may think."""
+    work, most = person.work_in(lab.id), lab.column.max_score
+    if work.override_basis and work.override_basis != most:
+        values = {"score": work.score.final or 0, "before": work.override_basis, "most": most}
+        yield Note("override_stale", {key: points(value) for key, value in values.items()})
+    if (file := lab.policy.files.get(person.id)) and not is_called(result.file or "", file):
+        yield Note("file_not_used", {"file": file})
 
 
 def _ungraded(person: StoredPerson) -> tuple[Ungraded, ...]:

@@ -16,7 +16,7 @@ from judge.batch.matching import StudentMatch
 from judge.batch.merging import NO_FILES, Merge
 from judge.batch.output_folder import Staging
 from judge.batch.pages import StudentPages
-from judge.batch.policies import final_score, lacks_receipt
+from judge.batch.policies import final_score, lacks_receipt, override_basis
 from judge.batch.records import Record, Records, StoredSubmission
 from judge.batch.shown_labs import ShownLab, row_of
 from judge.course.fingerprint import digest
@@ -29,6 +29,7 @@ from judge.intake.submission import Submission
 from judge.languages.base import language
 from judge.languages.registry import DEFAULT_LANGUAGE
 from judge.notes import Note
+from judge.policy import Assignment
 from judge.reports.pages import Section, compile_templates
 from judge.results import ClassRun, Result, add_points
 from judge.sandbox.base import Sandbox
@@ -61,6 +62,7 @@ class Batch(Struct, frozen=True, kw_only=True):
     language: str
     pages_digest: str
     """Of all that every page depends on."""
+    assignments: list[Assignment] = []
     drawn: dict[str, DrawnCases] = {}
     secrets: tuple[Path, ...] = ()
 
@@ -75,9 +77,11 @@ class Batch(Struct, frozen=True, kw_only=True):
         for lab in self.labs:
             work, score = person.work_in(lab.id), results[lab.id].score
             raw = None if score is None else add_points([score])  # A record gives 3 back as 3.0.
+            most = lab.column.max_score
             scored[lab.id] = replace(
                 work,
-                score=final_score(lab.policy, person.id, work, raw),
+                score=final_score(lab.policy, person.id, work, raw, most),
+                override_basis=override_basis(lab.policy, person.id, work, most),
                 untimed=lacks_receipt(lab.policy, person.id, work),
             )
         person = replace(person, work=scored)
@@ -86,7 +90,7 @@ class Batch(Struct, frozen=True, kw_only=True):
     def page_digest(self, student: Finished, page: bytes) -> str:
         """A digest of a page and its makings. While the ledger has the same, the page stands."""
         row, works = student.row, (student.person.work_in(lab.id) for lab in self.labs)
-        shown = [(work.record, work.score) for work in works]
+        shown = [(work.record, work.score, work.group) for work in works]
         written = sha256(page).hexdigest()
         return digest(self.pages_digest, row.student, row.name, row.ungraded, shown, written)
 
@@ -169,7 +173,7 @@ class _Worker:
 
     @cached_property
     def _pages(self) -> StudentPages:
-        return StudentPages(self._batch.labs, self._batch.run)
+        return StudentPages(self._batch.labs, self._batch.assignments, self._batch.run)
 
 
 def warm_up(sandbox: Sandbox) -> None:

@@ -2,34 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 
-from judge.batch.class_report import ClassReport, lab_statistics
+from judge.batch.class_report import ClassReport, figures
 from judge.batch.ledger import ScoreChange
 from judge.batch.output_folder import OutputFolder
 from judge.batch.score_changes import causes_text
 from judge.i18n import _
 from judge.reports.adjustments import score_text
 from judge.reports.terminal import Colours
-from judge.reports.wording import points
 from judge.scores.attention import Topic, topics
-from judge.scores.sheet import Row
+from judge.scores.sheet import GradebookItem, Row
 from judge.text import one_line
 
 _MOST_FAULTS, _MOST_LISTED = 5, 20
 
 
 def closing_summary(report: ClassReport, folder: OutputFolder, colours: Colours) -> Iterator[str]:
-    width = max(len(lab.id) for lab in report.sheet.labs)
-    for lab in report.sheet.labs:
-        summary = lab_statistics(lab, report.sheet.rows)
-        figures = _(
-            "{graded} graded · mean {mean} · median {median} · {full} with full marks"
-        ).format(
-            graded=summary.graded,
-            mean=points(summary.mean),
-            median=points(summary.median),
-            full=summary.full,
-        )
-        yield f"  {one_line(lab.id):<{width}}  {figures}"
+    items = [*map(GradebookItem.of, report.sheet.labs), *report.sheet.assignments]
+    width = max(len(item.id) for item in items)
+    for item in items:
+        parts = "" if item.labs == (item.id,) else f" · {' + '.join(item.labs)}"
+        yield f"  {one_line(item.id):<{width}}  {figures(item, report.sheet.rows).text}{parts}"
     if not report.run.sandbox:
         warning = _(
             "Graded without the sandbox: submissions could read and change files, "
@@ -57,6 +49,8 @@ def _details(topic: Topic) -> Iterator[str]:
         yield from (f"  {one_line(each.lab)}: {_names(rows)}" for each, rows in items)
     elif topic.key == "unmatched":
         yield from _first(f"{_names(rows)}: {each.text}" for each, rows in items)
+    elif topic.key == "policy":
+        yield from _first(f"{_names(rows)}, {each.lab}: {each.text}" for each, rows in items)
     elif topic.key == "files":  # Those that may be all of somebody's work.
         yield from _first(
             f"{_names(without)}: {each.text}" if rows else each.text

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from judge.batch.export import ExportOptions, export_scores
 from judge.batch.output_folder import OutputFolder
+from judge.batch.policies import chosen_labs
 from judge.course.folder import find_course
 from judge.errors import UsageError
 from judge.gradebook import summary
@@ -17,7 +18,11 @@ def run(options: Namespace) -> int:
     if options.gradescope:
         return _autograder(options)
     asked = ExportOptions(
-        labs=options.lab, gradebook=options.gradebook, column=options.column, course=options.course
+        labs=options.lab,
+        gradebook=options.gradebook,
+        column=options.column,
+        course=options.course,
+        zero_missing=options.zero_missing,
     )
     exported = export_scores(OutputFolder(options.out), asked)
     filled = exported.filled
@@ -25,12 +30,17 @@ def run(options: Namespace) -> int:
         print(one_line(summary.headline(each, lab)))
         for heading, students in summary.remarks(each):
             print(f"  {heading}: {len(students)}", *map(one_line, students), sep="\n    ")
+    if any(each.earlier for each in filled.values()):
+        print(_("To write 0 over those earlier grades, add --zero-missing."))
     if any(each.formulas for each in filled.values()):
         print(_("Excel updates this workbook's formulas; in LibreOffice, press Ctrl+Shift+F9."))
     if exported.gradebook:
         print(_("Gradebook to upload: {file}").format(file=one_line(str(exported.gradebook))))
     for file in exported.feedback:
         print(_("Feedback files for Moodle: {file}").format(file=one_line(str(file))))
+    if withheld := exported.withheld:
+        heading = _("No feedback file, as Moodle might give it to somebody else")
+        print(f"{heading}: {len(withheld)}", *map(one_line, withheld), sep="\n  ")
     print(_("Scores: {file}").format(file=one_line(str(exported.workbook))))
     return 3 if any(each.unscored for each in filled.values()) else 0
 
@@ -39,7 +49,7 @@ def _autograder(options: Namespace) -> int:
     from judge.gradescope.package import write_autograder
 
     course = find_course(options.course)
-    labs = course.labs(options.lab)
+    labs = chosen_labs(options.lab, OutputFolder(options.out), None, course)
     file = write_autograder(course, labs, options.out, options.seed, options.no_sandbox)
     line = _("Autograder for {labs} of the course {course}: {file}")
     print(

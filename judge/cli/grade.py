@@ -5,6 +5,7 @@ import time
 from argparse import Namespace
 
 from judge.batch.output_folder import OutputFolder
+from judge.batch.policies import chosen_labs
 from judge.batch.run import GradeOptions, grade_class
 from judge.cli.class_summary import closing_summary
 from judge.cli.console import TerminalProgress, require_sandbox
@@ -18,11 +19,12 @@ def run(options: Namespace) -> int:
     course, folder = find_course(options.course), OutputFolder(options.out)
     asked = GradeOptions(
         course=course,
-        labs=course.labs(options.lab),
+        labs=chosen_labs(options.lab, folder, options.policy, course),
         source=options.path or course.submissions,
         confined=require_sandbox(options.no_sandbox),
         pattern=options.pattern,
         roster=options.roster,
+        groups=options.groups,
         policy=options.policy,
         seed=options.seed,
         fresh=options.fresh,

@@ -47,6 +47,12 @@ def _add_grading(commands: _Commands) -> None:
         ),
     )
     grade.add_argument(
+        "--groups",
+        type=Path,
+        metavar="FILE",
+        help=_("a list of students with their groups; every member gets the group's score"),
+    )
+    grade.add_argument(
         "--fresh",
         action="store_true",
         help=_("forget the results that --out has for these labs, and run everything"),
@@ -123,6 +129,11 @@ def _add_export(commands: _Commands) -> None:
         "--column",
         metavar="NAME",
         help=_("the gradebook's column to fill (default: the one named for the lab)"),
+    )
+    export.add_argument(
+        "--zero-missing",
+        action="store_true",
+        help=_("write 0 over an earlier grade where nothing was handed in"),
     )
 
 

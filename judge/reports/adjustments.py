@@ -16,6 +16,9 @@ def change_text(adjusted: Adjusted) -> str:
 
 
 def reason(why: Note, dress: Dress = str) -> str:
+    if why.code == "points_added" and "cause" in why.params:
+        late = Note(why.params["cause"], why.params["cause_params"])
+        return dress(" ").join((reason(late, dress), sentence(why, dress)))
     if why.code == "late":
         why = Note(why.code, why.params | {"delay": _span(why.params["seconds"])})
     return sentence(why, dress)

@@ -15,6 +15,7 @@ TOPICS = {
     "judge": N_("The judge failed, so these have no score"),
     "extra": N_("A lab's feedback hook failed"),
     "unmatched": N_("Not matched with the roster"),
+    "policy": N_("Lines of the policy to check"),
     "outdated": N_("Results that are out of date"),
     "untimed": N_("No record of when it was handed in"),
     "unrunnable": N_("Code that could not be run"),
@@ -23,6 +24,7 @@ TOPICS = {
     "files": N_("Files that were not graded"),
     "missing": N_("Not handed in"),
     "attempts": N_("Students who handed in more than once"),
+    "group": N_("Group work"),
     "adjusted": N_("Late or overridden"),
 }
 
@@ -49,6 +51,9 @@ def concerns_of(row: Row, dress: Dress = str) -> Iterator[Concern]:
     for lab, note in row.notes:
         yield Concern(note.type.topic or "unmatched", lab, sentence(note, dress))
     for lab, score in row.scores.items():
+        if score.group:
+            words = dress(_("The work of the group {group}."))
+            yield Concern("group", lab, words.format(group=one_line(score.group)))
         if score.adjusted.why:
             yield Concern("adjusted", lab, account(score.adjusted, dress))
         yield from (Concern(topic, lab, text) for topic, text in _of_result(score.result, dress))

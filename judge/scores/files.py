@@ -7,12 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from judge.reports.wording import points
+from judge.results import add_points
 from judge.scores.attention import concerns_of
-from judge.scores.sheet import LabColumn, Row, ScoreSheet
+from judge.scores.sheet import GradebookItem, Row, ScoreSheet
 from judge.values import clip
 
 if TYPE_CHECKING:
     from judge.gradebook.filling import Filled
+    from judge.gradebook.roster import Roster
 
 _MOST_NOTES = 2000
 Cell = str | float | None
@@ -20,10 +22,10 @@ Cell = str | float | None
 
 def sheet_cells(sheet: ScoreSheet) -> Iterator[list[Cell]]:
     """The header and a line for each student. Text is as it came, even if it is like a formula."""
-    most = sheet.max_score
-    yield ["student", "name", *(lab.id for lab in sheet.labs), "total", "max", "notes"]
+    most, items = sheet.max_score, [*map(GradebookItem.of, sheet.labs), *sheet.assignments]
+    yield ["student", "name", *(item.id for item in items), "total", "max", "notes"]
     for row in sheet.rows:
-        finals = (row.scores[lab.id].adjusted.final for lab in sheet.labs)
+        finals = (row.total_of(item.labs) for item in items)
         yield [row.student, row.name, *finals, row.total, most, _notes(row)]
 
 
@@ -38,18 +40,27 @@ def sheet_xlsx(sheet: ScoreSheet) -> bytes:
 
 
 def fill_gradebook(
-    sheet: ScoreSheet, lab: LabColumn, data: bytes, file_name: str, column: str | None
+    sheet: ScoreSheet,
+    item: GradebookItem,
+    data: bytes,
+    file_name: str,
+    column: str | None,
+    zero_missing: bool = False,
+    groups: "tuple[Roster, str] | None" = None,
 ) -> "Filled":
-    """A gradebook export with one lab's final scores in it."""
+    """A gradebook export with the final scores of one lab or assignment in it."""
     from judge.gradebook.filling import Score, fill
 
     scores = []
     for row in sheet.rows:
-        score = row.scores[lab.id]
+        parts = [row.scores[lab] for lab in item.labs]
         known_as = row.student, row.name, row.aliases, row.system
-        handed_in = sheet.enrolled or score.result.status != "missing"
-        scores.append(Score(*known_as, score.adjusted.final, score.max_score, handed_in))
-    return fill(data, file_name, lab, scores, column)
+        handed_in = any(p.result.status != "missing" or p.adjusted.by_hand for p in parts)
+        most = add_points(part.max_score for part in parts)
+        in_doubt = any(note.code in ("maybe_in_group", "maybe_theirs") for _lab, note in row.notes)
+        total = row.total_of(item.labs)
+        scores.append(Score(*known_as, total, most, handed_in, sheet.enrolled, in_doubt))
+    return fill(data, file_name, item, scores, column, zero_missing, groups)
 
 
 def cells_csv(cells: Iterable[Sequence[Cell]]) -> bytes:

@@ -6,6 +6,18 @@ NOTES = {
     "late": student_note("Late by {delay}: {percent}% off."),
     "late_flag": student_note("Marked late by the course system: {percent}% off."),
     "overridden": student_note("Set by the instructor: {reason}"),
+    "points_added": student_note("Changed by the instructor ({points}): {reason}"),
+    "override_stale": staff_note(
+        "The override of {score} was set when the lab was out of {before}, and it is now out of "
+        "{most}. Write `score: {score}/{before}` to keep its share, or `score: {score}/{most}` "
+        "to keep its points.",
+        topic="policy",
+    ),
+    "file_not_used": staff_note(
+        "The policy names the file {file}, which is not the one that was graded. Check the name, "
+        "and grade the download again.",
+        topic="policy",
+    ),
     "no_receipt": student_note(
         "Nothing records when this was handed in, so it counts as on time.", topic="untimed"
     ),

@@ -85,10 +85,27 @@ def percent_of(node: Node) -> float:
     return percent
 
 
-def score_of(node: Node) -> float:
-    if not re.fullmatch(_NUMBER, text := typed(node)):
-        node.fail(_("Write a number such as 1.5 here, not `{found}`.").format(found=_found(node)))
-    return _number(text)
+def score_of(node: Node) -> tuple[float, float | None]:
+    """A score, with what it is out of if it is written like `6/10` or `6 of 10`."""
+    found = re.fullmatch(rf"({_NUMBER})(?: ?(?:/|(?:out )?of|จาก) ?({_NUMBER}))?", typed(node))
+    if not found:
+        _not_a_number(node)
+    score, out_of = _number(found[1]), _number(found[2]) if found[2] else None
+    if out_of is not None and (score > out_of or not out_of):
+        node.fail(_("Write the score first and the maximum second, as in `6/10`."))
+    return score, out_of
+
+
+def change_of(node: Node) -> float:
+    """Points with or without a sign. A word processor may have made the minus a dash."""
+    found = re.fullmatch(rf"(?:\+|([-\N{{MINUS SIGN}}\N{{EN DASH}}]))? ?({_NUMBER})", typed(node))
+    if not found:
+        _not_a_number(node)
+    return -_number(found[2]) if found[1] else _number(found[2])
+
+
+def _not_a_number(node: Node) -> NoReturn:
+    node.fail(_("Write a number such as 1.5 here, not `{found}`.").format(found=_found(node)))
 
 
 def _date(node: Node, text: str) -> date:

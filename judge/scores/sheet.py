@@ -4,7 +4,7 @@ A final score is what `policy.adjust` makes of a raw one. The CSV, the workbook 
 gradebook are all made from this sheet, so they cannot disagree.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from sys import intern
 
 from msgspec import Struct
@@ -12,7 +12,7 @@ from msgspec import Struct
 from judge.bank.model import Lab
 from judge.i18n import Text
 from judge.notes import Note
-from judge.policy import Adjusted
+from judge.policy import Adjusted, Assignment
 from judge.results import Diagnosis, Result, Status, Ungraded, add_points
 
 
@@ -28,6 +28,32 @@ class LabColumn(Struct, frozen=True):
     @classmethod
     def of(cls, lab: Lab) -> "LabColumn":
         return cls(lab.id, lab.title, lab.file, lab.max_score, lab.case_titles())
+
+
+class GradebookItem(Struct, frozen=True):
+    """What takes one column of a gradebook: a lab, or an assignment of several."""
+
+    id: str
+    title: Text
+    file: str
+    labs: tuple[str, ...]
+    max_score: float
+
+    @classmethod
+    def of(cls, lab: LabColumn) -> "GradebookItem":
+        return cls(lab.id, lab.title, lab.file, (lab.id,), lab.max_score)
+
+
+def assignment_items(
+    assignments: Iterable[Assignment], labs: Iterable[LabColumn]
+) -> list[GradebookItem]:
+    """The assignments that have a total, as all of their labs are among these."""
+    most = {lab.id: lab.max_score for lab in labs}
+    return [
+        GradebookItem(each.id, {"en": each.title}, "", each.labs, add_points(points))
+        for each in assignments
+        if len(points := [most[lab] for lab in each.labs if lab in most]) == len(each.labs)
+    ]
 
 
 class ResultBrief(Struct, frozen=True):
@@ -63,6 +89,8 @@ class LabScore(Struct, frozen=True):
     max_score: float
     """The column's, unless the student took another version of the lab on the website."""
     result: ResultBrief
+    group: str = ""
+    """The group whose work it is."""
 
 
 class Row(Struct, frozen=True, kw_only=True):
@@ -83,7 +111,10 @@ class Row(Struct, frozen=True, kw_only=True):
     @property
     def total(self) -> float | None:
         """The sum of the final scores, or None while any lab has none."""
-        finals = [score.adjusted.final for score in self.scores.values()]
+        return self.total_of(self.scores)
+
+    def total_of(self, labs: Iterable[str]) -> float | None:
+        finals = [self.scores[lab].adjusted.final for lab in labs]
         return None if None in finals else add_points(filter(None, finals))
 
 
@@ -94,6 +125,12 @@ class ScoreSheet(Struct, frozen=True):
     rows: list[Row]
     enrolled: bool = False
     """Each row is a student's account. Otherwise one without work may be just a roster's name."""
+    declared: Sequence[Assignment] = ()
+    """The course's assignments, whether or not their labs are on this sheet."""
+
+    @property
+    def assignments(self) -> list[GradebookItem]:
+        return assignment_items(self.declared, self.labs)
 
     @property
     def max_score(self) -> float:

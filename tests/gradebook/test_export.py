@@ -96,7 +96,6 @@ def test_moodles_times_count_and_its_feedback_zip_has_each_students_page(tmp_pat
             for folder, page in (
                 ("Ann Example_101", "ann@example.edu"),
                 ("Bob Sample_102", "bob@example.edu"),
-                ("Zed Nobody_999", "999"),
             )
         }
 

@@ -188,9 +188,9 @@ class _TidyText(forms.CharField):
 
 
 class _TableFile(forms.FileField):
-    def __init__(self, label: str) -> None:
+    def __init__(self, label: str, required: bool = True) -> None:
         widget = forms.FileInput({"accept": ".csv,.tsv,.txt,.xls,.xlsx"})
-        super().__init__(label=_lazy(label), widget=widget)
+        super().__init__(label=_lazy(label), widget=widget, required=required)
 
     def validate(self, value: UploadedFile | None) -> None:
         super().validate(value)
@@ -249,4 +249,8 @@ class GradebookForm(forms.Form):
         required=False,
         max_length=500,
         help_text=_lazy(N_("Leave it empty if the column is named for the lab.")),
+    )
+    groups = _TableFile(N_("List of groups, for group work"), required=False)
+    zero_missing = forms.BooleanField(
+        label=_lazy(N_("Write 0 over an earlier grade where nothing was handed in")), required=False
     )

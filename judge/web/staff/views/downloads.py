@@ -12,8 +12,9 @@ from django.utils import timezone
 
 from judge.errors import UsageError
 from judge.gradebook import summary
+from judge.gradebook.roster import parse_roster
 from judge.scores.files import fill_gradebook, sheet_csv, sheet_xlsx
-from judge.scores.sheet import LabColumn
+from judge.scores.sheet import GradebookItem, LabColumn
 from judge.web.models import Opening, Request
 from judge.web.staff.exports import ClassWork
 from judge.web.staff.forms import GradebookForm
@@ -32,9 +33,13 @@ def downloads(request: Request, pk: int) -> HttpResponse:
     form = GradebookForm(*sent)
     if form.is_valid():
         file, column = form.cleaned_data["file"], form.cleaned_data["column"] or None
+        zero, listed = form.cleaned_data["zero_missing"], form.cleaned_data["groups"]
         try:
+            groups = (parse_roster(listed.read(), listed.name), listed.name) if listed else None
             sheet = work.score_sheet(with_notes=False)
-            filled = fill_gradebook(sheet, lab, file.read(), file.name, column)
+            filled = fill_gradebook(
+                sheet, GradebookItem.of(lab), file.read(), file.name, column, zero, groups
+            )
         except UsageError as error:
             form.add_error(None, worded(error))
         else:
