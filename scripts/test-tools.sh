@@ -9,6 +9,7 @@ need javac default-jdk-headless
 need node nodejs
 need go golang-go
 need rustc rustc
+need soffice libreoffice-calc-nogui
 need git git
 need setpriv util-linux
 need redis-server redis-server
@@ -16,6 +17,11 @@ command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2
 command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null || need chromium chromium
 # shellcheck disable=SC2086
 [ -z "$missing" ] || sh scripts/install.sh $missing
+
+# From version 14, gcc refuses old C that it used to warn about.
+if [ ! -x "${LABJUDGE_NEW_GCC:-.venv/gcc}/bin/gcc" ] && command -v micromamba >/dev/null; then
+    micromamba create --quiet --yes --prefix "$PWD/.venv/gcc" --channel conda-forge 'gcc>=14'
+fi
 
 # Gradescope's image has Python 3.10, on which the tests run the autograder.
 for python in "${LABJUDGE_PYTHON310:-}" python3.10 .venv/python310/bin/python3.10 \

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from judge.languages.described.description import SHIPPED
 from judge.languages.description import Description
 
-_FOLDERS = ("python", "java", "cpp")
+_FOLDERS = ("python", "java", "cpp", "c")
 
 BUILT_IN: dict[str, Description] = {
     name: import_module(f"judge.languages.{name}.description").DESCRIPTION for name in _FOLDERS
@@ -23,7 +23,9 @@ RULE_LANGUAGES = tuple(name for name, each in LANGUAGES.items() if each.rule_con
 """Those in which a lab's `rules` and `packages` can be checked."""
 
 _BY_SUFFIX = {suffix: name for name, each in LANGUAGES.items() for suffix in each.suffixes}
-_BY_HEADER = {suffix: name for name, each in LANGUAGES.items() for suffix in each.header_suffixes}
+_BY_HEADER = {
+    suffix: name for name, each in reversed(LANGUAGES.items()) for suffix in each.header_suffixes
+}
 _NOTEBOOKS = tuple(suffix for each in LANGUAGES.values() for suffix in each.notebook_suffixes)
 
 

@@ -27,7 +27,7 @@ _RULESET, _SCRATCH, _CONTROL = 4, 5, 6
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _LANDLOCK_RESTRICT_SELF = 446
 _SECCOMP_MODE_FILTER = 2
-_ADDR_NO_RANDOMIZE = 0x40000
+_ADDR_NO_RANDOMIZE, _PR_SET_SECUREBITS, _SECBIT_NOROOT = 0x40000, 28, 1
 _CAPABILITY_VERSION = 0x20080522
 _libc = PyDLL(None)
 _fork, _wait4, _write, _close = _libc.fork, _libc.wait4, _libc.write, _libc.close
@@ -57,6 +57,7 @@ def main() -> None:
     entry = _import_all(script, preload)
     if not entry:  # What a stray pointer finds is then the same on every run. Docker may refuse.
         _libc.personality(_ADDR_NO_RANDOMIZE)
+        _prctl(_PR_SET_SECUREBITS, _SECBIT_NOROOT)  # Or root would lose that with each exec.
     _give_up_privileges()
     os.closerange(0, _CONTROL)
     os.closerange(_CONTROL + 1, 256)

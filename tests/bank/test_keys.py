@@ -34,11 +34,14 @@ functions:
 compare: {}
 limits: {java: {}}
 verify: {}
+compiler: {}
 cases:
   - random: {a: {}, b: {}, c: {}, d: {}, e: {}}
   - inputs: [{args: [1, 1, x, [], {}]}]
 """
-PROGRAM = "format: 1\nprogram: {}\ncases: [{random: {n: 1}}, {inputs: [{stdin: x}]}]\n"
+PROGRAM = (
+    "format: 1\nprogram: {}\ncompiler: {}\ncases: [{random: {n: 1}}, {inputs: [{stdin: x}]}]\n"
+)
 PLACES = {
     "bank": [""],
     "a-function": ["functions f"],
@@ -47,6 +50,7 @@ PLACES = {
     "an-input": ["cases 1 inputs 0"],
     "a-random-value": [f"cases 0 random {name}" for name in "abcde"],
     "comparison": ["compare"],
+    "the-compiler": ["compiler"],
     "a-functions-comparison": ["functions f compare"],
     "tolerance": ["functions f compare tolerance"],
     "an-exception": ["functions f raises ValueError"],

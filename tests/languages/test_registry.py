@@ -14,6 +14,7 @@ WORDS = {
 }
 WORDS |= {each.tool.command for each in BUILT_IN.values() if each.tool}
 WORDS -= {".py"}  # A lab's hooks and the judge itself are Python, whatever students write in.
+WORDS -= {"c"}  # It is also the tag of a spreadsheet's cell.
 FOLDERS = tuple(f"judge.languages.{name}." for name in BUILT_IN)
 
 
@@ -45,7 +46,7 @@ def test_only_its_folder_and_the_registry_name_a_language():
             continue
         if words := sorted(searches[file.suffix](file.read_text(encoding="utf-8"))):
             named[path] = words
-    assert named == {"judge/languages/registry.py": sorted(BUILT_IN)}
+    assert named == {"judge/languages/registry.py": sorted(WORDS & {*BUILT_IN})}
 
 
 def test_the_search_sees_each_way_of_naming_one():

@@ -43,9 +43,8 @@ OPTIMISED = Mode(
 SANITIZED = Mode(
     (
         "-fsanitize=address,bounds,signed-integer-overflow,shift-exponent",
-        *("-Wall", "-Wempty-body"),
-        # Only an optimiser sees an unset variable. Macros stay as the precompiled header has them.
-        *("-O1", "-fno-inline", "-fno-builtin-printf", "-U__OPTIMIZE__", "-U__SANITIZE_ADDRESS__"),
+        *("-O0", "-Wall", "-Wempty-body"),
+        "-U__SANITIZE_ADDRESS__",  # The precompiled header was made without it.
     ),
     sanitized=True,
 )
@@ -169,7 +168,9 @@ class Attempt:
             self._compile(number, helper)
         sanitized = self._mode.sanitized
         shared = calls and not sanitized
-        objects = [*tools.runtime(calls, shared, self._task.demands.no_leaks and not sanitized)]
+        objects = tools.runtime(calls, shared)
+        if not sanitized:
+            objects += tools.heap(self._task.demands.no_leaks)
         objects += own
         if self._options.precompiled and self._mode.precompiled:
             objects.append(tools.precompiled / "instances.o")
@@ -189,14 +190,18 @@ class Attempt:
         options = Options(flags, common_names=self._options.common_names)
         self._mode = Mode(("-Wall", "-Werror") if demands.no_warnings else ("-w",))
         for number, source in enumerate((self._code.main, *units.separate_helpers(self._code))):
-            arguments = self._arguments(options, number, source, glued=False)
             try:
-                self._run(["-S", *arguments], self._box.files / "unused.s")
+                self._check(options, number, source)
             except Rejected as rejected:
                 if rejected.problem.code != "error_syntax":
                     raise
                 problem = diagnostics.unmet_demand(rejected.problem, demands.standard)
                 raise Rejected(problem, rejected.result) from None
+
+    def _check(self, options: Options, number: int, source: Source) -> None:
+        """Compile a file by itself, only for what the compiler says."""
+        arguments = self._arguments(options, number, source, glued=False)
+        self._run(["-S", *arguments], self._box.files / "unused.s")
 
     def _compile_library(self, sources: Sequence[Source]) -> list[glue.Target]:
         """Compile the main file with its glue, and return where the lab's functions are.

@@ -24,7 +24,7 @@ EXECUTABLE = ".exe" if sys.platform == "win32" else ""
 STANDARD = "-std=gnu++17"
 
 _FLAGS = (
-    "-g1",  # Lines, for a crash.
+    *("-gdwarf-4", "-g1"),  # Lines, for a crash. In version 5, addr2line may name the wrong file.
     "-DONLINE_JUDGE",
     "-fsanitize=integer-divide-by-zero",
     "-fno-stack-protector",  # Its random number would lie just past the end of an array.
@@ -93,21 +93,24 @@ class Compiler:
         path = os.pathsep.join((str(self._tool.resolve().parent), os.defpath))
         return box.start(Executable(argv, _ENVIRONMENT | {"PATH": path}), limits, b"")
 
-    def runtime(self, calls: bool, shared: bool, leaks: bool) -> list[object]:
+    def runtime(self, calls: bool, shared: bool) -> list[object]:
         """The objects that go before the student's, for a whole program or one that takes calls."""
         parts = ["faults.o", *({"exceptions.o"} & self.own_parts.keys())]
         parts += ["values.o"] if calls else []
         parts += ["linked_host.o"] if calls and not shared else []
-        if _LINUX:
-            parts += ["heap.o", *([] if shared else ["start.o"]), *(["leaks.o"] if leaks else [])]
+        parts += ["start.o"] if _LINUX and not shared else []
         return [self.harness / part for part in parts]
+
+    def heap(self, no_leaks: bool) -> list[object]:
+        """What to link for zeroed memory, and for finding leaks. The sanitizer has its own heap."""
+        parts = [self.harness / part for part in ("heap.o", *(["leaks.o"] if no_leaks else []))]
+        return [*parts, *(f"-Wl,--wrap={name}" for name in self.wrapped)] if _LINUX else []
 
     def link_flags(self, shared: bool) -> list[str]:
         flags = ["-pthread", "-lm", *(["-shared"] if shared else [])]
         if _LINUX:
             flags += ["-Wl,--gc-sections", "-ldl", "-fno-use-linker-plugin"]
-            flags += _GOLD if shutil.which("ld.gold", path=os.defpath) else ()
-            flags += [f"-Wl,--wrap={name}" for name in self.wrapped]
+            flags += _GOLD if (self._prefix / "bin/ld.gold").exists() else ()
             exports = f"--version-script={HARNESS / 'exports.map'}"
             library = ["-Wl,-z,defs,-Bsymbolic", "-Xlinker", exports]
             flags += library if shared else ["-pie", "-Wl,--wrap=main"]

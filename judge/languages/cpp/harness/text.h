@@ -1,6 +1,7 @@
-// Bytes as the inside of a JSON string.
+// Text and floats as JSON.
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -35,4 +36,13 @@ static inline char* escape(char* out, const char* text, size_t size) {
     }
     *out = 0;
     return out;
+}
+
+// The result may be in `text`, which has room for 32 bytes.
+static inline const char* real_as_json(char* text, double value) {
+    if (isnan(value)) return "{\"float\":\"nan\"}";
+    if (isinf(value)) return value > 0 ? "{\"float\":\"inf\"}" : "{\"float\":\"-inf\"}";
+    snprintf(text, 32, "%.16e", value);
+    text[1 + (*text == '-')] = '.';  // Whatever locale the student has set.
+    return text;
 }

@@ -135,12 +135,8 @@ void emit_integer(bool negative, unsigned long long high, unsigned long long low
 }
 
 void emit_float(double value) {
-    if (isnan(value)) return emit("{\"float\":\"nan\"}");
-    if (isinf(value)) return emit(value > 0 ? "{\"float\":\"inf\"}" : "{\"float\":\"-inf\"}");
     char text[32];
-    snprintf(text, sizeof text, "%.16e", value);
-    text[1 + (*text == '-')] = '.';  // Whatever locale the student has set.
-    emit(text);
+    emit(real_as_json(text, value));
 }
 
 void emit_string(const char* text, Size size) {
