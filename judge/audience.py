@@ -53,6 +53,8 @@ def _outline(case: CaseResult) -> CaseResult:
         verdict=case.verdict,
         points=case.points,
         max_points=case.max_points,
+        group=case.group,
+        credit=case.credit,
         hidden=True,
         sealed=case.sealed,
         rule_broken=case.rule_broken,

@@ -25,10 +25,14 @@ class Case(Struct, frozen=True):
 
 
 class Fault(Struct, frozen=True):
-    """Why a checker rejects an answer: a key of the lab's `messages.yaml` and its values."""
+    """Why a checker rejects an answer: a key of the lab's `messages.yaml` and its values.
+
+    `credit` is the share of the points that the answer earns all the same, from 0 to 1.
+    """
 
     code: str
     params: dict[str, str | int | float] = {}
+    credit: float = 0
 
 
 Say = Callable[..., str]

@@ -17,6 +17,7 @@ FORMAT = 1
 MOST_KEPT = 64 * 1024
 """Of each value and each stream of output."""
 Status = Literal["graded", "missing", "judge_error"]
+Scoring = Literal["all", "share", "worst"]
 Verdict = Literal[
     "accepted",
     "wrong_answer",
@@ -62,6 +63,19 @@ class CaseResult(Observation, frozen=True, kw_only=True):
     """It is hidden only while the student can still hand in."""
     rule_broken: bool = False
     title: Text = {}
+    group: str | None = None
+    credit: float | None = None
+    """The share that a checker gave to an answer that is partly right."""
+
+
+class GroupResult(Struct, frozen=True):
+    """Cases that are scored together. Its points are the sum of theirs."""
+
+    name: str
+    title: Text
+    score: Scoring
+    points: float
+    max_points: float
 
 
 class Signature(Struct, frozen=True, omit_defaults=True):
@@ -112,6 +126,17 @@ class Result(Struct, frozen=True, kw_only=True):
     """Where several functions are wrong, one for each. The first repeats the two fields above."""
     kind: str = "functions"
     signatures: dict[str, Signature] = {}
+    groups: list[GroupResult] = []
+
+    @property
+    def grouped_cases(self) -> list[tuple[GroupResult | None, list[CaseResult]]]:
+        """The cases in order, but with those of a group together, where its first one stands."""
+        groups = {group.name: group for group in self.groups}
+        found: dict[str | int, tuple[GroupResult | None, list[CaseResult]]] = {}
+        for index, case in enumerate(self.cases):
+            group = groups.get(case.group or "")
+            found.setdefault(group.name if group else index, (group, []))[1].append(case)
+        return [*found.values()]
 
     @property
     def counterexamples(self) -> list[Observation]:

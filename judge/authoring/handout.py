@@ -74,7 +74,7 @@ def lab_part(setup: LabSetup, jobs: int, track: Tracker) -> Part:
     statements = sorted({*lab.folder.glob("statement*.*")} - {*placeholder_statements(lab)})
     shared = [*lab.shared, *lab.provides, *(["messages.yaml"] if lab.shared else [])]
     folders = {
-        "testcases": public_bank(bank, [*map(bool, draws)]),
+        "testcases": public_bank(bank, lab, [*map(bool, draws)]),
         f"reference/{lab.id}": pooled.files
         | {name: file.read_bytes() for name in shared if (file := lab.folder / name).is_file()},
         lab.id: {name: text.encode() for name, text in starters(lab).items()}

@@ -1,5 +1,6 @@
 """A bank without its hidden cases and its comments."""
 
+from itertools import compress
 from pathlib import Path
 
 import yaml
@@ -8,11 +9,13 @@ from yaml.representer import SafeRepresenter
 from judge.bank.cases import default_name
 from judge.bank.document import Node, read_document
 from judge.bank.files import input_files
+from judge.bank.model import Entry, Lab
+from judge.results import add_points
 
 _FOR_INSTRUCTORS = ("verify", "share", "minutes")
 
 
-def public_bank(file: Path, shown: list[bool]) -> dict[str, bytes]:
+def public_bank(file: Path, lab: Lab, shown: list[bool]) -> dict[str, bytes]:
     """The bank and the inputs that it names, by their paths in `testcases/`.
 
     `shown` says for each of the lab's entries whether it is handed out.
@@ -34,12 +37,23 @@ def public_bank(file: Path, shown: list[bool]) -> dict[str, bytes]:
                 files[each.relative_to(file.parent).as_posix()] = each.read_bytes()
         position += len(inputs) or 1
     tree = _copy(root)
+    changed: dict[str, yaml.Node] = {"cases": yaml.SequenceNode(cases.tree.tag, kept)}
+    changed["groups"] = _tree(_groups(lab, [*compress(lab.entries, shown)]))
     tree.value = [
-        (key, yaml.SequenceNode(cases.tree.tag, kept) if key.value == "cases" else value)
+        (key, changed.get(key.value, value))
         for key, value in tree.value
         if key.value not in _FOR_INSTRUCTORS
     ]
     return files | {file.name: yaml.serialize(tree, allow_unicode=True, width=100).encode()}
+
+
+def _groups(lab: Lab, shown: list[Entry]) -> dict[str, object]:
+    """Those with a case that is handed out, each worth only what such cases are."""
+    return {
+        name: {"title": dict(group.title), "score": group.score, "points": add_points(points)}
+        for name, group in lab.groups.items()
+        if (points := [entry.points * len(entry.names) for entry in shown if entry.group == name])
+    }
 
 
 def _copy(node: Node) -> yaml.Node:
@@ -55,4 +69,4 @@ def _copy(node: Node) -> yaml.Node:
 
 
 def _tree(value: object) -> yaml.Node:
-    return SafeRepresenter().represent_data(value)
+    return SafeRepresenter(sort_keys=False).represent_data(value)

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.bank import keys
+from judge.bank import groups, keys
 from judge.bank.document import Node
 from judge.bank.keys import FLAG, NAME, TRANSLATED, Form, Key, Section, Values, number, whole
 from judge.bank.model import Comparison, Entry, Fixed, Function, HookName, Rules, case_name
@@ -19,7 +19,7 @@ from judge.i18n import Text, _
 MAX_INPUTS = 10_000
 COUNTS = ("count", "inputs_each")
 """The keys that go with inputs that are drawn."""
-_COMMON = ("name", "points", "visible", "function")
+_COMMON = ("name", "points", "visible", "group", "function")
 
 
 class Item(Struct, frozen=True):
@@ -47,7 +47,9 @@ class Item(Struct, frozen=True):
         points, chosen = self.values["points"], self.values["visible"]
         hidden = not (visible if chosen is None else chosen)
         points = int(points) if points % 1 == 0 else points
-        return Entry(tuple(names), self.function.name, points, hidden)
+        return Entry(
+            tuple(names), self.function.name, points, hidden, group=self.values["group"] or ""
+        )
 
     def _labelled(self, label: str) -> Text:
         return {code: f"{text} {label}" for code, text in self.name.items()}
@@ -195,6 +197,7 @@ def case_section(kinds: Sequence[KindReader]) -> Section:
             "Whether students see the input and the answers. Without it, true for `random` and "
             "`generator`, and false for the rest.",
         ),
+        groups.CASE_KEY,
         Key("function", NAME, "The function to call. Needed where the lab has several."),
         *one_input.keys.values(),
         Key("inputs", keys.list_of(one_input), "Several fixed inputs in one case."),

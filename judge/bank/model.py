@@ -12,7 +12,7 @@ from judge.lab import Case
 from judge.languages.description import Description
 from judge.languages.model import Demands
 from judge.languages.registry import BUILT_IN
-from judge.results import add_points
+from judge.results import Scoring, add_points
 from judge.sandbox.model import Limits
 from judge.values import Raised, Tolerance, Type, answer_type
 
@@ -127,6 +127,14 @@ class Entry(Struct, frozen=True):
     generator: HookName | None = None
     inputs_each: int = 1
     recipe: Recipe | None = None
+    group: str = ""
+
+
+class Group(Struct, frozen=True):
+    """Cases that are scored together. Its points are the sum of theirs."""
+
+    title: Text
+    score: Scoring
 
 
 class Lab(Struct, frozen=True):
@@ -161,6 +169,7 @@ class Lab(Struct, frozen=True):
     """
     hand_in: tuple[str, ...] = ()
     """The names of the files that students write, in all languages."""
+    groups: dict[str, Group] = {}
     provides: tuple[str, ...] = ()
     """Paths from `folder` of the code that is built with every answer."""
     demands: dict[str, Demands] = {}

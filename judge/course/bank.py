@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from judge import kinds
-from judge.bank import keys, supplied
+from judge.bank import groups, keys, supplied
 from judge.bank.cases import KindReader, case_section, read_cases
 from judge.bank.demands import COMPILER, read_demands
 from judge.bank.document import Node, read_document
@@ -89,6 +89,7 @@ BANK = Section(
         "Files, folders or patterns in `reference/<lab>/` that programs may read: "
         f"{MAX_FILES} files and {MAX_BYTES >> 20} MB at most.",
     ),
+    groups.KEY,
     *supplied.KEYS,
     Key(
         "share",
@@ -154,7 +155,7 @@ def read_bank(file: Path, folder: Path) -> Lab:
         packages=packages,
         demands=read_demands(bank["compiler"], MAIN in functions),
     )
-    return supplied.with_supplied_code(lab, bank)
+    return supplied.with_supplied_code(groups.with_groups(lab, bank), bank)
 
 
 def _all_functions(root: Node, asked: dict[str, dict[str, Function]]) -> dict[str, Function]:

@@ -9,9 +9,9 @@ from judge.audience import for_student
 from judge.bank.model import Lab, case_name
 from judge.i18n import _, pick
 from judge.reports import terminal
-from judge.reports.explanation import case_verdict
+from judge.reports.explanation import case_verdict, group_title
 from judge.reports.wording import sentence
-from judge.results import Result, Ungraded, add_points
+from judge.results import CaseResult, GroupResult, Result, Ungraded, add_points
 from judge.text import one_line
 
 _MOST_UNGRADED = 20
@@ -70,9 +70,16 @@ def _advice(lab: Lab, result: Result) -> Iterator[str]:
 
 
 def _tests(lab: Lab, result: Result, prefix: str) -> Iterator[Test]:
-    """A test for each case of the bank, so that a lab that is missing loses its points too."""
+    """A test for each case of the bank, so that a lab that is missing loses its points too.
+
+    A group is one more test, which holds the points of its cases.
+    """
     cases = {case.name: case for case in result.cases}
+    groups = dict(lab.groups)
     for entry in lab.entries:
+        if groups.pop(entry.group, None):
+            yield _group_test(lab, entry.group, cases, prefix)
+        within = f"{pick(lab.groups[entry.group].title)}: " if entry.group else ""
         for title in entry.names:
             case = cases.get(case_name(title))
             passed = case is not None and case.verdict == "accepted"
@@ -80,13 +87,31 @@ def _tests(lab: Lab, result: Result, prefix: str) -> Iterator[Test]:
             if case and not passed:
                 lines += terminal.case_lines(result, case)
             yield Test(
-                name=prefix + one_line(pick(title)),
-                score=case.points if case else 0,
-                max_score=entry.points,
+                name=prefix + one_line(within + pick(title)),
+                score=case.points if case and not within else 0,
+                max_score=0 if within else entry.points,
                 status="passed" if passed else "failed",
                 output="\n".join(lines),
                 visibility="after_published" if entry.hidden else "visible",
             )
+
+
+def _group_test(lab: Lab, name: str, cases: dict[str, CaseResult], prefix: str) -> Test:
+    entries = [entry for entry in lab.entries if entry.group == name]
+    own = [case for case in cases.values() if case.group == name]
+    score = add_points(case.points for case in own)
+    most = add_points(entry.points * len(entry.names) for entry in entries)
+    group = GroupResult(name, lab.groups[name].title, lab.groups[name].score, score, most)
+    passed = sum(case.verdict == "accepted" for case in own)
+    count = sum(len(entry.names) for entry in entries)
+    return Test(
+        name=prefix + group_title(group),
+        score=score,
+        max_score=most,
+        status="passed" if passed == count else "failed",
+        output=_("Cases passed: {passed} of {count}").format(passed=passed, count=count),
+        visibility="after_published" if any(entry.hidden for entry in entries) else "visible",
+    )
 
 
 def _missing(lab: Lab) -> str:

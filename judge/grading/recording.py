@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from judge.bank.model import Entry, Function, Lab, case_name
 from judge.codec import decode_untagged
 from judge.course.lab_files import read_messages, word
-from judge.grading.scoring import CaseRun
+from judge.grading.scoring import CaseRun, earned
 from judge.i18n import LANGUAGES, Text, speaking
 from judge.kinds import runs_main
 from judge.kinds.base import Judgement, size_of
@@ -20,6 +20,7 @@ from judge.results import (
     CaseResult,
     Diagnosis,
     Finding,
+    GroupResult,
     Observation,
     Result,
     Signature,
@@ -66,6 +67,7 @@ def failed(lab: Lab, result: Result, reason: Note) -> Result:
             points=0,
             max_points=entry.points,
             hidden=entry.hidden,
+            group=entry.group or None,
         )
         for entry in lab.entries
         for title in entry.names
@@ -77,10 +79,26 @@ def failed(lab: Lab, result: Result, reason: Note) -> Result:
         score=None,
         notes=notes,
         cases=cases,
+        groups=_groups(lab, cases),
         counterexample=None,
         diagnosis=None,
         findings=[],
     )
+
+
+def _groups(lab: Lab, cases: Sequence[CaseResult]) -> list[GroupResult]:
+    """Those that have any of these cases."""
+    return [
+        GroupResult(
+            name,
+            group.title,
+            group.score,
+            add_points(case.points for case in own),
+            add_points(case.max_points for case in own),
+        )
+        for name, group in lab.groups.items()
+        if (own := [case for case in cases if case.group == name])
+    ]
 
 
 class Recorder:
@@ -93,10 +111,12 @@ class Recorder:
         }
 
     def graded(self, result: Result, runs: Sequence[CaseRun]) -> Result:
+        points = earned(self._lab, {run.case.name: run.shown.credit for run in runs})
         cases = [
             CaseResult(
                 name=run.case.name,
-                points=run.case.points if run.passed else 0,
+                points=points[run.case.name],
+                credit=None if run.passed else run.shown.credit or None,
                 max_points=run.case.points,
                 hidden=run.case.hidden,
                 **kept_fields(run.shown),
@@ -104,7 +124,9 @@ class Recorder:
             for run in runs
         ]
         score = add_points(case.points for case in cases)
-        return replace(result, status="graded", score=score, cases=[*map(self._titled, cases)])
+        cases = [*map(self._titled, cases)]
+        groups = _groups(self._lab, cases)
+        return replace(result, status="graded", score=score, cases=cases, groups=groups)
 
     def with_findings(
         self, result: Result, smallest: dict[str, Judgement], hints: dict[str, Diagnosis]
@@ -149,6 +171,7 @@ class Recorder:
         return replace(
             self._worded(case),
             title=title,
+            group=(entry and entry.group) or None,
             sealed=case.hidden and entry is not None and not entry.hidden,
             rule_broken=case.problem is not None and case.problem.has("rule"),
         )

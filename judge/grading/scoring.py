@@ -1,8 +1,16 @@
-"""How a score is computed: a case earns its points when every one of its inputs passes."""
+"""How a score is computed.
+
+An input earns credit 1 if it passes, and otherwise what a checker gives it, which is mostly 0.
+A case has the credit of its worst input, and earns that share of its points unless its group
+says otherwise.
+"""
+
+from collections.abc import Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.bank.model import Lab, case_name
 from judge.grading.runner import DrawnCase, DrawnCases, Runner
 from judge.kinds.base import Judgement
 from judge.languages.program import Program
@@ -14,18 +22,35 @@ _SHORT_TRY = 0.1
 
 
 class CaseRun(Struct, frozen=True):
-    """A case and the judgement on each of its inputs, up to the first that fails."""
+    """A case and the judgement on each of its inputs, up to the first that earns nothing."""
 
     case: DrawnCase
     judgements: tuple[Judgement, ...]
 
     @property
     def passed(self) -> bool:
-        return self.judgements[-1].passed
+        return all(judgement.passed for judgement in self.judgements)
 
     @property
     def shown(self) -> Judgement:
-        return self.judgements[0 if self.passed else -1]
+        """The first of those with the least credit."""
+        return min(self.judgements, key=lambda judgement: judgement.credit)
+
+
+def earned(lab: Lab, credits: Mapping[str, float]) -> dict[str, float]:
+    """The points of each of these cases, given its credit. Both are by the case's name."""
+    entries = {case_name(title): entry for entry in lab.entries for title in entry.names}
+    worst: dict[str, float] = {}
+    for name, credit in credits.items():
+        worst[entries[name].group] = min(credit, worst.get(entries[name].group, 1))
+    points = {}
+    for name, credit in credits.items():
+        entry = entries[name]
+        score = lab.groups[entry.group].score if entry.group else "share"
+        least = worst[entry.group]
+        share = {"share": credit, "worst": least, "all": int(least)}[score]
+        points[name] = entry.points if share == 1 else round(entry.points * share, 12) or 0
+    return points
 
 
 def run_case(
@@ -40,7 +65,7 @@ def run_case(
     for index, question in enumerate(case.questions):
         nonce = int.from_bytes(f"{seed}/{case.name}/{index}".encode(), "big")
         judgements.append(runner.run(program, question, limits, nonce))
-        if not judgements[-1].passed:
+        if not judgements[-1].credit:
             break
     # A process that has seen a hidden input must not run a case whose output is shown.
     if program.process_per_case or (case.hidden and not before_hidden):

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
+from numbers import Real
 from typing import Any
 
 from msgspec import Struct
@@ -42,6 +43,10 @@ class Judgement(Struct, frozen=True):
     @property
     def passed(self) -> bool:
         return self.verdict == "accepted"
+
+    @property
+    def credit(self) -> float:
+        return 1 if self.passed else credit_despite(self.problem)
 
     @property
     def seconds(self) -> float:
@@ -136,8 +141,13 @@ class Kind(ABC):
             return None
         if not isinstance(fault, Fault):
             raise hooks.invalid(function.checker, fault)
+        if not (isinstance(fault.credit, Real) and 0 <= float(fault.credit) <= 1):
+            raise hooks.invalid(function.checker, fault)
+        if fault.credit == 1:
+            return None
+        credit = {"credit": float(fault.credit)} if fault.credit else {}
         values = {k: v if type(v) is int else clip(str(v), 300) for k, v in fault.params.items()}
-        return Note("checker", {"code": fault.code, "values": values})
+        return Note("checker", {"code": fault.code, "values": values} | credit)
 
     def canonical(self, lab: Lab, wrong: Judgement) -> Any:
         """A wrong answer in a form that is the same for all that the lab does not tell apart.
@@ -182,6 +192,11 @@ class Kind(ABC):
             if not hooks.is_valid(simpler):
                 raise hooks.invalid(SMALLER, args)
             yield simpler
+
+
+def credit_despite(problem: Note | None) -> float:
+    """The share of the points that an answer earns with this problem, or with none."""
+    return problem.params.get("credit", 0) if problem else 1
 
 
 def size_of(given: Input) -> tuple[int, str]:

@@ -13,7 +13,7 @@ from judge.kinds.base import Shown
 from judge.lab import Picture
 from judge.reports import wording
 from judge.reports.wording import Dress, with_spaces_shown
-from judge.results import MOST_KEPT, CaseResult, Observation, Result
+from judge.results import MOST_KEPT, CaseResult, GroupResult, Observation, Result
 from judge.text import one_line, visible
 from judge.values import clip
 
@@ -42,7 +42,20 @@ def case_title(case: CaseResult) -> str:
     return pick(case.title or {"en": case.name})
 
 
+def group_title(group: GroupResult) -> str:
+    """Its name, and how it is scored."""
+    rules = {
+        "all": _("{name} (all or nothing)"),
+        "share": _("{name} (each case earns its share)"),
+        "worst": _("{name} (the worst case counts)"),
+    }
+    return rules[group.score].format(name=one_line(pick(group.title)))
+
+
 def case_verdict(case: CaseResult) -> str:
+    if case.credit:
+        percent = min(max(round(100 * case.credit, 1), 0.1), 99.9)
+        return _("Partly right, {percent}%").format(percent=wording.points(percent))
     return _("Rule broken") if case.rule_broken else wording.verdict_name(case.verdict)
 
 

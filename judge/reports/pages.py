@@ -93,6 +93,7 @@ def environment() -> Environment:
         "explain": partial(explanation.explain, dress=prose),
         "lab_title": explanation.lab_title,
         "case_title": explanation.case_title,
+        "group_title": explanation.group_title,
         "case_verdict": explanation.case_verdict,
         "listing": listing,
     }

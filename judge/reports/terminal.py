@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from judge.i18n import _, pick
-from judge.reports.explanation import case_title, case_verdict, explain, lab_title
+from judge.reports.explanation import case_title, case_verdict, explain, group_title, lab_title
 from judge.reports.wording import points, sentence
-from judge.results import Finding, Observation, Result
+from judge.results import CaseResult, Finding, GroupResult, Observation, Result
 from judge.text import one_line, visible
 from judge.values import clip
 
@@ -40,11 +40,18 @@ class Colours:
 
 def report(result: Result, colours: Colours) -> Iterator[str]:
     yield colours("bold", one_line(f"{lab_title(result)} ({result.lab}): {result.file}"))
-    for case in result.cases if result.status == "graded" else ():
-        score = f"{points(case.points)}/{points(case.max_points)}" if case.max_points else ""
-        verdict = "" if case.verdict == "accepted" else f": {case_verdict(case)}"
-        title = one_line(case_title(case))
-        yield f"  {colours.mark(not verdict)} {colours('dim', f'{score:>5}')}  {title}{verdict}"
+    for group, cases in result.grouped_cases if result.status == "graded" else ():
+        if group:
+            mark = colours.mark(all(case.verdict == "accepted" for case in cases))
+            yield f"  {mark} {colours('dim', _out_of(group))}  {group_title(group)}"
+        for case in cases:
+            verdict = "" if case.verdict == "accepted" else f": {case_verdict(case)}"
+            mark, title = colours.mark(not verdict), one_line(case_title(case)) + verdict
+            yield (
+                f"{'':11}{mark} {title}"
+                if group
+                else f"  {mark} {colours('dim', _out_of(case))}  {title}"
+            )
     # One case for each problem of each function, unless a counterexample shows that problem.
     told = {_problem(seen) for seen in result.counterexamples}
     for case in result.cases:
@@ -62,6 +69,11 @@ def report(result: Result, colours: Colours) -> Iterator[str]:
             score=points(result.score), most=points(result.max_score)
         )
         yield colours("green" if result.full_marks else "bold", score)
+
+
+def _out_of(scored: CaseResult | GroupResult) -> str:
+    score = f"{points(scored.points)}/{points(scored.max_points)}" if scored.max_points else ""
+    return f"{score:>5}"
 
 
 def advice(result: Result, colours: Colours) -> Iterator[str]:

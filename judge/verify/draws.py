@@ -17,14 +17,16 @@ from judge.bank.model import Lab
 from judge.course.draw import case_inputs
 from judge.course.folder import Course
 from judge.errors import JudgeFault
-from judge.grading.runner import DrawnCases, Runner
-from judge.grading.scoring import run_case
+from judge.grading.runner import DrawnCase, DrawnCases, Runner
+from judge.grading.scoring import earned, run_case
 from judge.i18n import speaking
 from judge.kinds import kind_of
+from judge.kinds.base import Kind, credit_despite
 from judge.languages.base import language
 from judge.languages.model import Outcome
 from judge.languages.program import Program
 from judge.notes import Note
+from judge.results import add_points
 from judge.sandbox.choice import open_sandbox
 from judge.sandbox.runtime import PACKAGE
 from judge.values import show
@@ -120,11 +122,7 @@ class _DrawChecker:
             cases = [case for case in own if case.points]
             candidates = {repr(c.questions[0].expected): c.questions[0].expected for c in cases}
             scores = {
-                text: sum(
-                    case.points
-                    for case in cases
-                    if not any(kind.check(hooks, q, answer, Outcome()) for q in case.questions)
-                )
+                text: self._constant_points(kind, cases, answer)
                 for text, answer in list(candidates.items())[:50]
             }
             if scores:
@@ -132,6 +130,16 @@ class _DrawChecker:
                 total += scores[best]
                 answers.append(show(candidates[best], 60))
         return total, ", ".join(answers)
+
+    def _constant_points(self, kind: Kind, cases: list[DrawnCase], answer: object) -> float:
+        hooks, credits = self._runner.hooks, dict.fromkeys((case.name for case in cases), 1.0)
+        for case in cases:
+            for question in case.questions:
+                problem = kind.check(hooks, question, answer, Outcome())
+                credits[case.name] = min(credits[case.name], credit_despite(problem))
+                if not credits[case.name]:
+                    break
+        return add_points(earned(hooks.lab, credits).values())
 
     @cached_property
     def _references(self) -> dict[Path, Program]:
