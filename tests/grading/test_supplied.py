@@ -17,6 +17,7 @@ provides: [main.py, Main.java, main.cpp, box.h]
 cases:
   - {stdin: "6", visible: true}
   - {stdin: "3", visible: true}
+  - {random: {n: 10..999}, layout: "{n}", inputs_each: 3, points: 0}
 """
 MEMBER = "template <class T> T Box<T>::{}(T n) {{\n    return {};\n}}\n"
 BOX = """\
@@ -201,3 +202,36 @@ def test_a_misuse_gets_its_line_and_cure(tmp_path, line, written, cure):
     with pytest.raises(UsageError, match=rf"half.yaml:{line}\b") as refusal:
         Course(tmp_path).labs()
     assert cure in str(refusal.value)
+
+
+def test_cpp_function_templates_get_the_banks_types(tmp_path):
+    files = {
+        "testcases/t.yaml": """\
+            format: 1
+            functions:
+              last: {params: {xs: "list[str]"}, returns: str}
+              at: {params: {k: int, d: "dict[int, float]"}, returns: float}
+              add: {params: {xs: "list[int]", n: int}, returns: int}
+              size: {params: {xs: "list[int]"}, returns: int}
+              same: {params: {n: int}, returns: int}
+            cases:
+              - {function: last, args: [[a, b]], expected: b}
+              - {function: at, args: [1, {1: 0.5}], expected: 0.5}
+              - {function: add, args: [[5000000000, 1], 2], expected: 5000000001}
+              - {function: size, args: [[1, 2]], expected: 2}
+              - {function: same, args: [3], expected: 3}
+            """,
+        "t.cpp": """\
+            #include <map>
+            #include <string>
+            #include <vector>
+            template <class T> T last(std::vector<T> xs) { return xs.back(); }
+            template <class V, class K> V at(int k, std::map<K, V>& d) { return d[k]; }
+            template <class T> T add(T xs[], int n) { return xs[0] + xs[n - 1]; }
+            template <class C> int size(const C& xs) { return xs.size(); }
+            class Mine { int same(int n); };
+            int Mine::same(int n) { return n; }
+            """,
+    }
+    with Judge(write(tmp_path, files)) as judge:
+        assert [case.problem for case in judge.grade(tmp_path / "t.cpp").cases] == [None] * 5

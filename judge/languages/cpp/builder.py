@@ -131,7 +131,8 @@ class Attempt:
         self._tools, self._box, self._task = tools, box, task
         self._options, self._mode = options, mode
         self._allowed = allowances.allow(code, task.runs_main)
-        self._code = self._allowed.code
+        called = () if task.runs_main else [function.name for function in task.functions]
+        self._code = units.with_public_methods(self._allowed.code, called)
         self._sources = (self._code.main, *self._code.helpers)
         self._folder = box.files / "student"
         self._places = diagnostics.Places(code, (self._folder, box.scratch, box.files, HARNESS))

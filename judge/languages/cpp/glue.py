@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from judge.languages.cpp import templates
 from judge.languages.cpp.outline import outline
 from judge.languages.model import Signature, Source
 
@@ -28,13 +29,15 @@ class Target(NamedTuple):
     function: str
     owner: tuple[str, ...]
     in_class: bool
+    instance: str
+    """Its name, with the types for it if it is a template."""
 
 
 def find_targets(sources: Sequence[Source], functions: Sequence[Signature]) -> list[Target]:
     """Where the functions are defined: outside any class first, then in `Solution`, then others."""
     outlines = [outline(source.text) for source in sources]
     namespaces = {name for each in outlines for name in each.namespaces}
-    wanted = {function.name for function in functions}
+    wanted = {function.name: function for function in functions}
     targets = {}
     for each in outlines:
         for found in each.definitions:
@@ -42,7 +45,8 @@ def find_targets(sources: Sequence[Source], functions: Sequence[Signature]) -> l
                 owner = (*found.scope, *found.qualifier)
                 in_class = bool(owner) and owner[-1] not in namespaces
                 rank = (bool(owner), owner[-1:] != ("Solution",))
-                targets[Target(found.name, owner, in_class)] = rank
+                instance = templates.instance(found, wanted[found.name])
+                targets[Target(found.name, owner, in_class, instance)] = rank
     return sorted(targets, key=targets.__getitem__)[: 3 * len(functions)]
 
 
@@ -91,9 +95,10 @@ def _picks(arity: int) -> Iterator[str]:
 
 def _attempts(target: Target, picker: str) -> Iterator[str]:
     path = "".join(f"::{name}" for name in target.owner)
-    name = f"{_OWNER if target.in_class else path}::{target.function}"
+    member = f"template {target.instance}" if "<" in target.instance else target.instance
+    name = f"{_OWNER}::{member}" if target.in_class else f"{path}::{target.instance}"
     fields = {"picker": picker, "owner": path if target.in_class else "void", "name": name}
     yield _ATTEMPT.format(pick="labjudge_plain", call=f"{name}({_ARGUMENTS})", **fields)
     if target.in_class:
-        call = f"labjudge::instance<typename {_OWNER}>().{target.function}({_ARGUMENTS})"
+        call = f"labjudge::instance<typename {_OWNER}>().{member}({_ARGUMENTS})"
         yield _ATTEMPT.format(pick="labjudge_method", call=call, **fields)

@@ -19,6 +19,8 @@ _BEFORE_BRACE = re.compile(r"([^;{}]*)(\{?)")
 _FIRST_CALL = re.compile(r"[^(=]*?\b(?:(\w+)::)?(\w+)\s*\(")
 _STATEMENTS = {"if", "for", "while", "switch", "catch", "constexpr"}
 _CLASSES = {"class_specifier", "struct_specifier"}
+_METHODS = {"field_declaration", "function_definition", "template_declaration"}
+_TYPE_PARAMETER = re.compile(r"\b(?:class|typename)\s+(\w+)\s*[,>]")
 _MOST_SCOPES = 8
 # The parser runs outside the sandbox, and some nonsense costs it quadratic time or a deep stack.
 _MOST_TOKENS = 8000
@@ -40,6 +42,8 @@ class Definition(NamedTuple):
     """The offset of its head in the file."""
     declaration: str
     """Its head on one line, without the qualifier."""
+    type_parameters: tuple[str, ...] = ()
+    """Those of a function template that have no default."""
 
 
 @dataclass
@@ -52,6 +56,8 @@ class Outline:
     definitions: list[Definition] = field(default_factory=list)
     classes: set[str] = field(default_factory=set)
     namespaces: set[str] = field(default_factory=set)
+    private_methods: list[tuple[str, int]] = field(default_factory=list)
+    """The name and offset of each that a class declares or defines in its body."""
 
 
 @lru_cache(8)
@@ -115,8 +121,20 @@ def _collect(root: Node, code: str, found: Outline) -> None:
         node, scope = waiting.pop()
         if node.type == "function_definition" and (definition := _definition(node, scope, code)):
             found.definitions.append(definition)
+        if node.type == "field_declaration_list":
+            found.private_methods += _private_methods(node, code)
         inside = _enter(node, scope, code, found)
         waiting += [(child, inside) for child in reversed(node.named_children)]
+
+
+def _private_methods(body: Node, code: str) -> Iterator[tuple[str, int]]:
+    public = not (body.parent and body.parent.type == "class_specifier")
+    for member in body.named_children:
+        head = _FIRST_CALL.match(code, member.start_byte, member.end_byte)
+        if member.type == "access_specifier":
+            public = code.startswith("public", member.start_byte)
+        elif head and member.type in _METHODS and not public:
+            yield head[2], member.start_byte
 
 
 def _enter(node: Node, scope: Scope, code: str, found: Outline) -> Scope:
@@ -145,12 +163,19 @@ def _definition(function: Node, scope: Scope, code: str) -> Definition | None:
         node = node.child_by_field_name("declarator") or node.named_children[-1]
     if not (node and body):
         return None
-    *qualifier, name = code[node.start_byte : node.end_byte].replace("::", " ").split() or [""]
+    path, of_template = re.subn(r"<.*>\s*(?=::)", "", code[node.start_byte : node.end_byte][:300])
+    *qualifier, name = path.replace("::", " ").split() or [""]
     if "operator" in qualifier or not all(map(str.isidentifier, (*qualifier, name))):
         return None
     start = function.start_byte
     head = f"{code[start : node.start_byte]} {name}{code[node.end_byte : body.start_byte]}"
-    return Definition(name, scope, tuple(qualifier), start, " ".join(head.split()))
+    around = function.parent
+    is_template = around is not None and around.type == "template_declaration"
+    types = (
+        _TYPE_PARAMETER.findall(code[around.start_byte : start]) if around and is_template else []
+    )
+    scope = None if of_template else scope
+    return Definition(name, scope, tuple(qualifier), start, " ".join(head.split()), tuple(types))
 
 
 def _guesses(code: str) -> Iterator[Definition]:

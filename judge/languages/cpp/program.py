@@ -194,10 +194,14 @@ class CppProgram(Program):
             self._lookups += 1
             with self._tools.sandbox.box(Access(execute=(tool,))) as box:
                 copy = box.write("program", self._binary.read_bytes())
-                with box.start(Executable((tool, "-e", str(copy), *new)), LIMITS, b"") as process:
-                    lines = process.finish(LIMITS).stdout.decode(errors="replace").splitlines()
-            self._lines.update(zip(new, lines, strict=False))
-        return self._built.places.first(self._lines.get(each, "") for each in addresses)
+                with box.start(
+                    Executable((tool, "-a", "-i", "-e", str(copy), *new)), LIMITS, b""
+                ) as process:
+                    said = process.finish(LIMITS).stdout.decode(errors="replace")
+            # After an address come its own line, and those into which it was inlined.
+            self._lines.update(zip(new, re.split(r"(?m)^0x\w+$", said)[1:], strict=False))
+        places = "".join(self._lines.get(each, "") for each in addresses)
+        return self._built.places.first(places.splitlines())
 
 
 def _letters(kind: Type) -> str:

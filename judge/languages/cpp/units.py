@@ -2,7 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
 
 from judge.languages.cpp.outline import Definition, outline
 from judge.languages.model import Code, Part, Source
@@ -40,6 +42,24 @@ def unit_text(source: Source, everything: Sequence[Source], runs_main: bool) -> 
         # The student's own, for trying their part, must not clash with the lab's.
         ignore_main = f"#define main labjudge_main{everything.index(source)}\n"
     return f'{ignore_main}#line 1 "{name}"\n{text}'
+
+
+def with_public_methods(code: Code, names: Collection[str]) -> Code:
+    """Make the lab's functions public, which in a `class` they are only if it says so."""
+
+    def opened(source: Source) -> Source:
+        text, found = source.text, outline(source.text)
+        starts = {
+            at for name, at in found.private_methods if name in names and name not in found.classes
+        }
+        for at in sorted(starts, reverse=True):
+            text = f"{text[:at]}public: {text[at:]}"
+        return replace(source, text=text)
+
+    if not names:
+        return code
+    helpers = (opened(h) if language_of(h.name, headers=True) else h for h in code.helpers)
+    return replace(code, main=opened(code.main), helpers=tuple(helpers))
 
 
 def _has_main(source: Source) -> bool:
