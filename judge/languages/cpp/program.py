@@ -173,9 +173,11 @@ class CppProgram(Program):
         defined = {target.function for target in self._built.targets}
         if error.kind == "signature" and function not in defined:
             return super()._explain_error(function, Error("missing_function"))
-        file, line = self._built.places.name(error.file), error.line
-        if _ADDRESSES.fullmatch(error.file) and error.kind not in ("signature", "narrow_argument"):
-            file, line = self._look_up(error.file.split())
+        path, _, calls = error.file.partition("\n")
+        file, line, calls = self._built.places.name(path), error.line, calls or path
+        traced = _ADDRESSES.fullmatch(calls) and error.kind not in ("signature", "narrow_argument")
+        if traced and not file:
+            file, line = self._look_up(calls.split())
         if error.type == _LEAK:
             return "runtime_error", Note("leak", failures.locate(self.code, file, line))
         if error.kind == "null":

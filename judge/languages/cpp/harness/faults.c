@@ -126,7 +126,11 @@ void labjudge_fail(const char* kind, const char* type, const char* message) {
 }
 
 void labjudge_fail_at(const struct labjudge_place* place, const char* kind, const char* type, const char* message) {
-    labjudge_reply(kind, type, message, place->file, place->line);
+    // The place may be in the lab's own code. Then the calls that led there find the student's line.
+    static char both[sizeof addresses];
+    trace();
+    snprintf(both, sizeof both, "%s\n%s", place->file, addresses);
+    labjudge_reply(kind, type, message, both, place->line);
     _Exit(1);
 }
 
