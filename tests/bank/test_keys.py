@@ -35,8 +35,10 @@ compare: {}
 limits: {java: {}}
 verify: {}
 compiler: {}
+groups: {g: {}}
 cases:
   - random: {a: {}, b: {}, c: {}, d: {}, e: {}}
+    group: g
   - inputs: [{args: [1, 1, x, [], {}]}]
 """
 PROGRAM = (
@@ -46,6 +48,7 @@ PLACES = {
     "bank": [""],
     "a-function": ["functions f"],
     "a-whole-program": ["program"],
+    "a-group": ["groups g"],
     "a-case": ["cases 0"],
     "an-input": ["cases 1 inputs 0"],
     "a-random-value": [f"cases 0 random {name}" for name in "abcde"],
