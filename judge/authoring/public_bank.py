@@ -8,7 +8,7 @@ from yaml.representer import SafeRepresenter
 
 from judge.bank.cases import default_name
 from judge.bank.document import Node, read_document
-from judge.bank.files import input_files
+from judge.bank.files import answer_file, input_files
 from judge.bank.model import Entry, Lab
 from judge.results import add_points
 
@@ -32,7 +32,7 @@ def public_bank(file: Path, lab: Lab, shown: list[bool]) -> dict[str, bytes]:
             kept.append(_copy(item))
             if "name" not in fields:  # It goes by its place, which changes as others are left out.
                 kept[-1].value[:0] = _tree({"name": default_name(number)}).value
-            answers = [each for one in inputs if (each := one.with_suffix(".ans")).exists()]
+            answers = [each for one in inputs if (each := answer_file(one, item))]
             for each in (*inputs, *answers):
                 files[each.relative_to(file.parent).as_posix()] = each.read_bytes()
         position += len(inputs) or 1

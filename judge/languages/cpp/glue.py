@@ -29,8 +29,8 @@ class Target(NamedTuple):
     function: str
     owner: tuple[str, ...]
     in_class: bool
-    instance: str
-    """Its name, with the types for it if it is a template."""
+    instance: str = ""
+    """Its name in C++, with the types for it if it is a template."""
 
 
 def find_targets(sources: Sequence[Source], functions: Sequence[Signature]) -> list[Target]:
