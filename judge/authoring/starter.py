@@ -3,6 +3,8 @@
 import re
 from pathlib import PurePath
 
+from msgspec.structs import replace
+
 from judge.bank.model import Function, Lab
 from judge.bank.supplied import written_in
 from judge.course.supplied import part_for, parts_of, provided_sources, starting_file
@@ -66,6 +68,8 @@ def _skeleton(lab: Lab, name: str, stem: str) -> str:
 
 def _stub(function: Function, written_in: str) -> Stub:
     demands = {
+        _("Change in place: {names}"): function.changes,
+        _("Leave unchanged: {names}"): function.keeps,
         _("Where the statement says so, raise: {names}"): [
             names[written_in] for names in function.raises.values()
         ],
@@ -73,5 +77,7 @@ def _stub(function: Function, written_in: str) -> Stub:
         _("You may not use: {names}"): function.rules.forbid,
     }
     lines = [line.format(names=", ".join(names)) for line, names in demands.items() if names]
+    lines += [_("What you print here is part of the answer.")] if function.prints else []
     lines.append(_("Write your code here, in place of the next line."))
-    return Stub(Signature(function.name, function.params, function.returns), lines)
+    signature = Signature(function.name, function.params, function.returns)
+    return Stub(replace(signature, watched=function.watched), lines)

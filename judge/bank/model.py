@@ -14,7 +14,7 @@ from judge.languages.model import Demands
 from judge.languages.registry import BUILT_IN
 from judge.results import Scoring, add_points
 from judge.sandbox.model import Limits
-from judge.values import Raised, Tolerance, Type, answer_type
+from judge.values import NODES, Raised, Tolerance, Type, answer_type
 
 
 class Input(Struct, frozen=True):
@@ -91,6 +91,10 @@ class Function(Struct, frozen=True):
     @property
     def answer(self) -> Type:
         return answer_type(self.returns, dict(self.params), self.changes, self.prints)
+
+    @property
+    def has_nodes(self) -> bool:
+        return any(kind.name in NODES for kind in (self.returns, *dict(self.params).values()))
 
     @property
     def has_arrays(self) -> bool:

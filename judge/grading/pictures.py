@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from judge.audience import unsealed
 from judge.bank.hooks import EXTRA_SECONDS, PICTURE, Hooks
-from judge.bank.model import Input
+from judge.bank.model import Function, Input
 from judge.course.lab_files import read_messages, word
 from judge.course.pool import pool_of
 from judge.errors import JudgeFault
@@ -64,13 +64,26 @@ def _messages(hooks: Hooks) -> dict[str, Text]:
 
 def _of(hooks: Hooks, seen: Observation) -> Pictures:
     given, pool = Input(seen.function, seen.args or []), pool_of(hooks.lab)
-    if not pool or hooks.find(PICTURE):
+    if hooks.find(PICTURE):
         return draw_pictures(hooks, given, seen.expected, seen.actual)
-    stored = pool.pictures(given, seen.actual)
-    return {
-        code: [Picture(caption[code], 0, 0, (), text[code]) for caption, text in stored]
-        for code in (LANGUAGES if stored else ())
-    }
+    if pool and (stored := pool.pictures(given, seen.actual)):
+        return {
+            code: [Picture(caption[code], 0, 0, (), text[code]) for caption, text in stored]
+            for code in LANGUAGES
+        }
+    return _of_nodes(hooks.lab.functions.get(seen.function), seen)
+
+
+def _of_nodes(function: Function | None, seen: Observation) -> Pictures:
+    if not (function and function.has_nodes and seen.args):
+        return {}
+    from judge.kinds.functions.drawing import pictures_of
+
+    pictures = {}
+    for code in LANGUAGES:
+        with speaking(code):
+            pictures[code] = [*map(_checked, pictures_of(function, seen))]
+    return pictures
 
 
 def _checked(picture: Picture) -> Picture:

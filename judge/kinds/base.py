@@ -69,6 +69,8 @@ class Shown(Struct, frozen=True):
     actual: str
     printed: str
     """The output, where it is not the answer itself."""
+    answered: bool = False
+    """There is an answer even if it is None."""
 
 
 class Kind(ABC):

@@ -68,7 +68,7 @@ def in_one_order(value: Any, deep: bool, free: bool = True) -> Any:
 def _skeleton(value: Any, deep: bool) -> Any:
     """All that must be exactly equal: a value without its finite floats."""
     if isinstance(value, float):
-        return None if math.isfinite(value) else (repr(value),)
+        return ... if math.isfinite(value) else (repr(value),)
     if isinstance(value, dict):
         return tuple((key, _skeleton(value[key], deep)) for key in sorted(value))
     if isinstance(value, list | tuple):

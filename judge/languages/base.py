@@ -12,7 +12,7 @@ from judge.languages.registry import LANGUAGES, language_of
 from judge.notes import Note
 from judge.sandbox.base import Sandbox
 from judge.text import decode
-from judge.values import Type
+from judge.values import NODES, Type
 
 
 class Stub(NamedTuple):
@@ -24,13 +24,20 @@ class Stub(NamedTuple):
     def commented(self, mark: str) -> str:
         return "".join(f"{mark}{line}\n" for line in self.comments)
 
-    def typed_heading(self, spell: Callable[[Type], str], wide_int: str) -> str:
+    def typed_heading(
+        self, spell: Callable[[Type], str], wide_int: str, reference: str = ""
+    ) -> str:
         """Its heading where types precede names.
 
         A whole number is returned in 64 bits, as the bank does not say how large it gets.
+        `reference` follows the type of a watched parameter, so that the call works on the original.
         """
         name, returns = self.function.name, self.function.returns
-        params = ", ".join(f"{spell(kind)} {param}" for param, kind in self.function.params)
+        watched = self.function.watched
+        params = ", ".join(
+            f"{spell(kind)}{reference * (at in watched and kind.name not in NODES)} {param}"
+            for at, (param, kind) in enumerate(self.function.params)
+        )
         return f"{wide_int if returns.name == 'int' else spell(returns)} {name}({params})"
 
 

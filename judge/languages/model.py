@@ -10,7 +10,7 @@ from judge.languages.registry import DEFAULT_LANGUAGE
 from judge.notes import Note
 from judge.results import Verdict
 from judge.sandbox.model import Limits
-from judge.values import Type
+from judge.values import Type, classes_in
 
 NOT_WRITTEN = "not written yet"
 """The message of what a starter file raises."""
@@ -90,6 +90,11 @@ class Task(Struct, frozen=True):
     demands: Demands = Demands()
     described: Description | None = None
     """The course's own description of the language, as this version of the lab has it."""
+
+    @property
+    def classes_of_values(self) -> list[Type]:
+        """The records and nodes, for which a class is supplied unless the student has one."""
+        return classes_in(kind for function in self.functions for kind in function.types)
 
 
 class Call(Struct, frozen=True):

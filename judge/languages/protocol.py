@@ -7,7 +7,8 @@ A compiled language's harness is sent plain tokens, each ended by one space. It 
 types, so it needs no tags on values, and neither C++ nor the JDK comes with a JSON parser.
 
 step     1 if more steps follow on the same load, else 0; a seed; its tag; what the tag takes
-call     the function's number in the task, then its arguments
+call     the function's number in the task, then its arguments; for Java, then a list of the
+         watched ones' positions
 bool     0 or 1
 int      decimal
 float    as `repr` writes it, or Infinity, -Infinity, NaN

@@ -78,7 +78,7 @@ def explain(result: Result, seen: Observation, dress: Dress = str) -> Explanatio
 
 def _facts(seen: Observation, shown: Shown) -> list[tuple[str, str]]:
     expected, actual, problem = shown.expected, shown.actual, seen.problem
-    answered = seen.actual is not None or seen.actual_text is not None
+    answered = seen.actual is not None or seen.actual_text is not None or shown.answered
     if seen.raises:
         expected = _("the exception {name}").format(name=seen.raises)
     elif answered and problem and not problem.has("unordered"):

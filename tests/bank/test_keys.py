@@ -26,7 +26,8 @@ FUNCTIONS = """\
 format: 1
 functions:
   f:
-    params: {a: int, b: float, c: str, d: "list[int]", e: "dict[int, int]"}
+    params:
+      {a: int, b: float, c: str, d: "list[int]", e: "dict[int, int]", g: "tree[int]", h: P | None}
     returns: "list[int]"
     raises: {ValueError: {}}
     compare: {tolerance: {}}
@@ -34,12 +35,14 @@ functions:
 compare: {}
 limits: {java: {}}
 verify: {}
+types: {P: {x: int}}
+nodes: {linked: {}, tree: {}}
 compiler: {}
 groups: {g: {}}
 cases:
-  - random: {a: {}, b: {}, c: {}, d: {}, e: {}}
+  - random: {a: {}, b: {}, c: {}, d: {}, e: {}, g: {}, h: {}}
     group: g
-  - inputs: [{args: [1, 1, x, [], {}]}]
+  - inputs: [{args: [1, 1, x, [], {}, [], null]}]
 """
 PROGRAM = (
     "format: 1\nprogram: {}\ncompiler: {}\ncases: [{random: {n: 1}}, {inputs: [{stdin: x}]}]\n"
@@ -51,7 +54,7 @@ PLACES = {
     "a-group": ["groups g"],
     "a-case": ["cases 0"],
     "an-input": ["cases 1 inputs 0"],
-    "a-random-value": [f"cases 0 random {name}" for name in "abcde"],
+    "a-random-value": [f"cases 0 random {name}" for name in "abcdegh"],
     "comparison": ["compare"],
     "the-compiler": ["compiler"],
     "a-functions-comparison": ["functions f compare"],
@@ -60,6 +63,9 @@ PLACES = {
     "limits": ["limits"],
     "a-languages-limits": ["limits java"],
     "rules": ["functions f rules"],
+    "node-names": ["nodes"],
+    "a-list-node": ["nodes linked"],
+    "a-tree-node": ["nodes tree"],
     "verification": ["verify"],
 }
 

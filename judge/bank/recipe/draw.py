@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import count
 from typing import Any
 
 from judge.bank.hooks import Hooks
@@ -13,8 +14,11 @@ from judge.bank.recipe.model import (
     Items,
     Letters,
     Mapping,
+    Maybe,
+    Nodes,
     Numbers,
     Pair,
+    Parts,
     Recipe,
     Shape,
     Span,
@@ -104,6 +108,13 @@ class _Draw:
             return self._rng.choice(shape.values)
         if isinstance(shape, Pair):
             return self._value(shape.first), self._value(shape.second)
+        if isinstance(shape, Parts):
+            parts = tuple(map(self._value, shape.parts))
+            return dict(zip(shape.fields, parts, strict=True)) if shape.fields else parts
+        if isinstance(shape, Maybe):
+            return None if self._rng.random() < shape.none else self._value(shape.of)
+        if isinstance(shape, Nodes):
+            return self._tree(self._value(shape.items, name), shape.form)
         if length is None:
             length = self._length(shape.length, is_size=bool(name))
         self._sizes[name] = length
@@ -117,7 +128,31 @@ class _Draw:
             items = self._unique(shape.of, length)
         else:
             items = [self._value(shape.of) for _index in range(length)]
-        return sorted(items) if shape.sorted else items
+        items = sorted(items) if shape.sorted else items
+        return tuple(items) if shape.as_tuple else items
+
+    def _tree(self, items: list[Any], form: str) -> list[Any]:
+        """The level order of a tree that has `items` from left to right."""
+        order: list[Any] = []
+        spans = [(0, len(items))]
+        for start, end in spans:
+            if start == end:
+                order.append(None)
+                continue
+            root = start + self._left_size(end - start, form)
+            order.append(items[root])
+            spans += (start, root), (root + 1, end)
+        while order and order[-1] is None:
+            order.pop()
+        return order
+
+    def _left_size(self, size: int, form: str) -> int:
+        if form == "balanced":
+            return (size - self._rng.randrange(2)) // 2
+        if form == "complete":
+            half = 1 << size.bit_length() >> 2  # Of the places in the last level.
+            return max(0, min(2 * half - 1, size - half))
+        return self._rng.choice((0, size - 1)) if form == "chain" else self._rng.randrange(size)
 
     def _row_lengths(self, shape: Shape) -> list[int]:
         lengths = []
@@ -148,7 +183,7 @@ class _Draw:
                 raise _NoRoom
             if high - low < 4 * length:  # Too crowded to wait for each new one.
                 return self._rng.sample(range(low, high + 1), length)
-        return _distinct(iter(lambda: self._value(shape), None), length)
+        return _distinct((self._value(shape) for _try in count()), length)
 
     def _length(self, span: Span, is_size: bool) -> int:
         if (length := self._whole(span, is_size)) < 0:

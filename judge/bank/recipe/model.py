@@ -39,6 +39,7 @@ class Items(Struct, frozen=True):
     unique: bool = False
     sorted: bool = False
     same_length: bool = False
+    as_tuple: bool = False
 
 
 class Pair(Struct, frozen=True):
@@ -52,7 +53,27 @@ class Mapping(Struct, frozen=True):
     of: "Shape"
 
 
-Shape = Numbers | Choice | Letters | Items | Pair | Mapping
+class Parts(Struct, frozen=True):
+    """A tuple of any other length or, with `fields`, a record."""
+
+    parts: tuple["Shape", ...]
+    fields: tuple[str, ...] = ()
+
+
+class Maybe(Struct, frozen=True):
+    of: "Shape"
+    none: float
+    """The share of the values that are None."""
+
+
+class Nodes(Struct, frozen=True):
+    """A tree, which read from left to right has these items."""
+
+    items: Items
+    form: str
+
+
+Shape = Numbers | Choice | Letters | Items | Pair | Mapping | Parts | Maybe | Nodes
 """The part of a recipe that describes one value."""
 
 

@@ -1,19 +1,35 @@
 """Read a case's `random` into a recipe."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NoReturn
 
 from judge.bank.document import Fields, Node, choose_from
-from judge.bank.keys import FLAG, NAME, Form, Key, Section, Values, section_link, whole
+from judge.bank.keys import (
+    FLAG,
+    NAME,
+    Form,
+    Key,
+    Section,
+    Values,
+    choice,
+    names_with,
+    number,
+    section_link,
+    whole,
+)
 from judge.bank.recipe.model import (
     Bound,
     Choice,
     Items,
     Letters,
     Mapping,
+    Maybe,
+    Nodes,
     Numbers,
     Pair,
+    Parts,
     Recipe,
     Shape,
     Span,
@@ -42,8 +58,8 @@ _LETTERS = Form(
 )
 SHAPE = Section(
     _TITLE,
-    "Each value of a case's `random`. A number may be described by its range alone, and a pair by "
-    "a list of two descriptions. The ends of a whole-number range or a length may name an earlier "
+    "Each value of a case's `random`. A number may be described by its range alone, and a tuple by "
+    "a list of descriptions. The ends of a whole-number range or a length may name an earlier "
     "parameter: `0..len(items)-1`, `1..n`.",
     Key(
         "one_of",
@@ -56,7 +72,7 @@ SHAPE = Section(
         whole(0, _MOST_DECIMALS),
         "For a float: its decimal places. Without it, enough for a thousand steps, and at least 2.",
     ),
-    Key("length", _RANGE, "For a text, list, array or dict.", "1..8"),
+    Key("length", _RANGE, "For a text or any collection. For a tree, its number of nodes.", "1..8"),
     Key(
         "letters",
         _LETTERS,
@@ -64,10 +80,20 @@ SHAPE = Section(
         "a..z",
     ),
     Key("separator", NAME, "For a text: what stands between its pieces."),
-    Key("of", _INNER, "For a list or array, its items; for a dict, its values."),
+    Key("of", _INNER, "For a collection, its items; for a dict, its values."),
     Key("keys", _INNER, "For a dict: its keys."),
-    Key("unique", FLAG, "For a list: no item comes twice.", False),
-    Key("sorted", FLAG, "For a list: the items ascend.", False),
+    Key("unique", FLAG, "For a list, linked list or tree: no item comes twice.", False),
+    Key("sorted", FLAG, "For a list or linked list: the items ascend.", False),
+    Key("search", FLAG, "For a tree: it is a search tree, with no item twice.", False),
+    Key(
+        "shape",
+        choice("any", "balanced", "complete", "chain"),
+        "For a tree. `complete` fills each level from the left. In a `chain`, no node has two "
+        "children.",
+        "any",
+    ),
+    Key("fields", names_with(_INNER), "For a record: the description of each field."),
+    Key("none", number(0, 1), "For `T | None`: the share of the values that are None.", 0.2),
     Key(
         "same_length",
         FLAG,
@@ -76,9 +102,9 @@ SHAPE = Section(
     ),
     type=["object", "null", "string", "number", "array"],
     items=_INNER.schema,
-    minItems=2,
-    maxItems=2,
+    minItems=1,
 )
+_UNORDERED = ("optional", "record", "tree")
 _KEYS_OF_TYPE = {
     "bool": (),
     "int": ("range",),
@@ -87,6 +113,11 @@ _KEYS_OF_TYPE = {
     "list": ("length", "of", "unique", "sorted", "same_length"),
     "dict": ("length", "keys", "of"),
     "tuple": (),
+    "sequence": ("length", "of", "unique", "sorted"),
+    "linked": ("length", "of", "unique", "sorted"),
+    "set": ("length", "of"),
+    "tree": ("length", "of", "unique", "search", "shape"),
+    "record": ("fields",),
 }
 
 
@@ -114,17 +145,31 @@ class _ShapeReader:
         """The least and greatest value or length of each parameter that has been read."""
 
     def read(self, node: Node | None, kind: Type, name: str = "") -> Shape:
+        optional, declared = kind.name == "optional", kind
+        kind = kind.of[0] if optional else kind
         if node and node.is_list and kind.name == "tuple":
-            return Pair(*map(self.read, node.pair(), kind.of))
-        fields = self._fields(node, kind)
-        if "one_of" in fields:
-            if not (values := tuple(item.value(kind) for item in fields["one_of"])):
-                fields.nodes["one_of"].fail(_("Add at least one value."))
-            return Choice(values)
+            fields, shape = SHAPE.values(None), self._tuple(node.exactly(len(kind.of)), kind)
+        else:
+            fields = self._fields(node, kind, ("none",) if optional else ())
+            if "one_of" in fields:
+                if not (values := tuple(item.value(declared) for item in fields["one_of"])):
+                    fields.nodes["one_of"].fail(_("Add at least one value."))
+                return Choice(values)
+            shape = self._shape(fields, kind, "" if optional else name)
+        return Maybe(shape, fields["none"]) if optional else shape
+
+    def _tuple(self, nodes: Sequence[Node | None], kind: Type) -> Shape:
+        parts = tuple(map(self.read, nodes, kind.of))
+        return Pair(*parts) if len(parts) == 2 else Parts(parts)
+
+    def _shape(self, fields: Values, kind: Type, name: str) -> Shape:
+        if kind.name == "record":
+            given = fields["fields"].fields((), kind.fields) if "fields" in fields else {}
+            return Parts(tuple(map(self.read, map(given.get, kind.fields), kind.of)), kind.fields)
         if kind.name == "bool":
             return Choice((False, True))
         if kind.name == "tuple":
-            return Pair(*(self.read(None, part) for part in kind.of))
+            return self._tuple([None] * len(kind.of), kind)
         if kind.name == "float":
             return self._floats(fields)
         is_number = kind.name == "int"
@@ -141,7 +186,8 @@ class _ShapeReader:
         if kind.name == "dict":
             keys = self.read(fields["keys"], kind.of[0])
             return Mapping(span, keys, self.read(fields["of"], kind.of[1]))
-        return self._items(fields, kind, span)
+        items = self._items(fields, kind, span)
+        return Nodes(items, fields["shape"]) if kind.name == "tree" else items
 
     def size(self, shape: Shape, end: int) -> int:
         """How many values it makes at the least (`end` 0) or at the most (1)."""
@@ -151,27 +197,36 @@ class _ShapeReader:
             return 1 + max(len(repr(value)) for value in shape.values) // 16
         if isinstance(shape, Pair):
             return self.size(shape.first, end) + self.size(shape.second, end)
+        if isinstance(shape, Parts):
+            return sum(self.size(part, end) for part in shape.parts)
+        if isinstance(shape, Maybe | Nodes):
+            return self.size(shape.of if isinstance(shape, Maybe) else shape.items, end)
         length = max(0, self._ends(shape.length)[end])
         if isinstance(shape, Letters):
             return 1 + length * (1 + (max(map(len, shape.pieces)) + len(shape.separator)) // 16)
         keys = self.size(shape.keys, end) if isinstance(shape, Mapping) else 0
         return 1 + length * (keys + self.size(shape.of, end))
 
-    def _fields(self, node: Node | None, kind: Type) -> Values:
+    def _fields(self, node: Node | None, kind: Type, more: Sequence[str]) -> Values:
         if node and node.is_scalar and "range" in _KEYS_OF_TYPE[kind.name]:
             return Values(SHAPE, {"range": node})
-        if node and (node.is_list or (node.is_scalar and node.string())):
+        loose = set()  # A record's fields, written without `fields`.
+        if node and kind.name == "record" and not (node.is_scalar or node.is_list):
+            loose = (node.entries().keys() - {"fields", *more}) & {*kind.fields}
+        if node and (loose or node.is_list or (node.is_scalar and node.string())):
             examples = {
                 "str": "{length: 1..8, letters: a..z}",
-                "list": "{length: 1..8, of: …}",
                 "dict": "{length: 1..8, keys: …, of: …}",
-                "tuple": "[…, …]",
+                "tuple": f"[{', '.join('…' * len(kind.of))}]",
+                "record": f"{{fields: {{{', '.join(f'{name}: …' for name in kind.fields)}}}}}",
+                "int": "1..9",
+                "float": "1..9",
                 "bool": "{}",
             }
             message = _("Describe a random {type} here, as {example} or {choices}.")
-            example = examples.get(kind.name, "1..9")
+            example = examples.get(kind.name, "{length: 1..8, of: …}")
             node.fail(message.format(type=kind, example=example, choices="{one_of: […]}"))
-        fields = SHAPE.values(node, only=("one_of", *_KEYS_OF_TYPE[kind.name]))
+        fields = SHAPE.values(node, only=("one_of", *_KEYS_OF_TYPE[kind.name], *more))
         if node and "one_of" in fields and len(fields.nodes) > 1:
             node.fail(_("`one_of` goes with no other key. Remove the others."))
         return fields
@@ -179,17 +234,22 @@ class _ShapeReader:
     def _items(self, fields: Values, kind: Type, length: Span) -> Items:
         of = self.read(fields["of"], kind.of[0])
         flags = {key: fields[key] for key in ("unique", "sorted", "same_length")}
+        if kind.name == "set" or fields["search"]:
+            flags |= {"unique": True, "sorted": True}
         has_length = isinstance(of, Items | Letters)
         if flags["same_length"] and not has_length:
             fields.nodes["same_length"].fail(_("Only lists and texts have a length. Remove this."))
-        if flags["sorted"] and "dict" in str(kind):
-            fields.nodes["sorted"].fail(_("Dicts cannot be sorted. Remove this."))
+        asked = fields.nodes.get("sorted") or fields.nodes.get("search") or self._node
+        if flags["sorted"] and any(part.name == "dict" for part in kind.parts()):
+            asked.fail(_("Dicts cannot be sorted. Remove this."))
+        if flags["sorted"] and any(p.name in _UNORDERED for p in kind.of[0].parts()):
+            asked.fail(_("{type} cannot be sorted. Remove this.").format(type=kind.of[0]))
         if kind.array and not fits_array(self._extremes(of), Type("list", kind.of)):
             fields.nodes["of"].fail(
                 _("An array needs rows of one length, and whole numbers of 64 bits at most.")
             )
         flags["same_length"] |= kind.array and has_length
-        return Items(length, of, **flags)
+        return Items(length, of, **flags, as_tuple=kind.name == "sequence")
 
     def _extremes(self, shape: Shape) -> list[Any]:
         if isinstance(shape, Numbers):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.languages.cpp import allowances, compiler, diagnostics, glue, preprocessor, units
+from judge.languages.cpp import allowances, compiler, diagnostics, glue, preprocessor, types, units
 from judge.languages.cpp.compiler import HARNESS, STANDARD, Compiler
 from judge.languages.cpp.outline import outline
 from judge.languages.model import Code, Source, Task, Unusable
@@ -254,6 +254,7 @@ class Attempt:
     def _headers(self, options: Options, glued: bool) -> tuple[list[object], str]:
         """The options that bring in our headers, and the text that precedes the student's."""
         using = "using namespace std;\n" if options.common_names else ""
+        using += types.supplied(self._task.classes_of_values, self._sources)
         if options.precompiled:
             folder = self._tools.precompiled if self._mode.precompiled else HARNESS
             return ["-include", folder / "usual.h", "-I", HARNESS / "usual"], using

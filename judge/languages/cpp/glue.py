@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from judge.languages.cpp import templates
 from judge.languages.cpp.outline import outline
 from judge.languages.model import Signature, Source
+from judge.values import Type, classes_in
 
 FILE = "labjudge glue"
 """What the compiler calls these lines."""
@@ -15,12 +17,22 @@ FILE = "labjudge glue"
 _ARGUMENTS = "static_cast<decltype(labjudge_each)>(labjudge_each)..."
 _OWNER = "decltype(labjudge_probe)::labjudge_owner"
 _ATTEMPT = """\
-if (labjudge::attempt(labjudge::First(), labjudge_arguments, labjudge::Probe<{picker}, {owner}>(),
+if (labjudge::attempt(labjudge::First(), labjudge_arguments,
+    labjudge::Probe<{picker}, {owner}, {watched}>(),
     [](auto labjudge_probe) -> decltype(labjudge_probe.{pick}(&{name}, labjudge::First())) {{
         return {{}};
     }},
     [](auto labjudge_probe, auto&&... labjudge_each) -> decltype({call}) {{ return {call}; }}))
     return;"""
+
+_SHAPE = """\
+template <> struct labjudge::Shape<{number}> {{
+    static constexpr int labjudge_links = {links};
+    static constexpr const char* labjudge_names[] = {{{names}}};
+    template <class labjudge_T, class labjudge_V>
+    static auto labjudge_visit(labjudge_T& labjudge_it, labjudge_V labjudge_visitor)
+        -> decltype({visit}) {{ return {visit}; }}
+}};"""
 
 
 class Target(NamedTuple):
@@ -59,6 +71,9 @@ def needs_preprocessor(sources: Sequence[Source], functions: Sequence[Signature]
 
 def glue(functions: Sequence[Signature], targets: Sequence[Target]) -> str:
     lines = ["", "", f'#line 1 "{FILE}"']
+    classes = classes_in(kind for function in functions for kind in function.types)
+    # A struct is taken for the first of these whose fields it has, so the longest go first.
+    lines += map(_shape, count(), sorted(classes, key=lambda kind: -len(kind.fields)))
     for arity in sorted({len(function.params) for function in functions}):
         lines += [f"struct labjudge_picker{arity} {{", *_picks(arity), "};"]
     lines.append(
@@ -69,9 +84,21 @@ def glue(functions: Sequence[Signature], targets: Sequence[Target]) -> str:
         lines.append(f"if (labjudge_function == {number}) {{")
         for target in targets:
             if target.function == function.name:
-                lines += _attempts(target, f"::labjudge_picker{len(function.params)}")
+                lines += _attempts(
+                    target, f"::labjudge_picker{len(function.params)}", function.watched
+                )
         lines.append("}")
     return "\n".join([*lines, 'labjudge::fail("signature");', "}", ""])
+
+
+def _shape(number: int, kind: Type) -> str:
+    members = ", ".join(f"labjudge_it.{field}" for field in kind.fields)
+    return _SHAPE.format(
+        number=number,
+        links=len(kind.fields) - len(kind.of),
+        names=", ".join(f'"{field}"' for field in kind.fields),
+        visit=f"labjudge_visitor({members})",
+    )
 
 
 def _picks(arity: int) -> Iterator[str]:
@@ -93,11 +120,12 @@ def _picks(arity: int) -> Iterator[str]:
             )
 
 
-def _attempts(target: Target, picker: str) -> Iterator[str]:
+def _attempts(target: Target, picker: str, watched: Sequence[int] = ()) -> Iterator[str]:
     path = "".join(f"::{name}" for name in target.owner)
     member = f"template {target.instance}" if "<" in target.instance else target.instance
     name = f"{_OWNER}::{member}" if target.in_class else f"{path}::{target.instance}"
     fields = {"picker": picker, "owner": path if target.in_class else "void", "name": name}
+    fields["watched"] = f"{sum(1 << at for at in watched)}u"
     yield _ATTEMPT.format(pick="labjudge_plain", call=f"{name}({_ARGUMENTS})", **fields)
     if target.in_class:
         call = f"labjudge::instance<typename {_OWNER}>().{member}({_ARGUMENTS})"

@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from judge.languages.base import Language, Stub
+from judge.languages.cpp import types
 from judge.languages.cpp.compiler import Compiler
 from judge.languages.cpp.outline import outline
 from judge.languages.model import NOT_WRITTEN, Source
 from judge.sandbox.base import Sandbox
-from judge.values import Type
+from judge.values import Type, classes_in
 
-_TYPES = {"bool": "bool", "int": "int", "float": "double", "str": "string"}
-_TYPES |= {"list": "vector", "tuple": "pair", "dict": "map"}
 _HEADERS = ("iostream", "map", "stdexcept", "string", "utility", "vector")
-_STARTER_TOP = "".join(f"#include <{name}>\n" for name in _HEADERS) + "using namespace std;\n"
 
 
 class Cpp(Language):
@@ -29,8 +27,8 @@ class Cpp(Language):
         return {PurePosixPath(parts[-1]).stem for parts in paths}
 
     def functions_starter(self, stem: str, stubs: Sequence[Stub]) -> str:
-        return _STARTER_TOP + "".join(
-            f"\n{stub.typed_heading(_spell, 'long long')} {{\n"
+        return _top([kind for stub in stubs for kind in stub.function.types]) + "".join(
+            f"\n{stub.typed_heading(types.spell, 'long long', '&')} {{\n"
             f"{stub.commented('    // ')}"
             f'    throw logic_error("{NOT_WRITTEN}");\n'
             "}\n"
@@ -38,14 +36,16 @@ class Cpp(Language):
         )
 
     def program_starter(self, stem: str, comment: str) -> str:
-        return f"{_STARTER_TOP}\nint main() {{\n    // {comment}\n}}\n"
+        return f"{_top()}\nint main() {{\n    // {comment}\n}}\n"
 
     def build_caches(self, sandbox: Sandbox) -> None:
         Compiler(sandbox).precompiled  # noqa: B018 - built on first use
 
 
-def _spell(kind: Type) -> str:
-    return _TYPES[kind.name] + (f"<{', '.join(map(_spell, kind.of))}>" if kind.of else "")
+def _top(kinds: Sequence[Type] = ()) -> str:
+    names = sorted({*_HEADERS} | types.headers(kinds))
+    classes = "".join(f"\n{types.class_text(kind)}" for kind in classes_in(kinds))
+    return "".join(f"#include <{name}>\n" for name in names) + "using namespace std;\n" + classes
 
 
 LANGUAGE = Cpp()

@@ -13,6 +13,7 @@ from judge.errors import JudgeFault
 from judge.languages import failures, protocol, toolchain
 from judge.languages.cpp import builder, explanation
 from judge.languages.cpp.compiler import EXECUTABLE, LIMITS, Compiler
+from judge.languages.cpp.types import letters
 from judge.languages.failures import Failure
 from judge.languages.model import Call, Code, Demands, Outcome, Source, Step, Task
 from judge.languages.program import Program
@@ -21,7 +22,6 @@ from judge.notes import Note
 from judge.sandbox.base import Sandbox
 from judge.sandbox.model import MB, Access, Executable, Limits
 from judge.sandbox.process import Process
-from judge.values import Type
 
 _KNOWN_GOOD = Source("good", "#include <limits.h>\n#include <stdio.h>\nint main() {}\n")
 _PROGRAM_STACK_MB = 64
@@ -103,8 +103,9 @@ class CppProgram(Program):
 
     def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
         number = [*self._functions].index(step.function)
-        types = "".join(_letters(kind) for _, kind in self._functions[step.function].params)
-        body = protocol.step_tokens("call", nonce, more, [number, types, *step.args])
+        kinds = self._functions[step.function].types[1:]
+        details = [number, "".join(map(letters, kinds)), *map(protocol.as_sent, step.args, kinds)]
+        body = protocol.step_tokens("call", nonce, more, details)
         return b"%d\n%s" % (len(body), body)
 
     def run(self, steps: Sequence[Step], limits: Limits, nonce: int = 0) -> list[Outcome]:
@@ -161,13 +162,16 @@ class CppProgram(Program):
     def _gave_nothing(self, step: Step, outcome: Outcome) -> bool:
         """Whether the called function ended without a return, and so answers nothing, as in Python.
 
-        One that may print its answer was cut short instead.
+        One that has effects was cut short instead, and where None is an answer it has given none.
         """
         params = outcome.problem.params if outcome.problem else {}
         if not isinstance(step, Call) or params.get("type") != _MISSING_RETURN:
             return False
         own = re.search(rf"\b{step.function}\s*\(", params.get("source", ""))
-        return bool(own) and not self._functions[step.function].may_print
+        function = self._functions[step.function]
+        return bool(own) and not (
+            function.may_print or function.watched or function.returns.may_be_none
+        )
 
     def _explain_error(self, function: str, error: Error) -> Failure:
         defined = {target.function for target in self._built.targets}
@@ -204,7 +208,3 @@ class CppProgram(Program):
             self._lines.update(zip(new, re.split(r"(?m)^0x\w+$", said)[1:], strict=False))
         places = "".join(self._lines.get(each, "") for each in addresses)
         return self._built.places.first(places.splitlines())
-
-
-def _letters(kind: Type) -> str:
-    return kind.name[0] + "".join(map(_letters, kind.of))

@@ -5,12 +5,9 @@ from collections.abc import Sequence
 
 from judge.languages.base import Language, Stub
 from judge.languages.java import sources
+from judge.languages.java.types import class_text, spell
 from judge.languages.model import NOT_WRITTEN, Source
-from judge.values import Type
-
-_SCALARS = {"bool": "boolean", "int": "int", "float": "double", "str": "String"}
-_BOXED = {"bool": "Boolean", "int": "Integer", "float": "Double", "str": "String"}
-_GENERICS = {"list": "List", "tuple": "Map.Entry", "dict": "Map"}
+from judge.values import classes_in
 
 
 class Java(Language):
@@ -25,13 +22,14 @@ class Java(Language):
 
     def functions_starter(self, stem: str, stubs: Sequence[Stub]) -> str:
         methods = (
-            f"    public static {stub.typed_heading(_spell, 'long')} {{\n"
+            f"    public static {stub.typed_heading(spell, 'long')} {{\n"
             f"{stub.commented('        // ')}"
             f'        throw new UnsupportedOperationException("{NOT_WRITTEN}");\n'
             "    }\n"
             for stub in stubs
         )
-        return _class(stem, "\n".join(methods))
+        classes = classes_in(kind for stub in stubs for kind in stub.function.types)
+        return "\n".join([_class(stem, "\n".join(methods)), *map(class_text, classes)])
 
     def program_starter(self, stem: str, comment: str) -> str:
         return _class(
@@ -49,14 +47,6 @@ class Java(Language):
 
 def _class(name: str, members: str) -> str:
     return f"import java.util.*;\n\npublic class {name} {{\n{members}}}\n"
-
-
-def _spell(kind: Type, boxed: bool = False) -> str:
-    if not kind.of:
-        return (_BOXED if boxed else _SCALARS)[kind.name]
-    if kind.name == "list" and "<" not in (item := _spell(kind.of[0])):
-        return f"{item}[]"
-    return f"{_GENERICS[kind.name]}<{', '.join(_spell(part, boxed=True) for part in kind.of)}>"
 
 
 LANGUAGE = Java()

@@ -49,6 +49,7 @@ def _compile(compiler: Compiler, code: Code, task: Task) -> bytes | Error:
     files = sources.needed(code)
     if not task.runs_main:
         files = [*map(sources.with_void_main, files)]
+    files += sources.supplied(task.classes_of_values, files)
     if task.common_names:
         classes = compiler.compile(sources.with_common_names(files))
         # A supplied name may clash with one that the student imports.
@@ -91,7 +92,9 @@ class _JavaProgram(Program):
 
     def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
         number = [*self._functions].index(step.function)
-        return protocol.step_tokens("call", nonce, more, [number, *step.args])
+        function = self._functions[step.function]
+        args = map(protocol.as_sent, step.args, function.types[1:])
+        return protocol.step_tokens("call", nonce, more, [number, *args, [*function.watched]])
 
     def _command(self, main_class: str) -> Executable:
         heap = f"{self.task.limits.memory_mb + _YOUNG_HEAP_MB}m"
@@ -104,4 +107,4 @@ class _JavaProgram(Program):
 
 
 def _bank_type(name: str, parts: Sequence[Type]) -> tuple[str, list[Any]]:
-    return name, [_bank_type(part.name, part.of) for part in parts]
+    return name, [_bank_type(" ".join((part.name, *part.fields)), part.of) for part in parts]

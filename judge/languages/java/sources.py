@@ -5,8 +5,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.languages.java.types import class_text
 from judge.languages.model import Code, Part, Provided, Source
 from judge.languages.registry import language_of
+from judge.values import Type
 
 _NAME = r"[\w$\u0e00-\u0e7f]+"  # To `re`, Thai vowel and tone marks are not letters.
 _NOT_CODE = re.compile(
@@ -48,6 +50,22 @@ def needed(code: Code) -> list[Source]:
                 sources.append(helper)
                 declared |= unused.pop(helper)
     return sources
+
+
+def supplied(classes: list[Type], sources: list[Source]) -> list[Source]:
+    """The classes of records and nodes that the code names and does not declare."""
+    if not classes:
+        return []
+    own = set().union(*(_types(source.text) for source in sources))
+    named = set().union(*(foreign_names(source.text) for source in sources)) - own
+    named |= {p.class_name for kind in classes if kind.class_name in named for p in kind.parts()}
+    package = _PACKAGE.match(_code_only(sources[0].text))
+    top = f"{package[0] if package else ''}import java.util.*;\n"
+    return [
+        Provided(f"{kind.class_name}.java", top + class_text(kind))
+        for kind in classes
+        if kind.class_name in named - own
+    ]
 
 
 def with_void_main(source: Source) -> Source:

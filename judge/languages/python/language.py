@@ -15,6 +15,7 @@ from judge.languages.registry import is_notebook
 from judge.sandbox.base import Sandbox
 from judge.sandbox.model import Script
 from judge.sandbox.runtime import site_folders
+from judge.values import NODES, Type, classes_in
 
 HARNESS = "judge.languages.python.harness.serve"
 SMALL_MODULES = ("itertools", "math", "os", "sys", "time")
@@ -41,10 +42,13 @@ class Python(Language):
         return set(re.findall(r"\w+", " ".join(_IMPORT.findall(text))))
 
     def functions_starter(self, stem: str, stubs: Sequence[Stub]) -> str:
-        kinds = [kind for stub in stubs for _name, kind in stub.function.params]
-        kinds += [stub.function.returns for stub in stubs]
-        arrays = any(part.array for kind in kinds for part in kind.parts())
-        return ("import numpy as np\n\n\n" if arrays else "") + "\n\n".join(map(_function, stubs))
+        kinds = [kind for stub in stubs for kind in stub.function.types]
+        classes = classes_in(kinds)
+        imports = ["from dataclasses import dataclass\n"] if classes else []
+        if any(part.array for kind in kinds for part in kind.parts()):
+            imports.append("import numpy as np\n")
+        top = ["\n".join(imports)] if imports else []
+        return "\n\n".join([*top, *map(_class, classes), *map(_function, stubs)])
 
     def program_starter(self, stem: str, comment: str) -> str:
         return f"# {comment}\n"
@@ -96,6 +100,21 @@ def _undisguised(found: re.Match[str]) -> str:
     if found["builtin"]:  # A variable called `sum` or `list`.
         return "v"
     return "\n" * found[0].count("\n") if found["doc"] is not None else found[0]
+
+
+def _class(kind: Type) -> str:
+    def annotation(part: Type) -> str:
+        is_python = not any(each.array or each.name in NODES for each in part.parts())
+        return str(part) if is_python else f'"{part}"'
+
+    name, links = kind.class_name, kind.fields[len(kind.of) :]
+    lines = [
+        f"{field}: {annotation(part)}" for field, part in zip(kind.fields, kind.of, strict=False)
+    ]
+    lines += [f'{link}: "{name} | None" = None' for link in links]
+    # Nodes are told apart by identity, and may be put in a set.
+    top = f"@dataclass{'(eq=False)' if links else ''}\nclass {name}:\n"
+    return top + "".join(f"    {line}\n" for line in lines)
 
 
 def _function(stub: Stub) -> str:

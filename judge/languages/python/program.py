@@ -24,6 +24,7 @@ from judge.sandbox.runtime import python_folders
 from judge.values import Type
 
 _READER = "judge.languages.python.harness.usage"
+_SHAPES = "judge.languages.python.harness.shapes"
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _USUAL: tuple[str, ...] = (*COMMON_MODULES, "dataclasses", "threading")
 _STATELESS = {
@@ -59,6 +60,7 @@ def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Pro
     packages = _packages(sources, task)
     preload += ("numpy",) if "numpy" in modules and "numpy" not in packages else ()
     preload += (*packages, _READER) if rules.needs_reading(task) else packages
+    preload += (_SHAPES,) if any(map(_needs_types, task.functions)) else ()
     program = _PythonProgram(code, task, box, Script(HARNESS, preload))
     own = {re.split("[./]", helper.name)[0] for helper in code.helpers}
     program.process_per_input = bool(modules - own - _STATELESS)
@@ -91,14 +93,14 @@ class _PythonProgram(Program):
         self._script = script
         self._provided = [s.name for s in (code.main, *code.helpers) if isinstance(s, Provided)]
         setting = (str(box.files), code.main.name, bool(code.helpers), task.common_names)
-        self._setting = (*setting, *self._provided)
+        self._setting = (*setting, [*map(_kind, task.classes_of_values)], *self._provided)
         # Opaque here: only this student's own processes ever unmarshal it.
         self._bytecode = b""
         self._load_seconds = self._import_seconds = 0.0
         self._kinds = {
-            function.name: [_kind(kind) for _name, kind in function.params]
+            function.name: ([*map(_kind, function.types)], function.watched)
             for function in task.functions
-            if task.packages and _has_arrays(function)
+            if _needs_types(function)
         }
 
     def compile(self, packages: tuple[str, ...]) -> None:
@@ -198,9 +200,17 @@ def _has_arrays(function: Signature) -> bool:
     return any(part.array for _name, kind in function.params for part in kind.parts())
 
 
+def _needs_types(function: Signature) -> bool:
+    """Whether its arguments or result are more than plain data, or its arguments come back."""
+    parts = (part for kind in function.types for part in kind.parts())
+    special = any(part.class_name or part.name == "set" for part in parts)
+    return special or bool(function.watched) or _has_arrays(function)
+
+
 def _kind(kind: Type) -> tuple[Any, ...]:
-    """A type as the harness's `with_arrays` takes it."""
-    return ("array" if kind.array else kind.name, *map(_kind, kind.of))
+    """A type as the harness's `shapes` takes it."""
+    name = "array" if kind.array else kind.name
+    return (name, kind.class_name, kind.fields, *map(_kind, kind.of))
 
 
 def _read(result: ProcessResult) -> _Built | None:

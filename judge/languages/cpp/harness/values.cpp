@@ -24,16 +24,44 @@ char* token() {
     return start;
 }
 
-// A type is written as the letters of Value::Kind, each before its parts: "lli", "dsi".
+// A type is written as the letters of Value::Kind, each before its parts: "lli", "dsi". An
+// optional is "oi", a tuple "(is)" and a record "{x:iy:i}".
 const char* after(const char* type) {
-    if (*type == Value::List) return after(type + 1);
-    return *type == Value::Tuple || *type == Value::Dict ? after(after(type + 1)) : type + 1;
+    switch (*type) {
+        case 'o': case Value::List: case Value::Linked: case Value::Tree:
+            return after(type + 1);
+        case Value::Dict:
+            return after(after(type + 1));
+        case Value::Tuple: case Value::Record:
+            for (char kind = *type++; *type != ')' && *type != '}';) {
+                type = after(kind == Value::Record ? strchr(type, ':') + 1 : type);
+            }
+    }
+    return type + 1;
+}
+
+Value parse(char kind, const char* parts);
+
+// A tuple, a record, or the two parts of a dict's entry.
+Value parse_parts(char kind, const char* parts, Size most) {
+    auto start = [kind](const char* part) { return kind == Value::Record ? strchr(part, ':') + 1 : part; };
+    Value value{Value::Kind(kind), nullptr, 0, nullptr};
+    for (auto part = parts; value.size < most && *part != ')' && *part != '}'; part = after(start(part))) ++value.size;
+    value.items = static_cast<Value*>(allocate(value.size * sizeof(Value)));
+    for (Size i = 0; i < value.size; ++i, parts = after(start(parts))) {
+        value.items[i] = parse(*start(parts), start(parts) + 1);
+        value.items[i].field = parts;
+    }
+    return value;
 }
 
 Value parse(char kind, const char* parts) {
-    Value value{Value::Kind(kind), kind == Value::Tuple ? nullptr : token(), 0, nullptr};
+    if (kind == Value::Tuple || kind == Value::Record) return parse_parts(kind, parts, -1);
+    if (kind == 'o' && *token() == '1') return parse(*parts, parts + 1);
+    if (kind == 'o' || kind == Value::None) return {Value::None, nullptr, 0, nullptr};
+    Value value{Value::Kind(kind), token(), 0, nullptr};
     if (kind == Value::Bool || kind == Value::Int || kind == Value::Float) return value;
-    value.size = kind == Value::Tuple ? 2 : strtoull(value.text, nullptr, 10);
+    value.size = strtoull(value.text, nullptr, 10);
     if (kind == Value::Str) {
         value.text = cursor;
         cursor += value.size;
@@ -42,8 +70,8 @@ Value parse(char kind, const char* parts) {
     }
     value.items = static_cast<Value*>(allocate(value.size * sizeof(Value)));
     for (Size i = 0; i < value.size; ++i) {
-        const char* part = kind == Value::Tuple && i ? after(parts) : parts;
-        value.items[i] = kind == Value::Dict ? parse(Value::Tuple, parts) : parse(*part, part + 1);
+        if (kind == Value::Dict) value.items[i] = parse_parts(Value::Tuple, parts, 2);
+        else value.items[i] = kind == Value::Tree ? parse('o', parts) : parse(*parts, parts + 1);
     }
     return value;
 }
@@ -80,9 +108,42 @@ void expect(const Value& value, Value::Kind kind) {
     if (value.kind != kind) fail("signature");
 }
 
-void expect_pair(const Value& value) {
+void expect_parts(const Value& value, Size count) {
     if (value.kind != Value::Tuple) expect(value, Value::List);
-    if (value.size != 2) fail("signature");
+    if (value.size != count) fail("signature");
+}
+
+const Value& field_of(const Value& record, const char* name) {
+    expect(record, Value::Record);
+    for (Size i = 0, size = strlen(name); i < record.size; ++i) {
+        const char* field = record.items[i].field;
+        if (!strncmp(field, name, size) && field[size] == ':') return record.items[i];
+    }
+    fail("signature");
+}
+
+// `slots` is a hash table of each node's number plus one, and is never more than half full.
+long Nodes::number(const void* node) {
+    if (!node) return -1;
+    auto slot = [this](const void* wanted) -> Size& {
+        Size at = (reinterpret_cast<Size>(wanted) >> 3) * 0x9E3779B97F4A7C15ull >> 20;
+        while (slots[at %= 2 * room] && found[slots[at] - 1] != wanted) ++at;
+        return slots[at];
+    };
+    if (size == room) {
+        room = room ? 4 * room : 16;
+        auto more = static_cast<const void**>(allocate(room * sizeof *found));
+        for (Size i = 0; i < size; ++i) more[i] = found[i];
+        found = more;
+        slots = static_cast<Size*>(allocate(2 * room * sizeof *slots));
+        for (Size i = 0; i < size; ++i) slot(found[i]) = i + 1;
+    }
+    Size& own = slot(node);
+    if (!own) {
+        found[size] = node;
+        own = ++size;
+    }
+    return own - 1;
 }
 
 void expect_room(const Value& value, Size room) {

@@ -11,12 +11,19 @@ import java.lang.reflect.WildcardType;
 import java.math.BigInteger;
 import java.util.AbstractMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import labjudge.Errors.StepFailure;
 
 /** Gives a value from Requests the type that the student declared for it. */
@@ -29,11 +36,32 @@ final class Arguments {
             throws StepFailure, ReflectiveOperationException {
         Type type = bound(declared);
         Class<?> raw = raw(type);
-        if (value instanceof List) {
-            return sequence((List<?>) value, type, raw);
+        if (raw == Optional.class) {
+            return Optional.ofNullable(convert(value, argument(type, 0)));
+        }
+        if (raw == OptionalInt.class) {
+            return value == null ? OptionalInt.empty() : OptionalInt.of((int) convert(value, int.class));
+        }
+        if (raw == OptionalDouble.class) {
+            return value == null
+                    ? OptionalDouble.empty()
+                    : OptionalDouble.of((double) convert(value, double.class));
+        }
+        if (value == null) {
+            return fitted(null, !raw.isPrimitive(), null, raw);
+        }
+        if (value instanceof Shapes.Given) {
+            return Shapes.make((Shapes.Given) value, type, raw);
+        }
+        if (value instanceof Requests.Tuple) {
+            return tuple((List<?>) value, type, raw);
+        }
+        if (value instanceof Collection) {
+            return sequence((Collection<?>) value, type, raw);
         }
         if (value instanceof Map.Entry) {
-            return pair((Map.Entry<?, ?>) value, type, raw);
+            Map.Entry<?, ?> pair = (Map.Entry<?, ?>) value;
+            return tuple(Arrays.asList(pair.getKey(), pair.getValue()), type, raw);
         }
         if (value instanceof Map) {
             return map((Map<?, ?>) value, type, raw);
@@ -100,20 +128,22 @@ final class Arguments {
     }
 
     @SuppressWarnings("unchecked")
-    private static Object sequence(List<?> items, Type type, Class<?> raw)
+    private static Object sequence(Collection<?> items, Type type, Class<?> raw)
             throws StepFailure, ReflectiveOperationException {
         if (raw.isArray()) {
             Type itemType = type instanceof GenericArrayType
                     ? ((GenericArrayType) type).getGenericComponentType()
                     : raw.getComponentType();
             Object array = Array.newInstance(raw.getComponentType(), items.size());
-            for (int i = 0; i < items.size(); i++) {
-                Array.set(array, i, convert(items.get(i), itemType));
+            int at = 0;
+            for (Object item : items) {
+                Array.set(array, at++, convert(item, itemType));
             }
             return array;
         }
-        Collection<Object> made = (Collection<Object>)
-                container(raw, Collection.class, new ArrayList<>(), new LinkedList<>());
+        Collection<Object> made = (Collection<Object>) (items instanceof Set
+                ? container(raw, Collection.class, new LinkedHashSet<>(), new TreeSet<>(), new ArrayList<>())
+                : container(raw, Collection.class, new ArrayList<>(), new LinkedList<>()));
         for (Object item : items) {
             made.add(convert(item, argument(type, 0)));
         }
@@ -147,32 +177,35 @@ final class Arguments {
         return raw.getConstructor().newInstance();
     }
 
-    private static Object pair(Map.Entry<?, ?> pair, Type type, Class<?> raw)
+    private static Object tuple(List<?> values, Type type, Class<?> raw)
             throws StepFailure, ReflectiveOperationException {
-        List<Object> both = List.of(pair.getKey(), pair.getValue());
-        if (raw.isArray() || Iterable.class.isAssignableFrom(raw)) {
-            return sequence(both, type, raw);
-        }
-        if (raw.isAssignableFrom(AbstractMap.SimpleEntry.class)) {
+        int size = values.size();
+        boolean isEntry = size == 2 && raw.isAssignableFrom(AbstractMap.SimpleEntry.class);
+        if (isEntry) {
             return new AbstractMap.SimpleEntry<>(
-                    convert(both.get(0), argument(type, 0)),
-                    convert(both.get(1), argument(type, 1)));
+                    convert(values.get(0), argument(type, 0)),
+                    convert(values.get(1), argument(type, 1)));
+        }
+        if (raw.isArray() || raw == Object.class || Iterable.class.isAssignableFrom(raw)) {
+            return sequence(values, type, raw);
         }
         for (Constructor<?> constructor : raw.getDeclaredConstructors()) {
             Type[] parts = constructor.getGenericParameterTypes();
-            boolean fits = parts.length == 2 && constructor.getParameterCount() == 2;
-            if (fits && isPairClass(raw) && constructor.trySetAccessible()) {
-                return constructor.newInstance(
-                        convert(both.get(0), resolved(parts[0], type)),
-                        convert(both.get(1), resolved(parts[1], type)));
+            boolean fits = parts.length == size && constructor.getParameterCount() == size;
+            if (fits && isTupleClass(raw, size) && constructor.trySetAccessible()) {
+                Object[] arguments = new Object[size];
+                for (int i = 0; i < size; i++) {
+                    arguments[i] = convert(values.get(i), resolved(parts[i], type));
+                }
+                return constructor.newInstance(arguments);
             }
         }
         throw mismatch();
     }
 
-    private static boolean isPairClass(Class<?> raw) {
+    private static boolean isTupleClass(Class<?> raw, int size) {
         return !Modifier.isAbstract(raw.getModifiers())
-                && (Results.fields(raw).size() == 2 || Map.Entry.class.isAssignableFrom(raw));
+                && (Results.fields(raw).size() == size || Map.Entry.class.isAssignableFrom(raw));
     }
 
     private static Object fitted(Object narrowed, boolean fits, Object value, Class<?> raw)
@@ -191,7 +224,7 @@ final class Arguments {
     }
 
     /** For the A of `class Pair<A, B>`, the Long of `Pair<Long, String>`. */
-    private static Type resolved(Type part, Type owner) {
+    static Type resolved(Type part, Type owner) {
         int index = List.of(raw(owner).getTypeParameters()).indexOf(part);
         return index < 0 ? part : argument(owner, index);
     }

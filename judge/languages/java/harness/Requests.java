@@ -7,7 +7,9 @@ import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.AbstractMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
@@ -45,7 +47,10 @@ final class Requests {
         return type;
     }
 
-    /** A Boolean, Long, BigInteger, Double, String, List, Map.Entry (a pair) or Map. */
+    /**
+     * Null, or a Boolean, Long, BigInteger, Double, String, List, Tuple, Map.Entry (a pair), Set,
+     * Map or Shapes.Given.
+     */
     Object value(BankType type) throws IOException {
         switch (type.name) {
             case "bool":
@@ -56,14 +61,25 @@ final class Requests {
                 return Double.valueOf(token());
             case "str":
                 return text();
+            case "none":
+                return null;
+            case "optional":
+                return count() == 0 ? null : value(type.part(0));
             case "tuple":
-                return new AbstractMap.SimpleEntry<>(value(type.part(0)), value(type.part(1)));
+                Tuple parts = parts(type);
+                return parts.size() == 2
+                        ? new AbstractMap.SimpleEntry<>(parts.get(0), parts.get(1))
+                        : parts;
+            case "record":
+                return new Shapes.Given(type, parts(type));
             case "list":
-                List<Object> items = new ArrayList<>();
-                for (int left = count(); left > 0; left--) {
-                    items.add(value(type.part(0)));
-                }
-                return items;
+            case "sequence":
+                return items(type);
+            case "set":
+                return new LinkedHashSet<>(items(type));
+            case "linked":
+            case "tree":
+                return new Shapes.Given(type, items(type));
             default:
                 Map<Object, Object> entries = new LinkedHashMap<>();
                 for (int left = count(); left > 0; left--) {
@@ -72,6 +88,26 @@ final class Requests {
                 return entries;
         }
     }
+
+    private Tuple parts(BankType type) throws IOException {
+        Tuple parts = new Tuple();
+        for (BankType part : type.parts) {
+            parts.add(value(part));
+        }
+        return parts;
+    }
+
+    private List<Object> items(BankType type) throws IOException {
+        List<Object> items = new ArrayList<>();
+        boolean hasGaps = type.name.equals("tree");
+        for (int left = count(); left > 0; left--) {
+            items.add(hasGaps && count() == 0 ? null : value(type.part(0)));
+        }
+        return items;
+    }
+
+    @SuppressWarnings("serial")
+    static final class Tuple extends ArrayList<Object> {}
 
     private static Number integer(String digits) {
         try {
@@ -88,14 +124,19 @@ final class Requests {
         final String name;
         final BankType[] parts;
 
-        private BankType(String name, BankType[] parts) {
-            this.name = name;
+        /** Of a record or node. They follow its name, with spaces between. */
+        final String[] fields;
+
+        private BankType(String words, BankType[] parts) {
+            String[] each = words.split(" ");
+            name = each[0];
+            fields = Arrays.copyOfRange(each, 1, each.length);
             this.parts = parts;
         }
 
         /** All the items of a list have its one part. */
         BankType part(int index) {
-            int at = name.equals("list") ? 0 : index;
+            int at = name.equals("list") || name.equals("sequence") || name.equals("set") ? 0 : index;
             return at < parts.length ? parts[at] : UNKNOWN;
         }
     }

@@ -7,8 +7,12 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.Set;
 import labjudge.Errors.StepFailure;
 import labjudge.Requests.BankType;
@@ -17,7 +21,7 @@ import labjudge.Requests.BankType;
  * Writes a returned value in the tagged form of codec.py.
  *
  * <p>The bank's type decides only what Java leaves open: whether a char[] is a string, and whether
- * an object's fields are a pair.
+ * an object's fields are a tuple, a record or a node.
  */
 final class Results {
     private static final int MAX_ITEMS = 500_000;
@@ -49,7 +53,17 @@ final class Results {
     }
 
     private void write(Object value, BankType wanted) throws StepFailure, IllegalAccessException {
-        if (value instanceof char[] && wanted.name.equals("str")) {
+        if (wanted.name.equals("optional")) {
+            write(value, wanted.part(0));
+        } else if (value instanceof Optional) {
+            write(((Optional<?>) value).orElse(null), wanted);
+        } else if (value instanceof OptionalInt) {
+            OptionalInt number = (OptionalInt) value;
+            write(number.isPresent() ? number.getAsInt() : null, wanted);
+        } else if (value instanceof OptionalDouble) {
+            OptionalDouble number = (OptionalDouble) value;
+            write(number.isPresent() ? number.getAsDouble() : null, wanted);
+        } else if (value instanceof char[] && wanted.name.equals("str")) {
             count(((char[]) value).length);
             json.append(Replies.quote(new String((char[]) value)));
         } else if (isScalar(value)) {
@@ -96,22 +110,30 @@ final class Results {
 
     private void compound(Object value, BankType wanted)
             throws StepFailure, IllegalAccessException {
-        if (value.getClass().isArray()) {
+        Field[] named = wanted.fields.length > 0 ? Shapes.fields(value.getClass(), wanted.fields) : null;
+        boolean isTuple = wanted.name.equals("tuple");
+        if (named != null && wanted.name.equals("record")) {
+            record(value, named, wanted);
+        } else if (named != null) {
+            nodes(value, named, wanted);
+        } else if (value.getClass().isArray()) {
             int length = Array.getLength(value);
-            json.append('[');
+            json.append(isTuple ? "{\"tuple\":[" : "[");
             for (int i = 0; i < length; i++) {
                 item(Array.get(value, i), i, wanted);
             }
-            json.append(']');
+            json.append(isTuple ? "]}" : "]");
+        } else if (isTuple && value instanceof List) {
+            tagged("tuple", (List<?>) value, wanted);
         } else if (value instanceof Map.Entry) {
             tagged("tuple", both((Map.Entry<?, ?>) value), wanted);
-        } else if (value instanceof Map && areKeys(((Map<?, ?>) value).keySet())) {
+        } else if (value instanceof Map && areKeys(((Map<?, ?>) value).keySet(), wanted)) {
             map((Map<?, ?>) value, wanted);
-        } else if (value instanceof Set && areKeys((Set<?>) value)) {
+        } else if (value instanceof Set && areKeys((Set<?>) value, wanted)) {
             tagged("set", (Set<?>) value, wanted);
         } else if (value instanceof Collection && !(value instanceof Set)) {
             list((Collection<?>) value, wanted);
-        } else if (wanted.name.equals("tuple") && fields(value.getClass()).size() > 1) {
+        } else if (isTuple && fields(value.getClass()).size() > 1) {
             List<Object> parts = new ArrayList<>();
             for (Field field : fields(value.getClass())) {
                 parts.add(field.get(value));
@@ -120,6 +142,40 @@ final class Results {
         } else {
             opaque(value.getClass().getSimpleName());
         }
+    }
+
+    private void record(Object value, Field[] fields, BankType wanted)
+            throws StepFailure, IllegalAccessException {
+        json.append("{\"dict\":[");
+        for (int i = 0; i < fields.length; i++) {
+            json.append(i == 0 ? "[" : ",[").append(Replies.quote(wanted.fields[i])).append(',');
+            write(fields[i].get(value), wanted.part(i));
+            json.append(']');
+        }
+        json.append("]}");
+    }
+
+    private void nodes(Object first, Field[] fields, BankType wanted)
+            throws StepFailure, IllegalAccessException {
+        List<Object> nodes = new ArrayList<>(List.of(first));
+        Map<Object, Integer> numbers = new IdentityHashMap<>(Map.of(first, 0));
+        json.append("{\"nodes\":[");
+        for (int at = 0; at < nodes.size(); at++) {
+            json.append(at == 0 ? "[" : ",[");
+            item(fields[0].get(nodes.get(at)), 0, wanted);
+            for (int i = 1; i < fields.length; i++) {
+                Object link = fields[i].get(nodes.get(at));
+                if (link != null && !fields[i].getDeclaringClass().isInstance(link)) {
+                    throw Arguments.mismatch();
+                }
+                if (link != null && numbers.putIfAbsent(link, nodes.size()) == null) {
+                    nodes.add(link);
+                }
+                json.append(',').append(link == null ? -1 : numbers.get(link));
+            }
+            json.append(']');
+        }
+        json.append("]}");
     }
 
     private void map(Map<?, ?> map, BankType wanted) throws StepFailure, IllegalAccessException {
@@ -181,9 +237,10 @@ final class Results {
     }
 
     /** Python could not hash a list. */
-    private static boolean areKeys(Set<?> keys) {
+    private static boolean areKeys(Set<?> keys, BankType owner) {
+        boolean areTuples = owner.part(0).name.equals("tuple") && !owner.name.equals("list");
         for (Object key : keys) {
-            if (!isScalar(key)) {
+            if (!areTuples && !isScalar(key)) {
                 return false;
             }
         }

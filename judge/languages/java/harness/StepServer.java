@@ -80,6 +80,7 @@ public final class StepServer {
         final boolean more;
         private final BankType function;
         private final Object[] values;
+        private final int[] watched;
 
         Step() throws IOException {
             more = requests.count() != 0;
@@ -93,6 +94,10 @@ public final class StepServer {
             for (int i = 0; i < values.length; i++) {
                 values[i] = requests.value(function.part(i + 1));
             }
+            watched = new int[requests.count()];
+            for (int i = 0; i < watched.length; i++) {
+                watched[i] = requests.count();
+            }
         }
 
         /** Its result, as JSON. */
@@ -102,7 +107,12 @@ public final class StepServer {
             Target target = Target.find(loader, function.name, values);
             target.initialise();
             streams.discardOutput(false);
-            return Results.encode(target.invoke(), function.part(0));
+            String result = Results.encode(target.invoke(), function.part(0));
+            List<String> after = new ArrayList<>();
+            for (int at : watched) {
+                after.add(Results.encode(target.argument(at), function.part(at + 1)));
+            }
+            return result + ",\"after\":[" + String.join(",", after) + "]";
         }
     }
 

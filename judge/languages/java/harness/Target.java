@@ -50,6 +50,10 @@ final class Target {
         Class.forName(owner.getName(), true, owner.getClassLoader());
     }
 
+    Object argument(int position) {
+        return arguments[position];
+    }
+
     Object invoke() throws ReflectiveOperationException {
         method.setAccessible(true);
         Object instance = Modifier.isStatic(method.getModifiers()) ? null : create(owner);

@@ -46,11 +46,18 @@ class Loader:
     """The common names, where the warm parent has collected them."""
 
     def __init__(
-        self, folder: str, name: str, has_helpers: bool, wants_names: bool, *provided: str
+        self,
+        folder: str,
+        name: str,
+        has_helpers: bool,
+        wants_names: bool,
+        classes: Sequence[Any] = (),
+        *provided: str,
     ) -> None:
         for each in provided:
             errors.PROVIDED.add(os.path.join(folder, *each.split("/")))
         self.folder = folder
+        self._classes = classes
         self.wants_names = wants_names
         self.path = folder + os.sep + name
         self._names: dict[str, object] = {"exit": sys.exit, "quit": sys.exit}
@@ -68,6 +75,10 @@ class Loader:
             sys.modules["random"].seed(nonce)
         if "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed(nonce % 0xFFFF_FFFB)
+        if self._classes:
+            from judge.languages.python.harness import shapes
+
+            self._names |= {kind[1]: shapes.supplied(kind) for kind in self._classes}
         module = sys.modules[name] = type(sys)(name)
         module.__dict__.update(self._names, __file__=self.path)
         return module.__dict__

@@ -91,12 +91,19 @@ def _serve(channel: Channel, loader: Loader, units: list[Unit]) -> None:
         channel.reply("{" + answer + ("}" if loaded or _is_reusable() else ',"restart":true}'))
 
 
-def _call(namespace: dict[str, Any], name: str, args: list[Any], kinds: list[Any] | None) -> Any:
-    if kinds:
-        args = [*map(values.with_arrays, args, kinds)]
-    if function := find_function(namespace, name, len(args)):
+def _call(namespace: dict[str, Any], name: str, args: list[Any], typed: Any) -> Any:
+    """`typed` has the kinds of the result and the arguments, and the positions to send back."""
+    if not (function := find_function(namespace, name, len(args))):
+        raise errors.MissingFunction
+    if not typed:
         return function(*args)
-    raise errors.MissingFunction
+    from judge.languages.python.harness import shapes
+
+    (returns, *kinds), watched = typed
+    args = [shapes.make(arg, kind, namespace) for arg, kind in zip(args, kinds, strict=True)]
+    result = shapes.encode(function(*args), returns)
+    after = ",".join(shapes.encode(args[at], kinds[at]) for at in watched)
+    return values.Written(f'{result},"after":[{after}]')
 
 
 _STEPS = {"call": _call}

@@ -1,4 +1,4 @@
-"""Make the arguments that a step is given, and write its result in the form of `judge.codec`.
+"""Write a step's result in the form of `judge.codec`.
 
 A subclass is read through its base type, so none of its own methods decides anything.
 """
@@ -15,7 +15,6 @@ MAX_ITEMS = 500_000
 MAX_CHARACTERS = 4_000_000
 _MAX_DEPTH = 100
 _MAX_INT_BITS = 13_000  # Python converts no more than 4,300 digits to text.
-_DTYPES = {"bool": "bool", "int": "int64", "float": "float64"}
 quote = encode_basestring
 
 
@@ -23,33 +22,17 @@ class TooLarge(Exception):
     """A result has more items or characters than any answer could."""
 
 
-def with_arrays(value: Any, kind: tuple[Any, ...]) -> Any:
-    """The value with NumPy arrays where `kind` has them: a type's name, then its parts' kinds."""
-    name, *parts = kind
-    if name == "array":
-        import numpy
-
-        dimensions = 0
-        while kind[0] == "array":
-            kind, dimensions = kind[1], dimensions + 1
-        array = numpy.array(value, _DTYPES[kind[0]])
-        # An empty list does not show how many dimensions it has.
-        lacking = (0,) * (dimensions - array.ndim)
-        return numpy.empty(array.shape + lacking, array.dtype) if lacking else array
-    if name == "list":
-        return [with_arrays(item, parts[0]) for item in value]
-    if name == "dict":
-        return {key: with_arrays(item, parts[1]) for key, item in value.items()}
-    return tuple(map(with_arrays, value, parts)) if name == "tuple" else value
+class Written(str):
+    """A result that is JSON already."""
 
 
 def encode(value: object) -> str:
     if type(value) is bool:
         return "true" if value else "false"
-    return _Encoder().encode(value)
+    return value if type(value) is Written else Encoder().encode(value)
 
 
-class _Encoder:
+class Encoder:
     def __init__(self) -> None:
         self.items = self.characters = 0
         self.enclosing: list[int] = []
@@ -70,6 +53,8 @@ class _Encoder:
         for base in (list, tuple, dict, set):
             if issubclass(kind, base):
                 return self.container(value, base)
+        if issubclass(kind, frozenset):
+            return self.container(set(frozenset.__iter__(value)), set)
         if kind.__module__ == "numpy" and hasattr(value, "tolist"):
             return self.array(value)
         return f'{{"object":{quote(kind.__name__)}}}'
