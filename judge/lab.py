@@ -22,6 +22,14 @@ class Case(Struct, frozen=True):
     """The program's answer: what it returned, or what the function's reader made of its run."""
     returned: Any = None
     printed: str = ""
+    argv: list[str] = []
+    given: dict[str, str] = {}
+    """The files that the case gives, each with its text."""
+    written: dict[str, str] = {}
+    """Those of the case's `writes` that the program wrote."""
+    expected_written: dict[str, str] = {}
+    runs: list[Any] = []
+    """The answer of each run, in a case with `runs`."""
 
 
 class Fault(Struct, frozen=True):

@@ -30,6 +30,20 @@ Verdict = Literal[
 ]
 
 
+class RunDetails(Struct, frozen=True, omit_defaults=True):
+    """What a run was given beside its input, and what came of it beside its answer."""
+
+    argv: list[str] = []
+    given: dict[str, str] = {}
+    draws: list[int] = []
+    expected_written: dict[str, str] = {}
+    written: dict[str, str] = {}
+    expected_status: int = 0
+    conversation: list[tuple[str, str]] = []
+    """In order, what the program printed and what was then typed to it."""
+    interactive: bool = False
+
+
 class Observation(Struct, frozen=True, kw_only=True):
     """What a program did with one input."""
 
@@ -52,6 +66,7 @@ class Observation(Struct, frozen=True, kw_only=True):
     """By language."""
     exact: dict[str, Any] | UnsetType = UNSET
     """Only in JSON: those of `args`, `expected` and `actual` that it alters, as tagged values."""
+    run: RunDetails | None = None
 
 
 class CaseResult(Observation, frozen=True, kw_only=True):

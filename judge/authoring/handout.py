@@ -9,7 +9,7 @@ from judge.authoring.handout_pool import draws_ahead, make_pool
 from judge.authoring.public_bank import public_bank
 from judge.authoring.starter import starters
 from judge.bank.hooks import Hooks
-from judge.bank.model import Lab
+from judge.bank.model import CourseFile, Lab
 from judge.course.folder import Course, complete
 from judge.course.lab_files import (
     mistake_files,
@@ -55,14 +55,15 @@ def check_shareable(course: Course, lab: Lab) -> None:
         if file.resolve() in secrets:
             message = _("{bank}: {file} is a solution or a known mistake. Take it out of `share`.")
             raise UsageError(message.format(bank=bank, file=file))
-    for hook in (hook for f in lab.functions.values() for hook in (f.reader, f.checker)):
-        if hook and f"{hook.module}.py" not in lab.shared:
+    hooks = (hook for f in lab.functions.values() for hook in (f.reader, f.checker) if hook)
+    for needed in (*(CourseFile(f"{h.module}.py", h.place) for h in hooks), lab.interactor):
+        if needed and needed.name not in lab.shared:
             message = _(
                 "Students cannot check their work without {file}. If it does not give the "
                 "solution away, add `share: [{file}]` to the bank; else leave this lab out "
                 "with --lab."
             )
-            raise UsageError(f"{hook.place}: {message.format(file=f'{hook.module}.py')}")
+            raise UsageError(f"{needed.place}: {message.format(file=needed.name)}")
 
 
 def lab_part(setup: LabSetup, jobs: int, track: Tracker) -> Part:
@@ -109,7 +110,7 @@ def prove(handout: Course, setup: LabSetup) -> None:
     """The shared hooks load without the rest, and the reference passes a check."""
     lab, bank = complete(handout.read_banks([setup.lab.id])[0]), setup.course.banks()[setup.lab.id]
     try:
-        for name in setup.lab.shared:
+        for name in {*setup.lab.shared} - {lab.interactor.name if lab.interactor else ""}:
             Hooks(lab).functions_in(name.removesuffix(".py"))
     except JudgeFault as fault:
         raise _unproven(bank, Note.of(fault)) from None

@@ -130,7 +130,7 @@ def _inputs(lab: Lab, draws: Sequence[Draws], questions: list[Question]) -> Iter
         "draws": [[[numbers[given.key] for given in draw] for draw in own] for own in draws if own],
         "withheld_points": points if withheld else None,
     }
-    yield from (pool.input_line(question.input, question.expected) for question in questions)
+    yield from (pool.input_line(q.input, q.expected, q.written, q.status) for q in questions)
 
 
 def _mistakes(lab: Lab, files: list[Path], records: list[MistakeRecord]) -> Iterator[Any]:

@@ -11,9 +11,20 @@ from msgspec.structs import replace
 from judge.bank import groups, keys
 from judge.bank.document import Node
 from judge.bank.keys import FLAG, NAME, TRANSLATED, Form, Key, Section, Values, number, whole
-from judge.bank.model import Comparison, Entry, Fixed, Function, HookName, Rules, case_name
+from judge.bank.model import (
+    NO_SETUP,
+    Comparison,
+    Entry,
+    Fixed,
+    Function,
+    HookName,
+    Rules,
+    Setup,
+    case_name,
+)
 from judge.bank.recipe.model import Recipe
 from judge.bank.recipe.read import SHAPE
+from judge.bank.setup import check_setups, read_setup, written_files
 from judge.i18n import Text, _
 
 MAX_INPUTS = 10_000
@@ -74,6 +85,10 @@ class KindReader(ABC):
     """The key of a fixed input, then those of its answer."""
     case_keys: Sequence[Key] = ()
     """Its other keys of a case, which `sources` puts to use."""
+    setup_keys: Sequence[Key] = ()
+    """Those of `judge.bank.setup` that its cases take."""
+    input_optional = False
+    """A case with one of `setup_keys` needs no other input."""
     needs_cases = True
     mixes = True
     """Its cases may stand in one bank with those of other kinds."""
@@ -131,27 +146,48 @@ class KindReader(ABC):
         """Find the one source of a case's inputs, and refuse keys that do not go with it."""
         sources, given = self.sources(), section.values(node, only=sorted(section.keys))
         chosen = [name for name in sources if name in given]
+        setup = [key.name for key in self.setup_keys]
+        if not chosen and self.input_optional and any(name in given for name in setup):
+            chosen = [self.input_keys[0].name]
         if len(chosen) != 1:
             node.fail(_("Give exactly one of: {names}.").format(names=", ".join(sources)))
         source = sources[chosen[0]]
-        return source, section.values(node, only=(*chosen, *_COMMON, *source.companions))
+        return source, section.values(node, only=(*chosen, *_COMMON, *source.companions, *setup))
 
     def random(self, item: Item) -> list[Entry]:
         entry = item.drawn_entry()
-        return [replace(entry, recipe=self.recipe(item, len(entry.names) * entry.inputs_each))]
+        recipe = self.recipe(item, len(entry.names) * entry.inputs_each)
+        setup = read_setup(item.values, drawn=dict(recipe.shapes))
+        return [replace(entry, recipe=recipe, setup=setup)]
 
     def _generated(self, item: Item) -> list[Entry]:
-        return [replace(item.drawn_entry(), generator=item.values["generator"])]
+        return [
+            replace(
+                item.drawn_entry(),
+                generator=item.values["generator"],
+                setup=read_setup(item.values),
+            )
+        ]
 
     def _one_input(self, item: Item) -> list[Entry]:
-        return [item.fixed_entry([self.fixed(item.values, item.function)])]
+        return [item.fixed_entry([self._fixed(item.values, item, NO_SETUP)])]
+
+    def _fixed(self, values: Values, item: Item, inherited: Setup) -> Fixed:
+        fixed = self.fixed(values, item.function)
+        written = written_files(values if "writes" in values else item.values)
+        given = replace(fixed.input, setup=read_setup(values, inherited))
+        return replace(fixed, input=given, written=written)
 
     def _several_inputs(self, item: Item) -> list[Entry]:
         if not (nodes := item.values["inputs"].items()):
             item.values["inputs"].fail(_("Add at least one input."))
         section, given = _input_section([self]), [self.input_keys[0].name]
-        inputs = [self.fixed(section.values(node, required=given), item.function) for node in nodes]
-        return [item.fixed_entry(inputs)]
+        inputs = [section.values(n, required=() if self.input_optional else given) for n in nodes]
+        for node, values in zip(nodes, inputs, strict=True):
+            if not any(key.name in values for key in self.setup_keys):
+                section.values(node, required=given)
+        shared = read_setup(item.values)
+        return [item.fixed_entry(self._fixed(values, item, shared) for values in inputs)]
 
 
 def read_cases(
@@ -168,6 +204,7 @@ def read_cases(
         function = reader.choose_function(node, values, kinds[reader])
         title = values["name"] or default_name(position)
         for entry in source.read(Item(node, values, function, title, folder)):
+            check_setups(entry, values, function)
             for name in map(case_name, entry.names):
                 if name in names:
                     node.fail(_("Two cases are named `{name}`. Rename one.").format(name=name))
@@ -211,7 +248,7 @@ def case_section(kinds: Sequence[KindReader]) -> Section:
         Key("count", whole(1, MAX_INPUTS), "How many cases `random` or `generator` makes.", 1),
         Key("inputs_each", whole(1, MAX_INPUTS), "How many inputs each of those has.", 1),
         *(key for kind in kinds for key in kind.case_keys),
-        **one_input.constraints | {"oneOf": keys.exactly_one(sources)},
+        **one_input.constraints | {"oneOf": _one_source(sources, kinds)},
     )
 
 
@@ -222,9 +259,17 @@ def _input_section(kinds: Sequence[KindReader]) -> Section:
         "An input",
         f"Each item of a case's `inputs`. It needs {keys.listed(names, ' or ')}.",
         *(key for kind in kinds for key in kind.input_keys),
-        oneOf=keys.exactly_one(names),
+        *(key for kind in kinds for key in kind.setup_keys),
+        oneOf=_one_source(names, kinds),
         allOf=[{"not": {"required": [key.name for key in pair]}} for pair in two_answers],
     )
+
+
+def _one_source(names: list[str], kinds: Sequence[KindReader]) -> list[keys.Schema]:
+    """Exactly one of `names` or, where the input is optional, a setup without any."""
+    one = keys.exactly_one(names)
+    setup = [key.name for kind in kinds if kind.input_optional for key in kind.setup_keys]
+    return [*one, {"not": {"anyOf": one}, "anyOf": keys.exactly_one(setup)}] if setup else one
 
 
 def hook(module: str) -> Form:

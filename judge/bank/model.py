@@ -4,6 +4,7 @@ import marshal
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from judge.bank.recipe.model import Recipe
@@ -17,21 +18,63 @@ from judge.sandbox.model import Limits
 from judge.values import NODES, Raised, Tolerance, Type, answer_type
 
 
+class Draws(Struct, frozen=True):
+    """The random numbers that a program gets, each from `low` to `high`."""
+
+    low: int
+    high: int
+    numbers: tuple[str, ...]
+
+    def outcomes(self) -> tuple[int, ...]:
+        """How many outcomes a draw has, and then each draw's, counted from 0."""
+        count = self.high - self.low + 1
+        return count, *((int(number) - self.low) % count for number in self.numbers)
+
+
+class Setup(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
+    """What a run is given beside its input, and what is asked of it beside its answer."""
+
+    argv: tuple[str, ...] = ()
+    given: dict[str, str] = {}
+    writes: tuple[str, ...] = ()
+    status: int | None = 0
+    """None for the reference's."""
+    draws: Draws | None = None
+    runs: int = 1
+
+    def __bool__(self) -> bool:
+        return self is not NO_SETUP and self != NO_SETUP
+
+
+NO_SETUP = Setup()
+
+
 class Input(Struct, frozen=True):
     """What one call is given."""
 
     function: str
     args: list[Any]
+    setup: Setup = NO_SETUP
 
     @property
     def key(self) -> str:
-        return f"{self.function}{self.args!r}"
+        return f"{self.function}{self.args!r}{self.setup or ''}"
+
+    def stored(self) -> list[Any]:
+        """As plain values, which `from_stored` takes as its arguments."""
+        setup = [msgspec.to_builtins(self.setup)] if self.setup else []
+        return [self.function, self.args, *setup]
+
+    @staticmethod
+    def from_stored(function: str, args: list[Any], setup: Any = None) -> "Input":
+        return Input(function, args, msgspec.convert(setup, Setup) if setup else NO_SETUP)
 
     def as_case(self, expected: Any = None, **outcome: Any) -> Case:
         """A copy for a hook, as what it changes must not reach the next student."""
         expected = None if isinstance(expected, Raised) else expected
         if isinstance(outcome.get("actual"), Raised):
             del outcome["actual"]
+        outcome |= {"argv": [*self.setup.argv], "given": {**self.setup.given}}
         return Case(self.function, *marshal.loads(marshal.dumps((self.args, expected))), **outcome)
 
 
@@ -44,6 +87,13 @@ class HookName(Struct, frozen=True):
     """Where the bank names it."""
 
 
+class CourseFile(Struct, frozen=True):
+    """A file in the lab's folder, and where the bank names it."""
+
+    name: str
+    place: str
+
+
 class Comparison(Struct, frozen=True):
     """When an answer equals the expected one."""
 
@@ -51,6 +101,7 @@ class Comparison(Struct, frozen=True):
     ignore_case: bool = False
     space: str = "tokens"
     order: str = "fixed"
+    prompts: str = "exact"
 
 
 class Rules(Struct, frozen=True):
@@ -81,6 +132,7 @@ class Function(Struct, frozen=True):
     """Those that the call must leave as they were."""
     prints: bool = False
     """What it prints is part of the answer."""
+    interactor: CourseFile | None = None
 
     @property
     def watched(self) -> tuple[int, ...]:
@@ -114,10 +166,18 @@ class Fixed(Struct, frozen=True):
     expected: Any = None
     """As written in the bank, if it is."""
     expects_none: bool = False
+    written: dict[str, str] = {}
+    """The right text of files that it must write, where the bank has it."""
 
     @property
     def has_answer(self) -> bool:
         return self.expects_none or self.expected is not None
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether the bank has all that is right for it, so that it needs no reference."""
+        setup = self.input.setup
+        return self.has_answer and setup.status is not None and {*setup.writes} <= {*self.written}
 
 
 class Entry(Struct, frozen=True):
@@ -132,6 +192,12 @@ class Entry(Struct, frozen=True):
     inputs_each: int = 1
     recipe: Recipe | None = None
     group: str = ""
+    setup: Setup = NO_SETUP
+    """Of the inputs that are drawn. With a recipe, it holds the names of values."""
+
+    def setups(self) -> list[Setup]:
+        """Those of its inputs that have one."""
+        return [*filter(None, (self.setup, *(fixed.input.setup for fixed in self.fixed)))]
 
 
 class Group(Struct, frozen=True):
@@ -195,6 +261,13 @@ class Lab(Struct, frozen=True):
 
     def functions_of(self, kind: str) -> dict[str, Function]:
         return {name: f for name, f in self.functions.items() if (f.kind or self.kind) == kind}
+
+    @property
+    def interactor(self) -> CourseFile | None:
+        return next((each.interactor for each in self.functions.values()), None)
+
+    def setups(self) -> list[Setup]:
+        return [setup for entry in self.entries for setup in entry.setups()]
 
     def limits_in(self, language: str) -> Limits:
         return self.language_limits.get(language, self.limits)

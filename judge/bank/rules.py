@@ -21,7 +21,11 @@ RULES = Section(
         "Names, such as `sorted`, `.sort`, `heapq` or `math.sqrt`, and constructs: "
         f"{listed(CONSTRUCTS)}.",
     ),
-    Key("require", WORDS, "Names and constructs that must each be used."),
+    Key(
+        "require",
+        WORDS,
+        "Names and constructs that must each be used. `def name` is the student's own helper.",
+    ),
 )
 
 
@@ -29,7 +33,9 @@ def read_rules(owner: Values, packages: tuple[str, ...], inherited: Rules) -> Ru
     """Add the `rules` of `owner`, the lab or a part of it, to those that it inherits."""
     given = owner["rules"]
     forbid, require = (
-        [_read_word(item, packages) for item in given[key].one_or_more()] if key in given else []
+        [_read_word(item, packages, key == "require") for item in given[key].one_or_more()]
+        if key in given
+        else []
         for key in ("forbid", "require")
     )
     if given["recursive"]:
@@ -42,11 +48,11 @@ def read_rules(owner: Values, packages: tuple[str, ...], inherited: Rules) -> Ru
     return rules
 
 
-def _read_word(node: Node, packages: tuple[str, ...]) -> str:
+def _read_word(node: Node, packages: tuple[str, ...], required: bool) -> str:
     from judge.languages.base import UnknownWord, language  # Slow, and most banks do without.
 
     try:
-        return language(_LANGUAGE).rule_word(node.string(), packages)
+        return language(_LANGUAGE).rule_word(node.string(), packages, required)
     except UnknownWord as unknown:
         node.fail(f"{unknown} {choose_from(unknown.word, unknown.known, CONSTRUCTS)}")
 

@@ -50,6 +50,12 @@ COMPARE = Section(
         "are on. `exact`: so does every space.",
         Comparison().space,
     ),
+    Key(
+        "prompts",
+        choice("exact", "ignore"),
+        "For a whole program. `ignore`: text that asks for input is no part of the answer.",
+        Comparison().prompts,
+    ),
 )
 
 

@@ -135,6 +135,8 @@ def read_bank(file: Path, folder: Path) -> Lab:
     functions = _all_functions(root, asked)
     limits, language_limits = read_limits(bank["limits"])
     verify = bank["verify"]
+    entries = tuple(_entries(bank, asked, file.parent))
+    needs = [*chosen, *("draws" for each in entries for setup in each.setups() if setup.draws)]
     lab = Lab(
         id=file.stem,
         folder=folder,
@@ -146,8 +148,8 @@ def read_bank(file: Path, folder: Path) -> Lab:
         limits=limits,
         comparison=comparison,
         mutant_pass_rate=verify["mutant_pass_rate"],
-        entries=tuple(_entries(bank, asked, file.parent)),
-        **read_languages(bank["languages"], file.parent.parent, chosen, functions)._asdict(),
+        entries=entries,
+        **read_languages(bank["languages"], file.parent.parent, needs, functions)._asdict(),
         data_files=read_data_files(bank["data"], folder) if "data" in bank else (),
         shared=bank["share"] or (),
         minutes=bank["minutes"],

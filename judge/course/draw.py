@@ -94,4 +94,4 @@ def generate(hooks: Hooks, entry: Entry, seed: int | str) -> list[Input]:
         if len(made) != wanted:
             raise ValueError(f"count = {wanted}, len(inputs) = {len(made)}")
     kind = kind_of(hooks.lab, entry.function)
-    return [kind.as_input(hooks, name, entry.function, args) for args in made]
+    return [kind.made_input(hooks, name, entry.function, args, entry.setup) for args in made]

@@ -30,8 +30,13 @@ def check_lab_files(lab: Lab) -> None:
     """Refuse a lab with broken messages, or with a case whose answer nothing gives."""
     read_messages(lab)
     suffix = Path(lab.hand_in[0]).suffix if lab.hand_in else ".py"
-    for entry in lab.entries if not solution_files(lab) else ():
-        places = [fixed.place for fixed in entry.fixed if not fixed.has_answer]
+    if (named := lab.interactor) and not (
+        language_of(named.name) and (lab.folder / named.name).is_file()
+    ):
+        message = _("There is no program {file}. Add it, or correct the name.")
+        raise UsageError(f"{named.place}: {message.format(file=lab.folder / named.name)}")
+    for entry in lab.entries if not (solution_files(lab) or lab.interactor) else ():
+        places = [fixed.place for fixed in entry.fixed if not fixed.stands_alone]
         source = entry.generator or entry.recipe
         for place in [source.place] if source else places:
             message = _("Nothing gives this case's answer. Add {file}, or write the answer here.")

@@ -219,10 +219,13 @@ def read_languages(
     runs_main = "program" in kinds
     own = description_files(root) if runs_main or node else {}
     asked = {*kinds, *(need for each in functions.values() for need in _needs(each))}
+    draws = "draws" in asked  # Fixing random numbers needs a harness.
     if node is None:
         if has_rules:
             return Choice(RULE_LANGUAGES, False, (), {})
         able = [name for name, each in BUILT_IN.items() if asked.isdisjoint(each.lacks)]
+        if draws:
+            return Choice(tuple(able), False, (), {})
         unoffered = tuple(name for name in SHIPPED if runs_main and name not in own)
         return Choice((*able, *own), False, unoffered, read_descriptions(root, own))
     chosen = {_name(item, root, own): item for item in node.one_or_more()}
@@ -238,7 +241,7 @@ def read_languages(
         if language.commands and not runs_main:
             message = _("{language} can answer only whole programs. Take it out of this list.")
             item.fail(message.format(language=language.title))
-        if lacking := asked.intersection(language.lacks):
+        if lacking := asked.intersection(("draws",) if language.commands else language.lacks):
             message = _("{language} cannot answer a lab with `{what}`. Take it out of this list.")
             item.fail(message.format(language=language.title, what=min(lacking)))
     return Choice(tuple(name for name in _OURS | described if name in chosen), True, (), described)

@@ -37,8 +37,9 @@ class Pool:
 
     def input(self, number: int) -> Input:
         if number not in self._decoded:
-            function, args, answer = codec.decode(json.loads(self._lines[number]))
-            given = Input(function, args)
+            function, args, answer, *rest = codec.decode(json.loads(self._lines[number]))
+            given = Input.from_stored(function, args, *rest[:1])
+            answer = (answer, *rest[1:])
             self._decoded[number], self._numbers[given.key] = (given, answer), number
         return self._decoded[number][0]
 
@@ -47,6 +48,7 @@ class Pool:
         return self._numbers[given.key]
 
     def answer(self, given: Input) -> Any:
+        """The right answer and, for an input with a setup, the right files and exit status."""
         return self._decoded[self.number(given)][1]
 
     @cached_property
@@ -86,8 +88,9 @@ def digest(value: Any) -> int:
     return zlib.crc32(repr(value).encode())
 
 
-def input_line(given: Input, answer: Any) -> Any:
-    return codec.encode([given.function, given.args, answer])
+def input_line(given: Input, answer: Any, *effects: Any) -> Any:
+    function, args, *setup = given.stored()
+    return codec.encode([function, args, answer, *setup, *(effects if setup else ())])
 
 
 def packed(lines: Iterable[Any]) -> bytes:

@@ -12,6 +12,7 @@ from judge.errors import JudgeFault, UsageError
 from judge.grading.diagnosis import ROUND_SIZE, Diagnoser
 from judge.grading.runner import PLAIN_FAILURES, Runner, UnscoredRuns
 from judge.grading.scoring import CaseRun
+from judge.grading.setups import files_of
 from judge.grading.shrink import is_steady, search_pool, shrink, smallest
 from judge.kinds.base import Judgement, size_of
 from judge.languages.program import Program
@@ -46,7 +47,7 @@ class Feedback:
         self._shown = [a for run in runs if not run.case.hidden for a in run.judgements]
         self._unsteady: set[str] = set()
         self._pool = runner.pool
-        self._has_answers = bool(self._pool or runner.solutions)
+        self._has_answers = bool(self._pool or runner.solutions or runner.lab.interactor)
 
     def gather(self, diagnoser: Diagnoser, practice_seed: int | None) -> None:
         """Find the feedback. With a seed, a program that passed is tried on unscored inputs too."""
@@ -97,6 +98,8 @@ class Feedback:
             own = [each for each in self._shown if _function(each) == function]
             if len(own) < _ANSWERS_FOR_A_CONSTANT or len({each.passed for each in own}) == 1:
                 continue
+            if any(each.outcome.written or each.outcome.status for each in own):
+                continue
             if own[0].actual is not None and all(each.actual == own[0].actual for each in own):
                 params = {"function": function, "value": show(own[0].actual, 60)}
                 self.notes.append(Note("constant_answer", params))
@@ -129,9 +132,11 @@ class Feedback:
         failure = self.counterexamples.get(function) or next(j for j in shown if not j.passed)
         steps = self._runner.steps(failure.question.input)
         wrong = {_function(each) for each in self._shown if not each.passed}
-        found = self._program.explain(
-            steps, failure.outcome, self._runner.lab.functions.keys() - wrong
-        )
+        if failure.interactive:
+            return
+        with files_of(self._program, failure.question.input):
+            right = self._runner.lab.functions.keys() - wrong
+            found = self._program.explain(steps, failure.outcome, right)
         self.notes += [note for note in found if note not in self.notes]
 
     def _find_counterexample(self, function: str, shown: Sequence[Judgement]) -> None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from judge.audience import unsealed
 from judge.bank.hooks import EXTRA_SECONDS, PICTURE, Hooks
-from judge.bank.model import Function, Input
+from judge.bank.model import Function, Input, Setup
 from judge.course.lab_files import read_messages, word
 from judge.course.pool import pool_of
 from judge.errors import JudgeFault
@@ -63,7 +63,8 @@ def _messages(hooks: Hooks) -> dict[str, Text]:
 
 
 def _of(hooks: Hooks, seen: Observation) -> Pictures:
-    given, pool = Input(seen.function, seen.args or []), pool_of(hooks.lab)
+    setup = Setup(tuple(seen.run.argv), seen.run.given) if seen.run else Setup()
+    given, pool = Input(seen.function, seen.args or [], setup), pool_of(hooks.lab)
     if hooks.find(PICTURE):
         return draw_pictures(hooks, given, seen.expected, seen.actual)
     if pool and (stored := pool.pictures(given, seen.actual)):

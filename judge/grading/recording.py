@@ -11,6 +11,7 @@ from judge.bank.model import Entry, Function, Lab, case_name
 from judge.codec import decode_untagged
 from judge.course.lab_files import read_messages, word
 from judge.grading.scoring import CaseRun, earned
+from judge.grading.setups import run_details
 from judge.i18n import LANGUAGES, Text, speaking
 from judge.kinds import runs_main
 from judge.kinds.base import Judgement, size_of
@@ -223,6 +224,7 @@ def kept_fields(judgement: Judgement) -> dict[str, Any]:
         "stderr": _start_of(outcome.stderr),
         "problem": judgement.problem,
         "raises": judgement.raises,
+        "run": run_details(judgement),
     }
 
 

@@ -4,8 +4,8 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
-from functools import cached_property
-from itertools import count, zip_longest
+from functools import cached_property, partial
+from itertools import count, takewhile, zip_longest
 from pathlib import Path
 
 from msgspec import Struct
@@ -18,11 +18,13 @@ from judge.course.lab_files import solution_files
 from judge.course.pool import pool_of
 from judge.course.supplied import with_provided
 from judge.errors import JudgeFault, UsageError
+from judge.grading import setups
 from judge.i18n import _
 from judge.intake.files import File
 from judge.intake.submission import read_course_program
 from judge.kinds import kind_of, runs_main
 from judge.kinds.base import Judgement, Kind, NoAnswer, Question
+from judge.kinds.program.interactor import interact
 from judge.languages.model import Code, Data, Demands, Outcome, Signature, Step, Task, Unusable
 from judge.languages.program import Program, built
 from judge.notes import Note
@@ -70,10 +72,11 @@ class Runner:
         self.pool = pool_of(lab)
         self.solutions = solution_files(lab)
         self.watched: tuple[Program, Watcher] | None = None
+        self._interactor_file = lab.interactor
         self._tasks: dict[str, Task] = {}
         self._written: dict[str, list[Fixed]] = {}
         for fixed in (fixed for entry in lab.entries for fixed in entry.fixed):
-            if fixed.has_answer:
+            if fixed.has_answer or fixed.written:
                 self._written.setdefault(fixed.input.key, []).append(fixed)
         self._questions: dict[str, Question] = {}
         self._remembered = 0
@@ -86,7 +89,10 @@ class Runner:
         return self.kind_of(given).steps(given)
 
     def judge(self, question: Question, outcomes: Sequence[Outcome]) -> Judgement:
-        return self.kind_of(question.input).judge(self.hooks, question, outcomes)
+        kind = self.kind_of(question.input)
+        if question.input.setup:
+            return setups.judge(self.hooks, kind, question, outcomes)
+        return kind.judge(self.hooks, question, outcomes)
 
     def build(self, code: Code | Unusable) -> AbstractContextManager[Program]:
         if isinstance(code, Unusable):
@@ -106,14 +112,42 @@ class Runner:
     def run(
         self, program: Program, question: Question, limits: Limits, nonce: int = 0
     ) -> Judgement:
-        outcomes = program.run(self.steps(question.input), limits, nonce)
-        judgement = self.judge(question, outcomes)
+        with setups.files_of(program, question.input):
+            attempt = partial(self._attempt, program, question, limits, nonce)
+            judgement = setups.with_own_files(program, attempt) if program.own_files else attempt()
         if self.watched and self.watched[0] is program:
             self.watched[1](judgement)
         return judgement
 
+    def _attempt(
+        self, program: Program, question: Question, limits: Limits, nonce: int
+    ) -> Judgement:
+        given, kind = question.input, self.kind_of(question.input)
+        if self._interactor_file:
+            return interact(self.lab, self._interactor, program, question, limits, nonce)
+        if given.setup.runs > 1:
+            outcomes = setups.run_often(self.hooks, kind, program, given, limits, nonce)
+            return self.judge(question, outcomes)
+        return kind.attempt(self.lab, program, given, limits, nonce, partial(self.judge, question))
+
+    @cached_property
+    def _interactor(self) -> Program:
+        """It is built alone: the lab's rules and provided code are for students."""
+        assert self._interactor_file
+        file = self.lab.folder / self._interactor_file.name
+        code = read_course_program(file, replace(self.lab, hand_in=(), provides=())).code
+        try:
+            if isinstance(code, Unusable):
+                raise code
+            task = task_of(self.lab, code.language, self.sandbox.confined)
+            task = replace(task, functions=(), allowed=None, demands=Demands())
+            return self.sandbox.resources.enter_context(built(code, task, self.sandbox))
+        except Unusable as unusable:
+            raise self._fault(file, unusable.problem) from None
+
     def run_many(self, program: Program, inputs: Sequence[Input]) -> list[list[Outcome]]:
         """The outcomes of as many of the first inputs as can be run in one quick batch."""
+        inputs = [*takewhile(lambda given: not given.setup, inputs)]
         return program.run_many([*map(self.steps, inputs)], program.task.limits)
 
     def draw(self, seed: int) -> DrawnCases:
@@ -137,7 +171,11 @@ class Runner:
 
     def questions(self, inputs: Sequence[Input]) -> list[Question]:
         """Have many inputs answered at once, and then stop the reference."""
-        known = self.pool or all(given.key in self._questions for given in inputs)
+        known = (
+            self.pool
+            or self._interactor_file
+            or all(given.key in self._questions for given in inputs)
+        )
         answered = [] if known else self.run_many(self._reference, inputs)
         questions = [self.question(*pair) for pair in zip_longest(inputs, answered)]
         self.stop_reference()
@@ -145,7 +183,7 @@ class Runner:
 
     def question(self, given: Input, answered: Sequence[Outcome] | None = None) -> Question:
         if self.pool:
-            return Question(given, self.pool.answer(given))
+            return Question(given, *self.pool.answer(given))
         key = given.key
         if key not in self._questions:
             self._remembered += len(key) + 100
@@ -166,34 +204,43 @@ class Runner:
     def _new_question(
         self, given: Input, written: Sequence[Fixed], answered: Sequence[Outcome] | None
     ) -> Question:
+        if self._interactor_file:
+            return Question(given, (written[0].expected if written else None) or "")
         if self.solutions:
-            source, expected = self.solutions[0].name, self._reference_answer(given, answered)
+            source, question = self.solutions[0].name, self._ask_reference(given, answered)
         else:
-            source, expected = written[0].place, written[0].expected
-        question = Question(given, expected)
+            source, question = written[0].place, setups.as_written(written[0])
         for fixed in written:
-            if self.kind_of(given).check(self.hooks, question, fixed.expected, Outcome()):
+            if differing := setups.disagreement(self.hooks, self.kind_of(given), question, fixed):
                 message = _(
                     "The bank expects {written}, but {file} gives {answer}. Correct one of them."
                 )
-                values = {"written": show(fixed.expected, 80), "answer": show(expected, 80)}
+                values = {"written": show(differing[0], 80), "answer": show(differing[1], 80)}
                 raise UsageError(f"{fixed.place}: {message.format(file=source, **values)}")
         return question
 
-    def _reference_answer(self, given: Input, answered: Sequence[Outcome] | None) -> object:
+    def _ask_reference(self, given: Input, answered: Sequence[Outcome] | None) -> Question:
         # It is `verify` that holds the reference to the limits.
         limits = self._reference.task.limits
         limits = replace(limits, cpu_seconds=5 * limits.cpu_seconds)
-        outcomes = answered or self._reference.run(self.steps(given), limits)
+        kind = self.kind_of(given)
+        with setups.files_of(self._reference, given):
+            outcomes = answered or kind.run(self.lab, self._reference, given, limits, 0)
+        outcomes = setups.status_allowed(given.setup, outcomes)
         try:
-            return self.kind_of(given).reference_answer(self.hooks, given, outcomes)
+            answer = kind.reference_answer(self.hooks, given, outcomes)
+            return Question(given, answer, *setups.reference_effects(given.setup, outcomes[-1]))
         except NoAnswer as failed:
             raise self._fault(self.solutions[0], failed.problem, given) from None
 
     def _fault(self, file: Path, problem: Note, given: Input | None = None) -> JudgeFault:
         name = file.relative_to(self.lab.folder.parents[1]).as_posix()
         # `check` shows this note.
-        args = show(given.args, 300) if given and given.key not in hidden_keys(self.lab) else "-"
+        args = (
+            show(given.stored()[1:] if given.setup else given.args, 300)
+            if given and given.key not in hidden_keys(self.lab)
+            else "-"
+        )
         return JudgeFault("reference_failed", {"file": name, "args": args} | problem.as_cause())
 
 
@@ -252,5 +299,6 @@ def task_of(lab: Lab, language: str, confined: bool) -> Task:
         allowed=None if lab.packages is None else lab.needed_packages,
         described=lab.described.get(language),
         data=Data(lab.folder, names, megabytes, linked=confined) if names else None,
+        case_files=frozenset(n for each in lab.setups() for n in (*each.given, *each.writes)),
         demands=lab.demands.get(language, Demands()),
     )

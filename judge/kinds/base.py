@@ -1,21 +1,25 @@
 """What every kind of lab does: run an input, judge the answer, shrink the input and show it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from numbers import Real
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.bank.hooks import EXTRA_SECONDS, SMALLER, Hooks
-from judge.bank.model import Comparison, Function, HookName, Input, Lab
+from judge.bank.model import Comparison, Function, HookName, Input, Lab, Setup
 from judge.bank.recipe.draw import small_inputs
+from judge.bank.setup import made_by_hook
 from judge.kinds.unordered import in_one_order
 from judge.lab import Fault
 from judge.languages.model import Outcome, Step
+from judge.languages.program import Program
 from judge.notes import Note
 from judge.results import Observation, Signature, Verdict
+from judge.sandbox.model import Limits
 from judge.values import Mismatch, Raised, clip, conform
 
 _DONE = object()
@@ -26,6 +30,9 @@ class Question(Struct, frozen=True):
 
     input: Input
     expected: Any
+    written: dict[str, str] = {}
+    """The right text of the files that it must write."""
+    status: int = 0
 
 
 class Judgement(Struct, frozen=True):
@@ -39,6 +46,8 @@ class Judgement(Struct, frozen=True):
     problem: Note | None = None
     raises: str | None = None
     """The exception that is the right answer, by its name in the program's language."""
+    interactive: bool = False
+    """An interactor gave the verdict, so there is no one right answer."""
 
     @property
     def passed(self) -> bool:
@@ -83,7 +92,7 @@ class Kind(ABC):
 
     def is_empty(self, given: Input) -> bool:
         """Whether a program is given nothing at all, so that its answer is rightly fixed."""
-        return not given.args
+        return not (given.args or given.setup)
 
     @abstractmethod
     def steps(self, given: Input) -> list[Step]:
@@ -103,6 +112,24 @@ class Kind(ABC):
     @abstractmethod
     def bank_case(self, question: Question) -> dict[str, Any]:
         """The keys of a case in a bank that asks this question."""
+
+    def run(
+        self, lab: Lab, program: Program, given: Input, limits: Limits, nonce: int
+    ) -> list[Outcome]:
+        """Run an input once, with no answer at hand: as the reference is."""
+        return program.run(self.steps(given), limits, nonce)
+
+    def attempt(
+        self,
+        lab: Lab,
+        program: Program,
+        given: Input,
+        limits: Limits,
+        nonce: int,
+        judge: Callable[[Sequence[Outcome]], Judgement],
+    ) -> Judgement:
+        """Run an input and have it judged. A kind may run it again, to make an allowance."""
+        return judge(self.run(lab, program, given, limits, nonce))
 
     def judge(self, hooks: Hooks, question: Question, outcomes: Sequence[Outcome]) -> Judgement:
         last = outcomes[-1]
@@ -137,6 +164,9 @@ class Kind(ABC):
             actual=conform(actual, function.answer),
             returned=outcome.value,
             printed=printed_text(outcome),
+            written={**outcome.written},
+            expected_written={**question.written},
+            runs=[*outcome.runs] or [actual],
         )
         fault = hooks.call(function.checker, case)
         if fault is None:
@@ -173,6 +203,21 @@ class Kind(ABC):
         except (Mismatch, ValueError, TypeError):
             raise hooks.invalid(source, made) from None
 
+    def args_in(self, made: dict[str, Any]) -> Any:
+        """The input proper, where a hook made a mapping that has a setup too."""
+        return made.get("args", [])
+
+    def made_input(
+        self, hooks: Hooks, source: HookName, function: str, made: Any, setup: Setup
+    ) -> Input:
+        """As `as_input`, with the case's `setup` and any `argv` or `given` that the hook made."""
+        if isinstance(made, dict) and made.keys() & {"argv", "given", "stdin"}:
+            try:
+                setup, made = made_by_hook(made, setup), self.args_in(made)
+            except (ValueError, TypeError):
+                raise hooks.invalid(source, made) from None
+        return replace(self.as_input(hooks, source, function, made), setup=setup)
+
     def can_shrink(self, hooks: Hooks) -> bool:
         return any(entry.recipe for entry in hooks.lab.entries) or bool(hooks.find(SMALLER))
 
@@ -190,7 +235,7 @@ class Kind(ABC):
                 args = next(steps, _DONE)
             if args is _DONE:
                 return
-            simpler = self.as_input(hooks, SMALLER, given.function, args)
+            simpler = self.made_input(hooks, SMALLER, given.function, args, given.setup)
             if not hooks.is_valid(simpler):
                 raise hooks.invalid(SMALLER, args)
             yield simpler

@@ -106,7 +106,7 @@ class Language(ABC):
         """Undo disguises of a copy that its lexer would not. Every line keeps its number."""
         return text
 
-    def rule_word(self, written: str, packages: tuple[str, ...]) -> str:
+    def rule_word(self, written: str, packages: tuple[str, ...], required: bool) -> str:
         """A word of a lab's `rules`, spelt as code is matched against it. Raises UnknownWord."""
         return written
 

@@ -1,10 +1,12 @@
 """What a language is given to build and run, and what it gives back."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
+from judge.languages.conversation import Conversation, Turn
 from judge.languages.description import Description
 from judge.languages.registry import DEFAULT_LANGUAGE
 from judge.notes import Note
@@ -90,6 +92,8 @@ class Task(Struct, frozen=True):
     demands: Demands = Demands()
     described: Description | None = None
     """The course's own description of the language, as this version of the lab has it."""
+    case_files: frozenset[str] = frozenset()
+    """The names that cases give or ask for, which a student's own files never stand for."""
 
     @property
     def classes_of_values(self) -> list[Type]:
@@ -108,6 +112,11 @@ class RunMain(Struct, frozen=True):
     """A step that runs the whole program. It ends its process, so it is alone in its list."""
 
     stdin: str
+    argv: tuple[str, ...] = ()
+    talk: Callable[[Conversation], None] | None = None
+    """Types to the program as it runs, in place of `stdin`."""
+    draws: tuple[int, ...] = ()
+    """Fixed random numbers: how many outcomes a draw has, and then each draw's."""
 
 
 Step = Call | RunMain
@@ -131,6 +140,13 @@ class Outcome(Struct, frozen=True):
     """The class of the exception that the code itself let out, and then its base classes."""
     after: tuple[Any, ...] = ()
     """The function's `watched` arguments, as the call left them."""
+    status: int = 0
+    """The exit status that a whole program chose. An error that ended it is none."""
+    written: dict[str, str] = {}
+    turns: tuple[Turn, ...] = ()
+    """Where it was run as a conversation."""
+    runs: tuple[Any, ...] = ()
+    """The answer of each run, where the input was run many times."""
 
 
 class Mutant(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from itertools import accumulate, pairwise
@@ -10,16 +10,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.languages import failures
+from judge.languages import failures, files
 from judge.languages.base import language, package_of
+from judge.languages.conversation import Conversation, Turn
 from judge.languages.failures import Failure
-from judge.languages.model import NOT_WRITTEN, Call, Code, Data, Outcome, Step, Task
+from judge.languages.model import NOT_WRITTEN, Call, Code, Data, Outcome, RunMain, Step, Task
 from judge.languages.protocol import Error, Reply, read_reply
 from judge.languages.registry import LANGUAGES
 from judge.notes import Note
 from judge.sandbox import scratch
 from judge.sandbox.base import Box, Sandbox
-from judge.sandbox.model import Limits, ProcessResult
+from judge.sandbox.model import MB, Executable, Limits, ProcessResult
 from judge.sandbox.process import Process
 from judge.values import MAIN, clip
 
@@ -50,12 +51,46 @@ class Program(ABC):
         """By function. One that breaks a rule is never called."""
         self._functions = {function.name: function for function in task.functions}
         self._process: Process | None = None
+        self.has_prompts = False
+        """It has been seen to ask for its input."""
+        self.own_files = files.own_data(code, task)
+        """The student's data files, which are put where the program runs."""
+        self._given: Mapping[str, str] = {}
+        self._writes: Sequence[str] = ()
         if task.data:
             _copy(task.data, box.files)  # These replace any that the student handed in.
 
     @abstractmethod
-    def start(self, stdin: bytes | None, nonce: int) -> Process:
-        """A new process: one that awaits steps or, given `stdin`, runs the whole program."""
+    def start(self, main: RunMain | None, nonce: int) -> Process:
+        """A new process: one that awaits steps or, given `main`, runs the whole program."""
+
+    def launch(self, command: Executable, limits: Limits, main: RunMain | None) -> Process:
+        """Start an executable. The variables are for the language's harness, if it has one."""
+        if not main:
+            return self.box.start(command, limits)
+        variables = {"LABJUDGE_TERMINAL": "1"} if main.talk else {}
+        variables |= {"LABJUDGE_DRAWS": " ".join(map(str, main.draws))} if main.draws else {}
+        argv, environment = (*command.argv, *main.argv), command.environment | variables
+        stdin = None if main.talk else main.stdin.encode()
+        return self.box.start(replace(command, argv=argv, environment=environment), limits, stdin)
+
+    @contextmanager
+    def with_files(self, given: Mapping[str, str], writes: Sequence[str]) -> Iterator[None]:
+        """Give files to the runs within, and have their outcomes hold those that they write."""
+        data = self.task.data
+        changed = [name for name in writes if data and name in data.names]
+        self._given = {**files.read_written(self.box.files, changed), **given}
+        self._writes = writes
+        try:
+            with files.beside_the_code(self.box.files, given):
+                yield
+        finally:
+            self._given, self._writes = {}, ()
+
+    def allow(self, note: Note) -> None:
+        """Tell the student, once, of an allowance that was made."""
+        if note not in self.notes:
+            self.notes.append(note)
 
     @abstractmethod
     def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
@@ -78,6 +113,7 @@ class Program(ABC):
         outcomes: list[Outcome] = []
         left = self._prepare(self.allowance(limits))
         reply = result = None
+        turns: tuple[Turn, ...] = ()
         for number, step in enumerate(steps, 1):
             function = step.function if isinstance(step, Call) else MAIN
             if broken := self.broken_rules.get(function):
@@ -87,11 +123,13 @@ class Program(ABC):
             more = number < len(steps)
             if isinstance(step, Call):
                 result = self._ask(self.encode_step(step, nonce, more), left)
+                written = files.read_written(self.box.scratch, self._writes)
             else:
-                with self.start(step.stdin.encode(), nonce) as process:
-                    result = process.finish(left)
+                result, turns, written = self._run_main(step, left, nonce)
             reply = read_reply(result.reply) if result.reply is not None else None
             outcomes.append(self._outcome(function, result, reply, limits))
+            if turns or written:
+                outcomes[-1] = replace(outcomes[-1], turns=turns, written=written)
             if outcomes[-1].failure or not more:
                 break
             left = replace(
@@ -103,6 +141,17 @@ class Program(ABC):
         if spoilt or self.process_per_input:
             self.restart()
         return outcomes
+
+    def _run_main(
+        self, step: RunMain, limits: Limits, nonce: int
+    ) -> tuple[ProcessResult, tuple[Turn, ...], dict[str, str]]:
+        with self.start(step, nonce) as process:
+            if step.talk:
+                step.talk(talk := Conversation(process, limits))
+                result, turns = talk.finish(), tuple(talk.turns)
+            else:
+                result, turns = process.finish(limits), ()
+            return result, turns, files.read_written(self.box.scratch, self._writes)
 
     def run_many(self, inputs: Sequence[Sequence[Step]], limits: Limits) -> list[list[Outcome]]:
         """The outcomes of as many of the first inputs as succeed within one input's time.
@@ -116,7 +165,7 @@ class Program(ABC):
                 if not isinstance(step, Call) or self._functions[step.function].may_print:
                     return []
                 requests.append(self.encode_step(step, index, number < len(steps)))
-        if self.broken_rules or self.process_per_input or not requests:
+        if self.broken_rules or self.process_per_input or self.own_files or not requests:
             return []
         allowed = self._prepare(self.allowance(limits))
         outcomes: list[Outcome] = []
@@ -145,9 +194,16 @@ class Program(ABC):
             process.close()
 
     def _prepare(self, limits: Limits) -> Limits:
-        """Make the scratch folder ready for an input. Copied data files get their own room."""
-        if self._process:
+        """Make the scratch folder ready for an input. What is put there gets its own room."""
+        if self._process or self._given or self.own_files:
             scratch.empty(self.box.scratch)
+        limits = self._put_data(limits)
+        if not (lent := {**self.own_files, **self._given}):
+            return limits
+        size = files.put_files(self.box.scratch, lent)
+        return replace(limits, scratch_mb=limits.scratch_mb + size // MB)
+
+    def _put_data(self, limits: Limits) -> Limits:
         if not (data := self.task.data):
             return limits
         if not data.linked:
@@ -187,6 +243,7 @@ class Program(ABC):
             result.cpu_seconds,
             result.slept_seconds,
             self.code.language,
+            status=0 if result.breach or (reply and reply.error) else max(0, result.status or 0),
             raised=error.classes if error and _is_raised(error) else (),
             after=reply.after if reply and not failure else (),
         )

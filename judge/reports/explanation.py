@@ -11,7 +11,7 @@ from judge.i18n import _, language, pick
 from judge.kinds import kind_named
 from judge.kinds.base import Shown
 from judge.lab import Picture
-from judge.reports import wording
+from judge.reports import run_details, wording
 from judge.reports.wording import Dress, with_spaces_shown
 from judge.results import MOST_KEPT, CaseResult, GroupResult, Observation, Result
 from judge.text import one_line, visible
@@ -70,7 +70,7 @@ def explain(result: Result, seen: Observation, dress: Dress = str) -> Explanatio
         sentence=one_line(pick(seen.message)) if seen.message else sentence,
         error=wording.error_line(problem) if problem else "",
         source=visible(problem.params.get("source", "")) if problem else "",
-        facts=_facts(seen, shown) if ran else [],
+        facts=run_details.with_details(seen, _facts(seen, shown), kind.runs_main) if ran else [],
         output=_output(seen, shown),
         pictures=seen.pictures.get(language(), []) if drawn else [],
     )
@@ -97,7 +97,8 @@ def _output(seen: Observation, shown: Shown) -> list[tuple[str, str]]:
     label = _("Printed")
     if seen.printed_bytes > MOST_KEPT:
         label = _("Printed (the first 64 KB of {size} KB)").format(size=seen.printed_bytes >> 10)
-    streams = ((label, shown.printed), (_("Error output"), seen.stderr))
+    printed = "" if run_details.conversation(seen.run) else shown.printed
+    streams = ((label, printed), (_("Error output"), seen.stderr))
     return [(label, visible(text)) for label, text in streams if text]
 
 

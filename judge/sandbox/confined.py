@@ -17,6 +17,7 @@ from judge.sandbox.base import Box, Sandbox
 from judge.sandbox.model import MB, Access, Command, Executable, Limits, Script, Usage
 from judge.sandbox.process import Process
 from judge.sandbox.runtime import CORES, PACKAGE, clean_environment
+from judge.sandbox.waiting import WaitWatcher
 from judge.sandbox.warm_parent_client import REPLIES, Exit, WarmParent
 
 _ONLY_EXECUTES = Script("")
@@ -143,6 +144,8 @@ class _ConfinedProcess(Process):
         self._cpu_seen = 0.0
         self._unsent = memoryview(b"")
         self._requests = -1
+        self._input_ends = False
+        self._watcher: WaitWatcher | None = None
         self._streams: dict[int, bytearray] = {}
         self._poll = select.poll()
         self._poll.register(parent.control, select.POLLIN)
@@ -184,6 +187,18 @@ class _ConfinedProcess(Process):
             self._unsent = memoryview(b"")
         if not self._unsent:
             self._poll.unregister(self._requests)
+            if self._input_ends:
+                self._end_input()
+
+    def _end_input(self) -> None:
+        self._input_ends = True
+        if not self._unsent:
+            self._held.remove(self._requests)
+            os.close(self._requests)
+
+    def _wants_input(self) -> bool:
+        self._watcher = self._watcher or WaitWatcher(self.pid)
+        return not self._unsent and self._watcher.is_waiting(self._requests, self._cpu())
 
     def _collect(self, timeout: float) -> None:
         # What was printed before a reply may arrive while that reply is being read.

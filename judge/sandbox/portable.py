@@ -27,6 +27,7 @@ from judge.sandbox.model import (
 from judge.sandbox.process import MAX_REPLY_BYTES, Process
 from judge.sandbox.process_tree import ProcessTree, TreeKiller
 from judge.sandbox.runtime import clean_environment, python_argv
+from judge.sandbox.waiting import WaitWatcher
 
 _PAUSE, _STARTING_PAUSE = 0.0003, 0.002
 _MOST_STARTING_SECONDS = 120
@@ -118,6 +119,8 @@ class _PortableProcess(Process):
             )
         ]
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
+        self._queued = self._written = 0
+        self._watcher = WaitWatcher(self._child.pid)
         threading.Thread(target=self._feed, daemon=True).start()
 
     def await_start(self) -> None:
@@ -144,10 +147,21 @@ class _PortableProcess(Process):
                 for request in iter(self._outbox.get, None):
                     pipe.write(request)
                     pipe.flush()
+                    self._written += 1
 
     def _send(self, request: bytes) -> None:
         self._tree.mark_awake(self._cpu_before)
+        self._queued += 1
         self._outbox.put(request)
+
+    def _end_input(self) -> None:
+        self._outbox.put(None)
+
+    def _wants_input(self) -> bool:
+        pipe, self._cpu_seen = self._child.stdin, None
+        if not pipe or self._written < self._queued:
+            return False
+        return self._watcher.is_waiting(pipe.fileno(), self._cpu())
 
     def _collect(self, timeout: float) -> None:
         deadline, self._cpu_seen = time.monotonic() + timeout, None

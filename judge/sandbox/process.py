@@ -9,6 +9,8 @@ from judge.sandbox.model import MB, Breach, Limits, ProcessResult, Usage
 
 MAX_REPLY_BYTES = 16 * MB
 _TICK = 0.01
+_FIRST_PAUSE, _FINEST_POLL = 0.00002, 0.001
+"""Nothing signals that a process waits for input, so it is looked at after growing pauses."""
 # A process cannot gain much memory or many threads in less, so quick requests need no sample.
 _CPU_BETWEEN_SAMPLES = 0.003
 
@@ -37,14 +39,39 @@ class Process(ABC):
         """Wait for a breach or the end. The result holds the first reply, if there was one."""
         return self._watch(limits, until_reply=False)
 
-    def _watch(self, limits: Limits, until_reply: bool) -> ProcessResult:
+    def send(self, request: bytes) -> None:
+        """Queue a request, and do not wait."""
+        self._send(request)
+
+    def converse(self, text: bytes, limits: Limits, last: bool) -> ProcessResult:
+        """Send `text`, and wait until it wants more input. After the `last`, wait for its end."""
+        self._send(text)
+        if last:
+            self._end_input()
+        return self._watch(limits, until_reply=False, until_read=not last)
+
+    def stop(self, breach: Breach) -> ProcessResult:
+        """End it for a limit that the caller has measured."""
+        self._stop()
+        return self._take_result(breach, 0)
+
+    def _watch(self, limits: Limits, until_reply: bool, until_read: bool = False) -> ProcessResult:
         breach: Breach | None = None
         slept = 0.0
         sampled = time.monotonic()
+        pause = _FIRST_PAUSE
         while breach is None and self.status is None:
             if until_reply and b"\n" in self._replies:
                 break
-            self._collect(_TICK)
+            if until_read and self._wants_input():
+                self._collect(0)
+                break
+            if until_read and pause < _FINEST_POLL:
+                time.sleep(pause)
+                self._collect(0)
+            else:
+                self._collect(pause if until_read else _TICK)
+            pause = min(1.5 * pause, _TICK)
             breach = self._output_breach(limits)
             if breach is None and (now := time.monotonic()) - sampled >= _TICK:
                 usage = self._usage()
@@ -117,6 +144,14 @@ class Process(ABC):
     @abstractmethod
     def _send(self, request: bytes) -> None:
         """Queue a request, without ever blocking."""
+
+    @abstractmethod
+    def _end_input(self) -> None:
+        """Close its stdin, once all that is queued has gone."""
+
+    @abstractmethod
+    def _wants_input(self) -> bool:
+        """Whether it has read all that it was sent, and waits for more."""
 
     @abstractmethod
     def _collect(self, timeout: float) -> None:

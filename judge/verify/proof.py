@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from judge.bank.hooks import Hooks
 from judge.bank.model import Lab
+from judge.bank.setup import as_bank_keys
 from judge.course.lab_files import mistake_files, mistake_name, read_hints, solution_files
 from judge.errors import JudgeFault
 from judge.grading.runner import DrawnCases
@@ -103,7 +104,8 @@ def prove(setup: LabSetup, seeds: range, jobs: int, track: Tracker) -> Proof:
                 passes=len(escapes.seeds),
                 draws=escapes.draws,
                 allowed=len(escapes.seeds) < lab.mutant_pass_rate * escapes.draws,
-                case=kind_of(lab, witness.input.function).bank_case(witness),
+                case=kind_of(lab, witness.input.function).bank_case(witness)
+                | as_bank_keys(witness.input.setup),
             )
             for mutant, escapes in of_mutants
             if (witness := escapes.witness)

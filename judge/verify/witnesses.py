@@ -49,7 +49,11 @@ def _descents(hooks: Hooks, known: list[Input], rng: random.Random) -> Iterator[
 def _unused_generators(hooks: Hooks, rng: random.Random) -> Iterator[Input]:
     used = {entry.generator.function for entry in hooks.lab.entries if entry.generator}
     for name, function in hooks.functions_in("generators").items():
-        if name not in used and [*inspect.signature(function).parameters] == ["rng", "count"]:
+        if (
+            name not in used
+            and not hooks.lab.setups()
+            and [*inspect.signature(function).parameters] == ["rng", "count"]
+        ):
             hook = HookName("generators", name)
             made = []
             with suppress(JudgeFault), hooks.guard(hook, NEEDED_SECONDS):
@@ -59,8 +63,8 @@ def _unused_generators(hooks: Hooks, rng: random.Random) -> Iterator[Input]:
 
 
 def _alterations(hooks: Hooks, known: list[Input], rng: random.Random) -> Iterator[Input]:
-    pool = list(known)
-    for _ in range(5 * _EACH_SOURCE):
+    pool = [given for given in known if not given.setup]
+    for _ in range(5 * _EACH_SOURCE if pool else 0):
         args = list(rng.choice(pool).args)
         if args:
             index = rng.randrange(len(args))

@@ -44,9 +44,12 @@ cases:
     group: g
   - inputs: [{args: [1, 1, x, [], {}, [], null]}]
 """
-PROGRAM = (
-    "format: 1\nprogram: {}\ncompiler: {}\ncases: [{random: {n: 1}}, {inputs: [{stdin: x}]}]\n"
-)
+PROGRAM = """\
+format: 1
+program: {checker: c}
+compiler: {}
+cases: [{random: {n: 1}, draws: {range: 1..6, numbers: [1]}}, {inputs: [{stdin: x}]}]
+"""
 PLACES = {
     "bank": [""],
     "a-function": ["functions f"],
@@ -54,6 +57,7 @@ PLACES = {
     "a-group": ["groups g"],
     "a-case": ["cases 0"],
     "an-input": ["cases 1 inputs 0"],
+    "fixed-random-numbers": ["cases 0 draws"],
     "a-random-value": [f"cases 0 random {name}" for name in "abcdegh"],
     "comparison": ["compare"],
     "the-compiler": ["compiler"],

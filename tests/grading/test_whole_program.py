@@ -59,7 +59,7 @@ def test_the_wrong_examples(average):
     whole = average.grade(AVERAGE / "submissions/cpp-whole-division")
     assert whole.diagnosis.mistake == "whole_division"
     prompts = average.grade(AVERAGE / "submissions/python-prompts")
-    assert (prompts.score, prompts.cases[0].problem.params["actual"]) == (0, "How")
+    assert (prompts.score, prompts.cases[0].problem.code) == (0, "prompt_differs")
 
 
 def test_verify_proves_the_example():
@@ -75,7 +75,7 @@ def test_verify_proves_the_example():
         ("import sys\nn, *a = map(int, sys.stdin.buffer.read().split())\nprint(sum(a) / n)", None),
         (f"import threading\nthreading.Timer(0.01, exec, [{RIGHT!r}, {{}}]).start()", None),
         (RIGHT + "import sys\nprint('debug', file=sys.stderr)", None),
-        (RIGHT + "input()", "error_input"),
+        (RIGHT + "input()\ninput()", "error_input"),
         (RIGHT + "exit(3)", "exited"),
         ("", "output_ends"),
     ],

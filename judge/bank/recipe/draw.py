@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import count
 from typing import Any
 
+from msgspec.structs import replace
+
 from judge.bank.hooks import Hooks
 from judge.bank.model import Entry, Input
 from judge.bank.recipe.model import (
@@ -23,6 +25,7 @@ from judge.bank.recipe.model import (
     Shape,
     Span,
 )
+from judge.bank.setup import filled
 from judge.errors import UsageError
 from judge.i18n import _
 
@@ -79,6 +82,10 @@ def _input(hooks: Hooks, entry: Entry, draw: "_Draw") -> Input | None:
     assert entry.recipe is not None
     try:
         given = Input(entry.function, draw.args(entry.recipe))
+        if entry.setup:
+            given = replace(
+                given, setup=filled(entry.setup, draw.values, dict(entry.recipe.shapes))
+            )
     except _NoRoom:
         return None
     return given if hooks.is_valid(given) else None
@@ -92,9 +99,11 @@ class _Draw:
     ) -> None:
         self._rng, self._end, self._reach = rng, end, reach
         self._sizes: dict[str, int] = {}
+        self.values: dict[str, Any] = {}
 
     def args(self, recipe: Recipe) -> list[Any]:
-        return recipe.args({name: self._value(shape, name) for name, shape in recipe.shapes})
+        self.values = {name: self._value(shape, name) for name, shape in recipe.shapes}
+        return recipe.args(self.values)
 
     def _value(self, shape: Shape, name: str = "", length: int | None = None) -> Any:
         """`name` is given for a whole parameter, on which later ones may depend."""

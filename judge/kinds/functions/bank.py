@@ -7,11 +7,13 @@ from judge.bank.cases import Item, KindReader, hook
 from judge.bank.document import Node
 from judge.bank.exceptions import EXCEPTION_NAME, RAISES
 from judge.bank.keys import FLAG, WORDS, Form, Key, Section, Values, names_with
+from judge.bank.layout import implied_type
 from judge.bank.model import Comparison, Fixed, Function, Input, Rules
 from judge.bank.recipe.model import Recipe
 from judge.bank.recipe.read import read_recipe
 from judge.bank.rules import RULES, read_rules
 from judge.bank.settings import COMPARE, read_comparison
+from judge.bank.setup import FOR_ANY_KIND, names_used
 from judge.bank.types import PARAMS, TYPE, Types
 from judge.i18n import _
 from judge.values import PRINTS, RETURNS, Raised, Type
@@ -67,6 +69,7 @@ class FunctionsReader(KindReader):
         ),
         "The functions that students write, by name.",
     )
+    setup_keys = FOR_ANY_KIND
     input_keys = (
         Key(
             "args",
@@ -132,7 +135,9 @@ class FunctionsReader(KindReader):
         node, types = item.values["random"], dict(item.function.params)
         if node.is_scalar and node.string() and not node.flag():
             node.fail(_("Write `key: value` entries here."))
-        return read_recipe(node, {} if node.is_scalar else node.fields((), types), types, inputs)
+        described = {} if node.is_scalar else node.fields((), [*types, *names_used(item.values)])
+        for_files = {name: implied_type(described[name]) for name in described if name not in types}
+        return replace(read_recipe(node, described, types | for_files, inputs), params=tuple(types))
 
 
 def _with_effects(function: Function, values: Values, names_languages: bool) -> Function:

@@ -4,13 +4,18 @@ import re
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from judge.bank.cases import COUNTS, Item, KindReader, Source, hook
-from judge.bank.document import Node, choose_from
-from judge.bank.files import input_files
+from judge.bank.document import Node
+from judge.bank.files import answer_file, input_files, path_inside
 from judge.bank.keys import NAME, TEXT, Key, Section, Values
-from judge.bank.model import Comparison, Entry, Fixed, Function, Input, Rules
-from judge.bank.recipe.model import Choice, Items, Numbers, Pair, Recipe, Shape
+from judge.bank.layout import FIELD, as_text, implied_type, names_in
+from judge.bank.model import Comparison, CourseFile, Entry, Fixed, Function, Input, Rules, Setup
+from judge.bank.recipe.model import Recipe, Shape
 from judge.bank.recipe.read import read_recipe
+from judge.bank.setup import FOR_PROGRAMS, names_used, read_setup
 from judge.i18n import _
 from judge.text import decode
 from judge.values import MAIN, Type
@@ -24,6 +29,11 @@ _PROGRAM = Section(
         hook("checker"),
         "A function of `checker.py` that judges the output, in place of `compare`.",
     ),
+    Key(
+        "interactor",
+        NAME.read_by(lambda node: CourseFile(path_inside(node), node.place)),
+        "A program in `reference/<lab>/` that talks to the student's, and judges it.",
+    ),
 )
 
 
@@ -34,12 +44,14 @@ class ProgramReader(KindReader):
         Key("stdin", TEXT, "A whole program's input, in place of `args`."),
         Key("stdout", TEXT, "Its right output. Without it, the reference's."),
     )
+    setup_keys = FOR_PROGRAMS
+    input_optional = True
     case_keys = (
         Key(
             "files",
             NAME,
             "For a whole program, a pattern below `testcases/`. Each file is a case, and the "
-            "`.ans` file beside it is its answer.",
+            "`.ans`, `.out` or `.sol` file beside it is its answer.",
         ),
         Key(
             "layout",
@@ -53,7 +65,11 @@ class ProgramReader(KindReader):
         self, bank: Values, comparison: Comparison, rules: Rules, packages: tuple[str, ...]
     ) -> dict[str, Function]:
         params, checker = (("stdin", Type("str")),), bank["program"]["checker"]
-        return {MAIN: Function(MAIN, params, Type("str"), checker=checker, rules=rules)}
+        if (interactor := bank["program"]["interactor"]) and checker:
+            message = _("Give exactly one of: {names}.")
+            bank.nodes["program"].fail(message.format(names="checker, interactor"))
+        main = Function(MAIN, params, Type("str"), checker=checker, rules=rules)
+        return {MAIN: replace(main, interactor=interactor)}
 
     def sources(self) -> dict[str, Source]:
         random = Source(self.random, (*COUNTS, "layout"))
@@ -65,15 +81,16 @@ class ProgramReader(KindReader):
         return super().choose_source(node, section)
 
     def fixed(self, values: Values, function: Function) -> Fixed:
-        place = values.nodes.get("stdout", values.nodes["stdin"]).place
-        return Fixed(Input(MAIN, [values["stdin"]]), place, values["stdout"])
+        nodes = values.nodes
+        place = (nodes.get("stdout") or nodes.get("stdin") or next(iter(nodes.values()))).place
+        return Fixed(Input(MAIN, [values["stdin"] or ""]), place, values["stdout"])
 
     def recipe(self, item: Item, inputs: int) -> Recipe:
         node = item.values["random"]
         if node.is_scalar and node.string():
             node.fail(_("Write `key: value` entries here."))
         described = node.fields((), node.entries())
-        types = {name: _implied_type(value) for name, value in described.items()}
+        types = {name: implied_type(value) for name, value in described.items()}
         layout = _layout(item.values, [*types])
         recipe = read_recipe(node, described, types, inputs)
         return StdinRecipe(recipe.shapes, recipe.params, layout, recipe.least, recipe.place)
@@ -84,25 +101,8 @@ class StdinRecipe(Recipe, frozen=True):
 
     def args(self, values: dict[str, Any]) -> list[Any]:
         assert self.layout is not None
-        texts = {name: _as_text(values[name], shape) for name, shape in self.shapes}
+        texts = {name: _Value(values[name], shape) for name, shape in self.shapes}
         return [self.layout.format_map(texts)]
-
-
-def _implied_type(node: Node) -> Type:
-    """The type that a random value's keys suggest, as a whole program declares none."""
-    if node.is_scalar:
-        ends = node.string().split("..")
-        return Type("float" if any("." in end for end in ends) else "int")
-    if node.is_list:
-        return Type("tuple", tuple(map(_implied_type, node.pair())))
-    fields = node.fields((), node.entries())
-    if "letters" in fields or "one_of" in fields:
-        return Type("str")
-    if "decimals" in fields:
-        return Type("float")
-    if "range" in fields:
-        return _implied_type(fields["range"])
-    return Type("list", (_implied_type(fields["of"]) if "of" in fields else Type("int"),))
 
 
 def _layout(case: Values, names: list[str]) -> str:
@@ -111,37 +111,32 @@ def _layout(case: Values, names: list[str]) -> str:
         message = _("Name each part of the input here, as in {example}.")
         case["random"].fail(message.format(example="n: 1..9"))
     if "layout" not in case:
-        return "".join(f"{{{name}}}\n" for name in names)
-    pieces = re.split(r"\{([^\W\d]\w*)\}", case["layout"].removesuffix("\n") + "\n")
-    for name in pieces[1::2]:
-        if name not in names:
-            case.nodes["layout"].fail(choose_from(name, names))
-    return "".join(
-        f"{{{piece}}}" if index % 2 else piece.replace("{", "{{").replace("}", "}}")
-        for index, piece in enumerate(pieces)
-    )
+        elsewhere = names_used(case)
+        return "".join(f"{{{name}}}\n" for name in names if name not in elsewhere)
+    names_in(case.nodes["layout"], names)
+    doubled = (case["layout"].removesuffix("\n") + "\n").replace("{", "{{").replace("}", "}}")
+    return re.sub(rf"\{{({FIELD.pattern})\}}", r"\1", doubled)
 
 
-def _as_text(value: Any, shape: Shape) -> str:
-    """A value as a program reads it: a list on one line, and a list of lists a row to a line."""
-    if isinstance(shape, Numbers) and shape.decimals is not None:
-        return f"{value:.{shape.decimals}f}"
-    if isinstance(shape, Pair):
-        return f"{_as_text(value[0], shape.first)} {_as_text(value[1], shape.second)}"
-    if isinstance(shape, Items):
-        mark = " " if isinstance(shape.of, Numbers | Choice) else "\n"
-        return mark.join(_as_text(item, shape.of) for item in value)
-    return str(value)
+class _Value(Struct):
+    """A drawn value, as `str.format` takes it."""
+
+    value: Any
+    shape: Shape
+
+    def __format__(self, between: str) -> str:
+        return as_text(self.value, self.shape, between or " ")
 
 
 def _from_files(item: Item) -> list[Entry]:
     files = input_files(item.values.nodes["files"], item.folder)
-    return [item.fixed_entry([_from_file(file, item.node)], label=file.stem) for file in files]
+    setup = read_setup(item.values)
+    return [item.fixed_entry([_from_file(f, item.node, setup)], label=f.stem) for f in files]
 
 
-def _from_file(file: Path, case: Node) -> Fixed:
-    given, answer = Input(MAIN, [_read_text(file, case)]), file.with_suffix(".ans")
-    if answer.exists():
+def _from_file(file: Path, case: Node, setup: Setup) -> Fixed:
+    given, answer = Input(MAIN, [_read_text(file, case)], setup), answer_file(file, case)
+    if answer:
         return Fixed(given, f"{answer}:1", _read_text(answer, case))
     return Fixed(given, f"{file}:1")
 

@@ -1,15 +1,23 @@
 """A whole program's input is the text on stdin, and its answer the text on stdout."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
+
+from msgspec.structs import replace
 
 from judge.bank.hooks import Hooks
 from judge.bank.model import HookName, Input, Lab
 from judge.kinds.base import Judgement, Kind, Question, Shown, printed_text
+from judge.kinds.program.attempt import Attempt
 from judge.kinds.program.compare import compare_output
+from judge.kinds.program.prompts import without_prompts
+from judge.kinds.program.typist import type_lines
 from judge.languages.model import Outcome, RunMain, Step
+from judge.languages.program import Program
 from judge.notes import Note
 from judge.results import Observation, Signature
+from judge.sandbox.model import Limits
 
 
 class ProgramKind(Kind):
@@ -21,11 +29,36 @@ class ProgramKind(Kind):
     def as_input(self, hooks: Hooks, source: HookName, function: str, made: Any) -> Input:
         return super().as_input(hooks, source, function, [made] if isinstance(made, str) else made)
 
+    def args_in(self, made: dict[str, Any]) -> Any:
+        return made.get("stdin", "")
+
     def is_empty(self, given: Input) -> bool:
-        return not given.args[0].strip()
+        return not (given.args[0].strip() or given.setup)
 
     def steps(self, given: Input) -> list[Step]:
-        return [RunMain(given.args[0])]
+        return [main_step(given)]
+
+    def run(
+        self, lab: Lab, program: Program, given: Input, limits: Limits, nonce: int
+    ) -> list[Outcome]:
+        step = main_step(given)
+        if lab.comparison.prompts != "ignore":
+            return program.run([step], limits, nonce)
+        talk = partial(type_lines, step.stdin, False, False)
+        (outcome,) = program.run([replace(step, talk=talk)], limits, nonce)
+        answer = without_prompts(outcome.turns).encode() if outcome.turns else outcome.printed
+        return [replace(outcome, printed=answer)]
+
+    def attempt(
+        self,
+        lab: Lab,
+        program: Program,
+        given: Input,
+        limits: Limits,
+        nonce: int,
+        judge: Callable[[Sequence[Outcome]], Judgement],
+    ) -> Judgement:
+        return Attempt(lab, program, main_step(given), limits, nonce, judge).judgement()
 
     def answer(self, hooks: Hooks, given: Input, outcomes: Sequence[Outcome]) -> str:
         return printed_text(outcomes[-1])
@@ -43,6 +76,11 @@ class ProgramKind(Kind):
 
     def bank_case(self, question: Question) -> dict[str, Any]:
         return {"stdin": question.input.args[0], "stdout": question.expected}
+
+
+def main_step(given: Input) -> RunMain:
+    draws = given.setup.draws
+    return RunMain(given.args[0], given.setup.argv, draws=draws.outcomes() if draws else ())
 
 
 KIND = ProgramKind()

@@ -15,7 +15,7 @@ from judge.languages.cpp import builder, explanation
 from judge.languages.cpp.compiler import EXECUTABLE, LIMITS, Compiler
 from judge.languages.cpp.types import letters
 from judge.languages.failures import Failure
-from judge.languages.model import Call, Code, Demands, Outcome, Source, Step, Task
+from judge.languages.model import Call, Code, Demands, Outcome, RunMain, Source, Step, Task
 from judge.languages.program import Program
 from judge.languages.protocol import Error
 from judge.notes import Note
@@ -98,8 +98,10 @@ class CppProgram(Program):
         except builder.Rejected as rejected:
             raise toolchain.fault(self._tools.tool.command, rejected.result) from None
 
-    def start(self, stdin: bytes | None, nonce: int) -> Process:
-        return self.box.start(self._command, self.task.limits, stdin)
+    def start(self, main: RunMain | None, nonce: int) -> Process:
+        seed = {"LABJUDGE_SEED": str(nonce % 0xFFFF_FFFB)} if main else {}
+        command = replace(self._command, environment=self._command.environment | seed)
+        return self.launch(command, self.task.limits, main)
 
     def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
         number = [*self._functions].index(step.function)

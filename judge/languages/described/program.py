@@ -11,7 +11,7 @@ from judge.languages.described.builder import LIMITS, Builder
 from judge.languages.described.description import SHIPPED
 from judge.languages.described.errors import ErrorReader
 from judge.languages.description import Commands
-from judge.languages.model import Call, Code, Outcome, Task, Unusable
+from judge.languages.model import Call, Code, Outcome, RunMain, Task, Unusable
 from judge.languages.program import Program
 from judge.languages.protocol import Reply
 from judge.languages.registry import LANGUAGES
@@ -75,9 +75,9 @@ class _DescribedProgram(Program):
             threads=limits.threads + _RUNTIME_THREADS,
         )
 
-    def start(self, stdin: bytes | None, nonce: int) -> Process:
+    def start(self, main: RunMain | None, nonce: int) -> Process:
         command = self._builder.run_command(self.code, self.box, self.task.limits, nonce)
-        return self.box.start(command, self.allowance(self.task.limits), stdin)
+        return self.launch(command, self.allowance(self.task.limits), main)
 
     def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
         raise JudgeFault("programs_only", {"language": LANGUAGES[self.code.language].title})

@@ -10,7 +10,7 @@ from judge.languages import failures, protocol, toolchain
 from judge.languages.java import sources
 from judge.languages.java.compiler import Compiler, compiler_of
 from judge.languages.java.jdk import TRUSTED_LIMITS, Jdk
-from judge.languages.model import Call, Code, Task, Unusable
+from judge.languages.model import Call, Code, RunMain, Task, Unusable
 from judge.languages.program import Program
 from judge.languages.protocol import Error
 from judge.languages.registry import BUILT_IN, language_of
@@ -73,10 +73,10 @@ class _JavaProgram(Program):
             threads=limits.threads + _JVM_THREADS,
         )
 
-    def start(self, stdin: bytes | None, nonce: int) -> Process:
+    def start(self, main: RunMain | None, nonce: int) -> Process:
         limits = self.allowance(self.task.limits)
-        if stdin is not None:
-            return self.box.start(self._command("WholeProgram"), limits, stdin)
+        if main:
+            return self.launch(self._command("WholeProgram"), limits, main)
         functions = [
             _bank_type(function.name, [function.returns, *(kind for _, kind in function.params)])
             for function in self.task.functions

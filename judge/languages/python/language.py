@@ -68,8 +68,8 @@ class Python(Language):
     def normalise(self, text: str) -> str:
         return re.sub(_DISGUISE, _undisguised, text)
 
-    def rule_word(self, written: str, packages: tuple[str, ...]) -> str:
-        return rules.read_word(written, packages)
+    def rule_word(self, written: str, packages: tuple[str, ...], required: bool) -> str:
+        return (rules.read_required if required else rules.read_word)(written, packages)
 
     def package_name(self, written: str) -> str | None:
         name = rules.import_name(written)

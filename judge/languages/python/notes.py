@@ -13,6 +13,9 @@ NOTES = {
         "{function} must do without recursion, but a function leads back to itself here: {place}.",
         "rule",
     ),
+    "rule_helper": student_note(
+        "{function} must use a helper of your own that is called `{word}`.", "rule"
+    ),
     "rule_required": student_note("{function} must use `{word}`, and it does not.", "rule"),
     "rule_loop": student_note("{function} must use a loop, and it does not.", "rule"),
     "rule_recursion": student_note(

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.languages import failures
-from judge.languages.model import Call, Code, Provided, Signature, Source, Task, Unusable
+from judge.languages.model import Call, Code, Provided, RunMain, Signature, Source, Task, Unusable
 from judge.languages.program import Program
 from judge.languages.protocol import Error
 from judge.languages.python import rules
@@ -182,11 +182,16 @@ class _PythonProgram(Program):
             replace(limits, cpu_seconds=limits.cpu_seconds + seconds) if seconds >= 0.01 else limits
         )
 
-    def start(self, stdin: bytes | None, nonce: int) -> Process:
-        if stdin is not None:
-            notebook = bool(self.code.main.cells)
-            stdin = frame(("run", self._setting, self._bytecode, nonce, notebook)) + stdin
-        return self.box.start(self._script, self.task.limits, stdin)
+    def start(self, main: RunMain | None, nonce: int) -> Process:
+        if not main:
+            return self.box.start(self._script, self.task.limits)
+        how = (bool(self.code.main.cells), main.argv, bool(main.talk), main.draws)
+        request = frame(("run", self._setting, self._bytecode, nonce, *how))
+        if not main.talk:
+            return self.box.start(self._script, self.task.limits, request + main.stdin.encode())
+        process = self.box.start(self._script, self.task.limits)
+        process.send(request)
+        return process
 
     def preamble(self) -> bytes:
         return frame(("serve", self._setting, self._bytecode))

@@ -4,6 +4,7 @@ import builtins
 import keyword
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib import import_module
 
 from msgspec import Struct
@@ -35,7 +36,8 @@ class Use(Struct, frozen=True, array_like=True):
     word: str
     """A construct, `sorted`, `math.sqrt`, a method as `.sort`, or `import numpy`.
 
-    One that ends in `?` is in doubt, and the student gets the benefit of it.
+    One that ends in `?` is in doubt, and the student gets the benefit of it. One that ends in `!`
+    is in code that never runs, so it meets no requirement. `def name` is the student's own.
     """
     file: str
     line: int
@@ -56,6 +58,22 @@ def read_word(written: str, packages: tuple[str, ...]) -> str:
     if (owner := word.partition(".")[0]) in _USUAL_MODULES:
         known = [f"{owner}.{name}" for name in dir(import_module(owner))]
     raise UnknownWord(message, word[:60], known)
+
+
+def read_required(written: str, packages: tuple[str, ...]) -> str:
+    """As `read_word`, but a name that is not Python's, nor a near miss of one, is a helper's."""
+    name = written.strip().removesuffix("()").removeprefix("def ").strip()
+    if written.startswith("def ") and name.isidentifier():
+        return f"def {name}"
+    try:
+        return read_word(written, packages)
+    except UnknownWord as unknown:
+        if not name.isidentifier() or keyword.iskeyword(name):
+            raise
+        if not get_close_matches(name, unknown.known, 1, 0.8):
+            return f"def {name}"
+        cure = _("For a function of the student's own, write `def {name}`.").format(name=name[:60])
+        raise UnknownWord(f"{unknown} {cure}", unknown.word, unknown.known) from None
 
 
 def _as_matched(word: str, packages: tuple[str, ...]) -> str | None:
@@ -100,15 +118,20 @@ def broken_rule(function: Signature, uses: Sequence[Use], code: Code, task: Task
     subject = {"function": code.main.name if task.runs_main else function.name}
     for use in uses:
         about = subject | locate(code, use.file, use.line)
-        if word := next((word for word in function.forbid if _matches(word, use.word)), None):
+        used = use.word.removesuffix("!")
+        if word := next((word for word in function.forbid if _matches(word, used)), None):
             return Note(_FORBIDDEN.get(word, "rule_forbidden"), about | {"word": word})
-        if (package := _outsider(use.word, task.allowed)) is not None:
+        if (package := _outsider(used, task.allowed)) is not None:
             if not task.allowed:
                 return Note("rule_no_packages", about | {"word": package})
             allowed = ", ".join(task.allowed)
             return Note("rule_package", about | {"word": package, "allowed": allowed})
     for word in function.require:
-        if not any(_matches(word, use.word.removesuffix("?")) for use in uses):
+        own = "" if hasattr(builtins, word) else f"def {word}"
+        running = (use.word.removesuffix("?") for use in uses if use.word[-1:] != "!")
+        if not any(each == own or _matches(word, each) for each in running):
+            if word.startswith("def "):
+                return Note("rule_helper", subject | {"word": word.removeprefix("def ")})
             if word == "recursion":
                 return Note("rule_recursion", subject)
             return Note(

@@ -166,7 +166,7 @@ def _use_stored_inputs(grader: Grader, opening: Opening) -> None:
     """Have the grader use the inputs of the first worker that drew them."""
     if grader.drawn.fault:
         return
-    own = [[[given.function, given.args] for given in case] for case in grader.scoring_inputs()]
+    own = [[given.stored() for given in case] for case in grader.scoring_inputs()]
     draw, _new = Draw.objects.get_or_create(
         version_id=opening.version_id,
         seed=opening.seed,
@@ -174,7 +174,9 @@ def _use_stored_inputs(grader: Grader, opening: Opening) -> None:
     )
     stored = json.loads(draw.inputs)
     if isinstance(stored, dict):
-        cases = [[Input(*given) for given in case] for case in codec.decode(stored["cases"])]
+        cases = [
+            [Input.from_stored(*given) for given in case] for case in codec.decode(stored["cases"])
+        ]
     else:
         cases = [[_untagged(grader.lab, *given) for given in case] for case in stored]
     grader.use_inputs(cases)

@@ -38,9 +38,10 @@ final class Target {
         throw reason;
     }
 
-    static Target findMain(Loader loader) throws StepFailure, ReflectiveOperationException {
+    static Target findMain(Loader loader, List<String> words)
+            throws StepFailure, ReflectiveOperationException {
         try {
-            return find(loader, "main", List.of());
+            return find(loader, "main", words);
         } catch (StepFailure failure) {
             return find(loader, "main");
         }

@@ -1,8 +1,9 @@
 package labjudge;
 
 import java.io.IOException;
+import java.util.List;
 
-/** Runs a submission's main on the real streams. Its arguments are those of StepServer. */
+/** Runs a submission's main on the real streams. Its arguments are StepServer's, then main's. */
 public final class WholeProgram {
     private WholeProgram() {}
 
@@ -11,7 +12,7 @@ public final class WholeProgram {
         Loader loader = new Loader(Bundle.read(arguments[0]), arguments[1]);
         Thread.currentThread().setContextClassLoader(loader);
         try {
-            Target.findMain(loader).invoke();
+            Target.findMain(loader, List.of(arguments).subList(2, arguments.length)).invoke();
         } catch (Throwable thrown) {
             String answer = Errors.OUT_OF_MEMORY;
             try {

@@ -39,6 +39,7 @@ class Part:
 
     def __init__(self, file: str, is_function: bool = False, owner: Part | None = None) -> None:
         self.file, self.is_function, self.owner = file, is_function, owner
+        self.name = ""
         self.members: dict[str, Part] = {}
         """A class's methods, of which it is the `owner`."""
         self.words: list[tuple[str, int]] = []
@@ -65,14 +66,18 @@ class Module:
         self.scope = Scope()
         self.statements: list[Part] = []
         self.classes: list[Part] = []
+        self.definitions: dict[object, list[Part]] = {}
+        """The functions and classes in each top-level statement, by its name if it has one."""
         self.fields: set[str] = set()
         """The attributes that the code assigns."""
         self._file = file
+        self._defined: list[Part] = []
         self._pending: list[tuple[Any, Scope, Part, int]] = []
         for statement in statements:
             self.statements.append(part := Part(file))
             if isinstance(statement, _ast.FunctionDef | _ast.ClassDef):
                 self.scope.names.pop(statement.name, None)  # As when a notebook tries again.
+            self._defined = self.definitions[getattr(statement, "name", part)] = []
             self._pending.append((statement, self.scope, part, statement.lineno))
             while self._pending:
                 self._visit(*self._pending.pop())
@@ -127,6 +132,8 @@ class Module:
 
     def _define(self, name: str, scope: Scope, around: Part, is_function: bool) -> Part:
         part = Part(self._file, is_function, around if scope.is_class else None)
+        part.name = name
+        self._defined.append(part)
         scope.bind(name, part)
         if scope.is_class:
             around.members[name] = part

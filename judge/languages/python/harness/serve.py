@@ -7,7 +7,7 @@ import marshal
 import os
 import sys
 
-from judge.languages.python.harness import errors, statements, values
+from judge.languages.python.harness import errors, statements, terminal, values
 from judge.languages.python.harness.channel import Channel, flush, frame, streams_intact
 from judge.languages.python.harness.loader import Loader, common_names, find_function, run_leniently
 
@@ -193,16 +193,31 @@ def _parse(
 
 
 def _run_main(
-    channel: Channel, loader: Loader, bytecode: bytes, nonce: int, notebook: bool
+    channel: Channel,
+    loader: Loader,
+    bytecode: bytes,
+    nonce: int,
+    notebook: bool,
+    argv: tuple[str, ...],
+    talks: bool,
+    draws: tuple[int, ...],
 ) -> None:
     namespace = loader.fresh_namespace("__main__", nonce)
-    sys.argv = [loader.path]
+    sys.argv = [loader.path, *argv]
+    if talks:
+        terminal.show_output_before_reading()
+    if draws:
+        terminal.fix_draws(*draws)
+    if b"msvcrt" in bytecode or b"winsound" in bytecode:
+        terminal.stand_in_for_windows(loader.folder)
     status = 0
     for _, code in marshal.loads(bytecode):
         try:
             exec(code, namespace)
         except SystemExit as exit:
             status = exit.code if isinstance(exit.code, int) else int(exit.code is not None)
+            if isinstance(exit.code, str):
+                os.write(2, f"{exit.code}\n".encode(errors="replace"))
             break
         except BaseException as error:
             described = errors.describe(error, loader.folder)
@@ -214,5 +229,7 @@ def _run_main(
         sys.modules["threading"]._shutdown()
     if "atexit" in sys.modules:
         sys.modules["atexit"]._run_exitfuncs()
+    if b"open" in bytecode or loader in sys.meta_path:
+        terminal.flush_files()
     flush()
     os._exit(status & 0xFF)

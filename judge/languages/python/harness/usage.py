@@ -36,7 +36,7 @@ def as_json(
     for name in functions or ["main"]:
         roots = project.definitions(name) if functions else project.main.statements
         if roots or not functions:
-            uses = project.uses(roots).items()
+            uses = (project.uses(roots) if functions else project.whole_file(roots)).items()
             rows = ",".join(f"[{quote(word)},{quote(file)},{line}]" for word, (file, line) in uses)
             fields.append(f"{quote(name)}:[{rows}]")
     return "{" + ",".join(fields) + "}"
@@ -82,6 +82,15 @@ class _Project:
         is_bound = name in self.main.scope.names or self._links_of(entry).reaches
         return [entry, *methods] if is_bound else []
 
+    def whole_file(self, roots: list[Part]) -> dict[str, tuple[str, int]]:
+        """As `uses`, with code that nothing names. Its words end in `!` if nothing can run it."""
+        named = self.uses(roots)
+        every = self.uses([*roots, *(p for parts in self.main.definitions.values() for p in parts)])
+        if named.keys() & {"exec", "eval", "globals", "locals", "vars", "getattr"}:
+            own = (part for parts in self.main.definitions.values() for part in parts)
+            return every | {f"def {part.name}": (part.file, 1) for part in own}
+        return named | {f"{word}!": place for word, place in every.items() if word not in named}
+
     def uses(self, roots: list[Part]) -> dict[str, tuple[str, int]]:
         """Each word, with a place where it is used."""
         reached, seen = [*roots], {*roots}
@@ -125,6 +134,7 @@ class _Project:
                 self._follow(links, bound, rest, line, hops + 1)
             else:
                 links.reaches.append(bound)
+                links.words += [(f"def {bound.name}", line)] if bound.name else []
                 links.calls += [(bound, line)] if bound.is_function and not rest else []
         if not any(isinstance(bound, str) for bound in bindings):
             own = name in ("self", "cls") or any(
@@ -172,6 +182,7 @@ class _Project:
         """Link an attribute. `xs.sort` is the list's method, even beside a student's `sort`."""
         methods = self._methods.get(name, [])
         links.reaches += methods
+        links.words += [(f"def {name}", line)] if methods else []
         if of_own_object or (name not in _BUILT_IN_METHODS and (methods or name in self._fields)):
             found = links.calls if of_own_object else links.guesses
             found += [(method, line) for method in methods if method.is_function]

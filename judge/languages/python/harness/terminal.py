@@ -1,0 +1,68 @@
+"""Make a whole program's process like the one that it has on a student's own computer."""
+
+from __future__ import annotations
+
+import builtins
+import gc
+import io
+import sys
+
+from judge.languages.python.harness.channel import flush
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+WINDOWS_ONLY: dict[str, dict[str, object]] = {
+    "msvcrt": {"getch": b"\r", "getche": b"\r", "getwch": "\r", "getwche": "\r", "kbhit": True},
+    "winsound": {"Beep": None, "MessageBeep": None},
+}
+"""Modules with which programs pause or beep, and what each function then returns at once."""
+
+
+class _Keyboard(io.FileIO):
+    def readinto(self, buffer: Any) -> Any:
+        flush()
+        return super().readinto(buffer)
+
+
+def show_output_before_reading() -> None:
+    """What was printed must arrive before the program waits, and a pipe's buffer would keep it."""
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(_Keyboard(0, closefd=False)), "utf-8")
+
+
+def stand_in_for_windows(folder: str) -> None:
+    """Only for the student's own imports: libraries tell Windows by whether these are there."""
+    real = builtins.__import__
+
+    def importing(name: str, scope: Any = None, *rest: Any, **named: Any) -> Any:
+        if name not in WINDOWS_ONLY or not (scope or {}).get("__file__", "").startswith(folder):
+            return real(name, scope, *rest, **named)
+        module = type(sys)(name)
+        for function, value in WINDOWS_ONLY[name].items():
+            setattr(module, function, lambda *_args, value=value: value)
+        return module
+
+    builtins.__import__ = importing  # type: ignore[assignment]
+
+
+def fix_draws(count: int, *outcomes: int) -> None:
+    """Have each random draw give the next of `outcomes`, which are numbered from 0 to `count`."""
+    import itertools
+    import random
+
+    draw = itertools.cycle(outcomes).__next__
+    kind: Any = random.Random
+    kind._randbelow = lambda _self, bound: draw() % bound
+    kind.random = lambda _self: (draw() + 0.5) / count
+    random.random = random.Random().random
+
+
+def flush_files() -> None:
+    """Write out the files that were left open, as Python does when it ends."""
+    for each in gc.get_objects():
+        if isinstance(each, io.IOBase):
+            try:
+                each.flush()
+            except Exception:
+                continue  # It is closed already.
