@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from judge.bank.model import Lab
 from judge.course.lab_files import files_below
-from judge.errors import UsageError
+from judge.errors import JudgeFault, UsageError
+from judge.languages.base import language
 from judge.languages.registry import FIRST_LANGUAGES, language_of
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -93,6 +94,19 @@ def reference_fingerprint(lab: Lab) -> str:
 def judge_fingerprint() -> str:
     """A digest of the code that grades, which a change to reports or the website leaves alone."""
     return package_fingerprint(_JUDGING)
+
+
+def compiler_fingerprint(lab: Lab, language_name: str) -> str:
+    """A digest of what builds and runs this lab's answers in a language, on this machine."""
+    return _installed(language_name) if lab.takes(language_name) else ""
+
+
+@cache
+def _installed(language_name: str) -> str:
+    try:
+        return digest(language(language_name).installed(LANGUAGES[language_name].tool))
+    except JudgeFault as fault:
+        return fault.code
 
 
 def package_fingerprint(parts: Iterable[str]) -> str:

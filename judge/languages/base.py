@@ -1,12 +1,14 @@
 """What a language does with source text, and how to get the one of a given name."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.languages import mutator
+from judge.languages import mutator, toolchain
+from judge.languages.description import Tool
 from judge.languages.model import Mutant, Signature, Source, Unusable
 from judge.languages.registry import LANGUAGES, language_of
 from judge.notes import Note
@@ -121,6 +123,10 @@ class Language(ABC):
     def check_packages(self, packages: Iterable[str]) -> None:
         """Raise JudgeFault if this machine lacks one of a lab's packages."""
         return
+
+    def installed(self, tool: Tool | None) -> str:
+        """Text that changes when its compiler or interpreter does. Raises JudgeFault for none."""
+        return toolchain.identity(toolchain.find(tool)) if tool else sys.version
 
     def warm_up(self, sandbox: Sandbox, side_by_side: int = 1) -> None:
         """Start now, without waiting, what that many programs at once will need."""

@@ -4,8 +4,9 @@ import hashlib
 import os
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from judge.errors import JudgeFault
@@ -16,6 +17,9 @@ from judge.sandbox.model import ProcessResult
 from judge.sandbox.windows import ascii_path
 from judge.values import clip
 
+KEPT_DAYS = 30
+_DAY = 24 * 60 * 60
+
 
 def find(tool: Tool) -> Path:
     found = shutil.which(tool.command)
@@ -23,6 +27,13 @@ def find(tool: Tool) -> Path:
         package = tool.installers.get(sys.platform, tool.installers["linux"])
         raise JudgeFault("tool_missing", {"tool": tool.command, "package": package})
     return Path(found)
+
+
+def identity(file: Path) -> str:
+    """Text that changes when this file of a tool is replaced. Asking for a version is slower."""
+    real = file.resolve()
+    status = real.stat()
+    return f"{real} {status.st_size} {status.st_mtime_ns}"
 
 
 def fault(command: str, result: ProcessResult) -> JudgeFault:
@@ -33,17 +44,35 @@ def fault(command: str, result: ProcessResult) -> JudgeFault:
 
 def cached(sandbox: Sandbox, tool: Path, recipe: bytes, build: Callable[[Path], None]) -> Path:
     """A folder that `build` has filled, once for this tool and recipe. No student code goes in."""
-    real = tool.resolve()
-    identity = f"{real} {real.stat().st_mtime_ns} ".encode() + recipe
+    key = hashlib.sha256(identity(tool).encode() + recipe).hexdigest()[:16]
     root = cache_folder() or sandbox.folder
-    folder = root / f"{tool.stem}-{hashlib.sha256(identity).hexdigest()[:16]}"
+    folder = root / f"{tool.stem}-{key}"
     if not folder.exists():
         with _lock(root / f"{tool.stem}.lock"), temporary_folder(root) as staging:
             if not folder.exists():
                 (made := staging / "made").mkdir()
                 build(made)
                 made.rename(folder)
+        if root != sandbox.folder:
+            _prune(root)
+    with suppress(OSError):  # The cache may be read-only by now.
+        if time.time() - folder.stat().st_mtime > _DAY:
+            os.utime(folder)
     return folder
+
+
+def _prune(root: Path) -> None:
+    """Remove what has not been used for a month. It grows only by a build, so each build prunes."""
+    for entry in root.iterdir():
+        with suppress(OSError):  # Another run may be pruning too.
+            if entry.suffix == ".lock" or time.time() - entry.lstat().st_mtime < KEPT_DAYS * _DAY:
+                continue
+            if entry.is_dir():
+                # Moved away first, so that nobody finds half of it under its name.
+                with temporary_folder(root) as aside:
+                    entry.rename(aside / "old")
+            else:
+                entry.unlink()
 
 
 def cache_folder() -> Path | None:

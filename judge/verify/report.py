@@ -8,6 +8,7 @@ from judge.bank.model import Lab
 from judge.course.lab_files import placeholder_statements
 from judge.i18n import _
 from judge.reports.statement import statement_faults
+from judge.languages.registry import BUILT_IN
 from judge.reports.terminal import Colours
 from judge.reports.wording import points, sentence, unwritten_statement
 from judge.text import one_line, visible
@@ -34,7 +35,9 @@ def proof_lines(lab: Lab, proof: Proof, colours: Colours) -> Iterator[str]:
     if proof.mutants:
         yield from _mutant_lines(proof, colours)
     elif proof.finished:
-        yield "  - " + _("No mutants were tried: that takes a solution.py.")
+        names = ", ".join(each.title for each in BUILT_IN.values())
+        message = _("No mutants were tried: that takes a solution in {languages}.")
+        yield "  - " + message.format(languages=names)
     if not proof.proven:
         yield colours("red", _("Not proven."))
     elif proof.mutants:
@@ -78,10 +81,11 @@ def _mutant_lines(proof: Proof, colours: Colours) -> Iterator[str]:
         yield "  - " + _("So few mutants prove little. Put a wrong program or two in mistakes/.")
     for escape in proof.escapes:
         rate = _(
-            "solution.py, line {line}: `{change}` has full marks "
+            "{file}, line {line}: `{change}` has full marks "
             "in {passes} of {draws} draws ({rate})."
         )
         yield "    " + rate.format(
+            file=one_line(escape.file),
             line=escape.line,
             change=one_line(escape.change),
             passes=escape.passes,

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 
 from judge.languages.base import Language, Stub
-from judge.languages.description import Description
+from judge.languages import toolchain
+from judge.languages.described.builder import locate
+from judge.languages.description import Description, Tool
 from judge.languages.model import Source
 
 
@@ -13,7 +15,7 @@ class Described(Language):
 
     def __init__(self, description: Description) -> None:
         assert description.commands
-        self._commands = description.commands
+        self._description, self._commands = description, description.commands
         self.sample = Source(f"sample{description.suffixes[0]}", self._commands.sample)
 
     def definitions(self, text: str) -> set[str]:
@@ -28,3 +30,6 @@ class Described(Language):
 
     def program_starter(self, stem: str, comment: str) -> str:
         return self._commands.starter.replace("{comment}", comment)
+
+    def installed(self, tool: Tool | None) -> str:
+        return toolchain.identity(locate(self._description)[0])

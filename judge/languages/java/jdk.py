@@ -52,7 +52,7 @@ class Jdk(Struct, frozen=True):
 
 
 def open_jdk(sandbox: Sandbox) -> Jdk:
-    home = _home(toolchain.find(JAVAC))
+    home = find_home()
     java = Path(shutil.which("java", path=home / "bin") or "")
     links = {str(path.resolve()) for pattern in _SETTINGS for path in home.glob(pattern)}
     access = Access(read=(str(home), *sorted(links)), execute=(str(java),))
@@ -78,7 +78,8 @@ def _command(java: Path, box: Box, *arguments: str) -> Executable:
     return Executable(argv, reserves_memory=True)
 
 
-def _home(javac: Path) -> Path:
+def find_home() -> Path:
+    javac = toolchain.find(JAVAC)
     home = javac.resolve().parents[1]
     if not _is_modern_jdk(home):
         # A stand-in, as macOS and version managers put on PATH, has to be asked.

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from judge.languages import toolchain
 from judge.languages.base import Language, Stub
+from judge.languages.description import Tool
 from judge.languages.java import sources
 from judge.languages.java.types import class_text, spell
 from judge.languages.model import NOT_WRITTEN, Source
@@ -39,6 +41,11 @@ class Java(Language):
             f"        // {comment}\n"
             "    }\n",
         )
+
+    def installed(self, tool: Tool | None) -> str:
+        from judge.languages.java.jdk import find_home  # Reading source needs none of that.
+
+        return toolchain.identity(find_home() / "lib" / "modules")
 
     def file_stem(self, wanted: str) -> str:
         name = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", wanted))

@@ -76,7 +76,7 @@ class _JavaProgram(Program):
     def start(self, main: RunMain | None, nonce: int) -> Process:
         limits = self.allowance(self.task.limits)
         if main:
-            return self.launch(self._command("WholeProgram"), limits, main)
+            return self.launch(self._command("WholeProgram", nonce), limits, main)
         functions = [
             _bank_type(function.name, [function.returns, *(kind for _, kind in function.params)])
             for function in self.task.functions
@@ -96,11 +96,12 @@ class _JavaProgram(Program):
         args = map(protocol.as_sent, step.args, function.types[1:])
         return protocol.step_tokens("call", nonce, more, [number, *args, [*function.watched]])
 
-    def _command(self, main_class: str) -> Executable:
+    def _command(self, main_class: str, seed: int = 0) -> Executable:
         heap = f"{self.task.limits.memory_mb + _YOUNG_HEAP_MB}m"
         return self._jdk.command(
             self.box,
             *(f"-Xms{heap}", f"-Xmx{heap}", f"-Xmn{_YOUNG_HEAP_MB}m"),
+            f"-Dlabjudge.seed={seed % (2**31 - 1)}",
             f"labjudge.{main_class}",
             *(str(self.box.files / _BUNDLE), str(self.box.files)),
         )

@@ -73,7 +73,7 @@ public final class CompileServer {
         Bundle bundle = new Bundle();
         for (Source source : sources) {
             for (Map.Entry<String, ByteArrayOutputStream> each : source.classes.entrySet()) {
-                bundle.add(each.getKey(), source.name, each.getValue().toByteArray());
+                bundle.add(each.getKey(), source.name, Seeding.apply(each.getValue().toByteArray()));
             }
         }
         return "\"value\":\"" + Base64.getEncoder().encodeToString(bundle.toBytes()) + "\"";

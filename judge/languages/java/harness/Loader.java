@@ -21,6 +21,9 @@ final class Loader extends ClassLoader {
 
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        if (name.equals("labjudge.Seeded")) {
+            return Seeded.class;
+        }
         byte[] code = bundle.classes.get(name);
         if (code == null) {
             return super.loadClass(name, resolve);

@@ -52,6 +52,7 @@ public final class StepServer {
         while (true) {
             Step first = new Step();
             TimeZone.setDefault(null); // Cheaper than asking whether it was changed.
+            Seeded.restart(first.seed);
             Input input = new Input(new Loader(bundle, dataFolder), first);
             current = input;
             input.start();
@@ -78,13 +79,14 @@ public final class StepServer {
     /** The next step that the judge sends. */
     private final class Step {
         final boolean more;
+        final long seed;
         private final BankType function;
         private final Object[] values;
         private final int[] watched;
 
         Step() throws IOException {
             more = requests.count() != 0;
-            requests.token(); // The seed, which java.util.Random has no way to take.
+            seed = Long.parseLong(requests.token());
             String tag = requests.token();
             if (!tag.equals("call")) {
                 throw new IOException("unknown step " + tag);

@@ -7,7 +7,7 @@ import os
 import sys
 from _frozen_importlib_external import PathFinder
 
-from judge.languages.python.harness import errors, statements
+from judge.languages.python.harness import errors, recursion, statements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
     from judge.languages.python.harness.statements import Unit
 
-_RECURSION_LIMIT = 12_000  # A depth of 10,000, and room for what the deepest call calls.
 _STARRED = (
     *("string", "re", "collections", "heapq", "bisect", "copy", "math", "random"),
     *("itertools", "functools", "operator", "typing"),
@@ -44,6 +43,7 @@ class Loader:
 
     supplied: dict[str, object] | None = None
     """The common names, where the warm parent has collected them."""
+    uses_cache = False
 
     def __init__(
         self,
@@ -70,7 +70,7 @@ class Loader:
     def fresh_namespace(self, name: str, nonce: int) -> dict[str, Any]:
         while self._helpers:
             sys.modules.pop(self._helpers.pop(), None)
-        sys.setrecursionlimit(_RECURSION_LIMIT)
+        sys.setrecursionlimit(recursion.limit(self.uses_cache))
         if "random" in sys.modules:
             sys.modules["random"].seed(nonce)
         if "numpy.random" in sys.modules:

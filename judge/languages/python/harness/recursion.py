@@ -1,0 +1,48 @@
+"""Make room to recurse 10,000 deep, also through C code such as `functools.cache`."""
+
+import sys
+
+_FRAMES = 12_000  # A depth of 10,000, and room for what the deepest call calls.
+_C_CALLS_A_FRAME = 3
+_STACK_BYTES = 64 << 20
+
+
+def limit(cached: bool) -> int:
+    """Before 3.12, a call through a cache counts twice."""
+    return 2 * _FRAMES if cached and _HAS_STACK and sys.version_info < (3, 12) else _FRAMES
+
+
+def _enlarge_stack() -> bool:
+    """Only Linux can let the stack of a running process grow further."""
+    if sys.platform != "linux":
+        return False
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
+    if 0 <= hard < _STACK_BYTES:
+        return False
+    if 0 <= soft < _STACK_BYTES:
+        resource.setrlimit(resource.RLIMIT_STACK, (_STACK_BYTES, hard))
+    return True
+
+
+def _lift_c_limit() -> None:
+    """From 3.12, C code has a limit of its own, which `sys` cannot set."""
+    import ctypes
+
+    api = ctypes.pythonapi
+    api.PyThreadState_Get.restype = ctypes.c_void_p
+    state = api.PyThreadState_Get()
+    if sys.version_info >= (3, 14):  # It measured the stack as it started.
+        if measure_again := getattr(api, "PyUnstable_ThreadState_ResetStackProtection", None):
+            measure_again(ctypes.c_void_p(state))
+        return
+    # In 3.12 and 3.13, the count of C calls that are left follows Python's limit in the state.
+    sys.setrecursionlimit(_FRAMES)
+    fields = (ctypes.c_int * 16).from_address(state)
+    fields[[*fields].index(_FRAMES) + 1] = _C_CALLS_A_FRAME * _FRAMES
+
+
+_HAS_STACK = _enlarge_stack()
+if _HAS_STACK and sys.version_info >= (3, 12):
+    _lift_c_limit()
