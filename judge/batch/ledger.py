@@ -25,6 +25,7 @@ class Fingerprint(Struct, frozen=True, kw_only=True):
     bank: str = ""
     reference: str = ""
     judge: str = ""
+    compiler: str = ""
     seed: int
     sandbox: bool
 

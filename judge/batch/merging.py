@@ -12,6 +12,7 @@ from judge.batch.matching import StudentMatch
 from judge.batch.records import StoredSubmission
 from judge.course.fingerprint import (
     bank_fingerprint,
+    compiler_fingerprint,
     digest,
     judge_fingerprint,
     reference_fingerprint,
@@ -93,11 +94,16 @@ class Merge(Struct, frozen=True, kw_only=True):
                 ]
         return replace(person, work=work, ungraded=ungraded)
 
-    def wanted(self, lab: str, work: LabWork) -> Fingerprint | None:
+    def wanted(self, lab: str, work: LabWork, language: str | None) -> Fingerprint | None:
         """The fingerprint that its result must have. None if it is not to be graded, or cannot."""
         if lab not in self.fingerprints or not (work.fingerprint and work.fingerprint.submission):
             return None
-        return replace(self.fingerprints[lab], submission=work.fingerprint.submission)
+        bank = next(each for each in self.labs if each.id == lab)
+        # A score stands on a machine that has no compiler for it.
+        compiler = compiler_fingerprint(bank, language) or work.fingerprint.compiler
+        return replace(
+            self.fingerprints[lab], submission=work.fingerprint.submission, compiler=compiler
+        )
 
     def record_name(self, student: str, lab: str, fingerprint: Fingerprint) -> str:
         return digest(student, lab, fingerprint, self.fresh_starts)

@@ -16,6 +16,7 @@ _CAUSES = {
     "reference": N_("the reference changed"),
     "seed": N_("the seed changed"),
     "judge": N_("the judge changed"),
+    "compiler": N_("the compiler or interpreter changed"),
     "retried": N_("the judge had failed"),
     "repeated": N_("graded again, with nothing changed"),
     "unknown": N_("first graded by an earlier release"),
@@ -51,7 +52,9 @@ def _of_raw(old: LabWork, new: LabWork) -> list[str]:
     if not was.submission:  # Of a result from before the ledger, only the seed is known.
         return ["seed"] * (was.seed != now.seed) + ["unknown"]
     now = replace(now, judge=now.judge if now.sandbox == was.sandbox else "")
-    parts = ("submission", "bank", "reference", "seed", "judge")
+    parts = ("submission", "bank", "reference", "seed", "judge", "compiler")
+    if not (was.compiler and was.submission == now.submission):
+        was = replace(was, compiler=now.compiler)  # It was missing, or for another language.
     changed = [part for part in parts if getattr(was, part) != getattr(now, part)]
     return changed or ["retried" if old.score.raw is None else "repeated"]
 

@@ -68,7 +68,7 @@ class Batch(Struct, frozen=True, kw_only=True):
 
     def is_due(self, lab: str, work: LabWork, result: Result | None) -> bool:
         """Whether this work, whose stored result that is, has to be graded."""
-        wanted = self.merge.wanted(lab, work)
+        wanted = self.merge.wanted(lab, work, result.language if result else None)
         return wanted is not None and (work.fingerprint != wanted or not _is_final(result))
 
     def scored(self, person: StoredPerson, page: str, results: Mapping[str, Result]) -> Finished:
@@ -136,7 +136,7 @@ class _Worker:
         if work.fingerprint is None:
             return work, Record(lab.missing, None)
         record = (records.read(work.record) if work.record else None) or Record(lab.lost, None)
-        wanted = batch.merge.wanted(lab.id, work)
+        wanted = batch.merge.wanted(lab.id, work, (submission or record.result).language)
         if wanted is None or not batch.is_due(lab.id, work, record.result):
             return work, record
         name = batch.merge.record_name(person.id, lab.id, wanted)

@@ -13,7 +13,7 @@ from judge.bank.model import Lab
 from judge.course.lab_files import files_below
 from judge.errors import JudgeFault, UsageError
 from judge.languages.base import language
-from judge.languages.registry import FIRST_LANGUAGES, language_of
+from judge.languages.registry import FIRST_LANGUAGES, LANGUAGES, language_of
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _JUDGING = (
@@ -96,17 +96,20 @@ def judge_fingerprint() -> str:
     return package_fingerprint(_JUDGING)
 
 
-def compiler_fingerprint(lab: Lab, language_name: str) -> str:
-    """A digest of what builds and runs this lab's answers in a language, on this machine."""
-    return _installed(language_name) if lab.takes(language_name) else ""
+def compiler_fingerprint(lab: Lab, language_name: str | None) -> str:
+    """A digest of what runs this lab's answers in a language here, or nothing if it is missing.
+
+    Unlike the others, it differs from machine to machine.
+    """
+    return _installed(language_name) if language_name and lab.takes(language_name) else ""
 
 
 @cache
 def _installed(language_name: str) -> str:
     try:
         return digest(language(language_name).installed(LANGUAGES[language_name].tool))
-    except JudgeFault as fault:
-        return fault.code
+    except JudgeFault:
+        return ""
 
 
 def package_fingerprint(parts: Iterable[str]) -> str:

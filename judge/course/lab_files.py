@@ -49,7 +49,9 @@ def solution_files(lab: Lab) -> list[Path]:
     for name in lab.languages if lab.hand_in else ():
         if not written_in(name, [file.name for file in files]):
             files += filter(None, (solution_part(lab, p) for p in parts_of(lab, name)[:1]))
-    return sorted(files, key=lambda f: (f.name != "solution.py", language_of(f.name) in lab.unoffered, f.name))
+    return sorted(
+        files, key=lambda f: (f.name != "solution.py", language_of(f.name) in lab.unoffered, f.name)
+    )
 
 
 def solution_part(lab: Lab, part: str) -> Path | None:

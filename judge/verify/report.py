@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from judge.bank.model import Lab
 from judge.course.lab_files import placeholder_statements
 from judge.i18n import _
-from judge.reports.statement import statement_faults
 from judge.languages.registry import BUILT_IN
+from judge.reports.statement import statement_faults
 from judge.reports.terminal import Colours
 from judge.reports.wording import points, sentence, unwritten_statement
 from judge.text import one_line, visible
@@ -81,8 +81,7 @@ def _mutant_lines(proof: Proof, colours: Colours) -> Iterator[str]:
         yield "  - " + _("So few mutants prove little. Put a wrong program or two in mistakes/.")
     for escape in proof.escapes:
         rate = _(
-            "{file}, line {line}: `{change}` has full marks "
-            "in {passes} of {draws} draws ({rate})."
+            "{file}, line {line}: `{change}` has full marks in {passes} of {draws} draws ({rate})."
         )
         yield "    " + rate.format(
             file=one_line(escape.file),

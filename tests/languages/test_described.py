@@ -186,7 +186,8 @@ def test_a_lab_of_functions_cannot_name_one(tmp_path):
 def test_a_lab_offers_those_that_it_names_and_their_starters_run(judge, tmp_path):
     assert {"sum.pl", "sum.js"} & {*starters(judge.labs["sum"])} == {"sum.pl"}
     lab = lab_of(tmp_path, SUM | {"testcases/sum.yaml": BANK + "languages: [JS, golang, rust]"})
-    assert sorted(files := starters(lab)) == ["sum.go", "sum.js", "sum.rs"]
+    files = starters(lab)
+    assert sorted(files) == ["sum.go", "sum.js", "sum.rs"]
     for name in files:
         assert judge.grade(write(tmp_path, files) / name).cases[0].verdict == "wrong_answer"
 

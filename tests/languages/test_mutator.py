@@ -52,6 +52,7 @@ def test_streams_and_the_sizes_of_arrays_are_left_alone():
     ("file", "text"),
     [
         ("solution.cpp", "bool f(int n) {\n  return n > 5;\n}"),
+        ("solution.c", "int f(new) int new; {\n  return new > 5;\n}"),
         ("Solution.java", 'class A { boolean f(int n) { String s = "" + n;\n return n > 5; } }'),
     ],
 )
@@ -62,5 +63,5 @@ def test_verify_finds_the_case_that_a_bank_lacks(tmp_path, file, text):
     done = labjudge("verify", "--seeds", 1, "--jobs", 1, cwd=tmp_path)
     assert done.returncode == 1, done.stdout + done.stderr
     assert "Mutants: 4. Caught in every draw: 2." in done.stdout  # `"" - n` does not compile.
-    assert f"{file}, line 2: `return n > 5;" in done.stdout
+    assert f"{file}, line 2: `return n" in done.stdout
     assert "- args: [5]" in done.stdout

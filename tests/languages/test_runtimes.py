@@ -1,10 +1,16 @@
 """What the runtimes need of the sandbox, and their random numbers and depth of recursion."""
 
+import os
+import shutil
+
+import pytest
+
 from judge.intake.submission import read_upload
 from judge.languages.model import Call, RunMain, Signature, Task
 from judge.languages.program import built
 from judge.sandbox.model import Limits
 from judge.values import Type
+from tests.support import labjudge, write
 
 LIMITS = Limits(cpu_seconds=5)
 TASK = Task((Signature("f", (), Type("str")),), LIMITS)
@@ -45,9 +51,36 @@ def test_javas_random_numbers_follow_the_seed(example):
         assert program.run([RunMain("")], LIMITS, 1)[0].printed.decode() == first
 
 
-def test_a_cached_function_recurses_10000_deep(example):
-    text = "import functools\n@functools.cache\ndef d(n): return n and 1 + d(n - 1)\n"
+@pytest.mark.parametrize("wrapper", ["functools.cache", "lambda g: lambda *args: g(*args)"])
+def test_a_wrapped_function_recurses_10000_deep_and_an_endless_one_is_told(example, wrapper):
+    text = f"import functools\n@{wrapper}\ndef d(n): return n and 1 + d(n - 1)\n"
     assert answers(example, "a.py", text + "def f(): return str(d(10000))") == ["10000"]
+    assert answers(example, "a.py", text + "def f(): d(-1)")[0].code == "error_recursion"
+
+
+def test_a_new_compiler_regrades_its_language_and_a_missing_one_keeps_the_score(tmp_path):
+    perl = "suffixes: [.pl]\ntool: own-perl\npackage: perl\nsample: print 2 * <STDIN>;\n"
+    files = {
+        "languages/perl.yaml": perl + 'run: ["{tool}", "{main}"]\n',
+        "testcases/one.yaml": "format: 1\nprogram: {}\ncases: [{stdin: x, stdout: '1'}]\n",
+        "submissions/ann/one.pl": "print $^X =~ /old/ + 0;",
+        "submissions/bob/one.py": "print(1)",
+    }
+    (link := write(tmp_path, files) / "own-perl").symlink_to(tmp_path / "old")
+    for name in ("old", "new"):
+        shutil.copy(shutil.which("perl"), tmp_path / name)
+
+    def grade():
+        path = f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
+        return labjudge("grade", "--jobs", 1, cwd=tmp_path, PATH=path).stdout
+
+    assert "Submissions run: 2." in grade()
+    link.unlink()
+    assert "Submissions run: 0." in grade()
+    link.symlink_to(tmp_path / "new")
+    said = grade()
+    assert "Submissions run: 1." in said
+    assert "ann  one  1 → 0  (the compiler or interpreter changed)" in said
 
 
 def test_the_calls_that_a_recent_jvm_makes_get_the_answers_that_it_expects(example):

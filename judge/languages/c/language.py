@@ -11,6 +11,7 @@ from judge.sandbox.base import Sandbox
 
 
 class C(Cpp):
+    grammar = "tree_sitter_c"
     sample = Source("sample.c", "long long twice(long long n) { return 2 * n; }\n")
 
     def definitions(self, text: str) -> set[str]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from judge.languages.base import Language, Stub
 from judge.languages import toolchain
+from judge.languages.base import Language, Stub
 from judge.languages.described.builder import locate
 from judge.languages.description import Description, Tool
 from judge.languages.model import Source

@@ -26,6 +26,9 @@ from judge.values import Type
 _READER = "judge.languages.python.harness.usage"
 _SHAPES = "judge.languages.python.harness.shapes"
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
+_WRAPPER = re.compile(
+    r"\b(?:lru_)?cache\(|^[ \t]*@(?!(?:static|class)method|property|dataclass)", re.M
+)
 _USUAL: tuple[str, ...] = (*COMMON_MODULES, "dataclasses", "threading")
 _STATELESS = {
     *("__future__", "abc", "array", "bisect", "cmath", "collections", "copy", "dataclasses"),
@@ -93,7 +96,8 @@ class _PythonProgram(Program):
         self._script = script
         self._provided = [s.name for s in (code.main, *code.helpers) if isinstance(s, Provided)]
         setting = (str(box.files), code.main.name, bool(code.helpers), task.common_names)
-        self._setting = (*setting, [*map(_kind, task.classes_of_values)], *self._provided)
+        wraps = any(_WRAPPER.search(source.text) for source in (code.main, *code.helpers))
+        self._setting = (*setting, [*map(_kind, task.classes_of_values)], wraps, *self._provided)
         # Opaque here: only this student's own processes ever unmarshal it.
         self._bytecode = b""
         self._load_seconds = self._import_seconds = 0.0

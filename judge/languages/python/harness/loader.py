@@ -43,7 +43,6 @@ class Loader:
 
     supplied: dict[str, object] | None = None
     """The common names, where the warm parent has collected them."""
-    uses_cache = False
 
     def __init__(
         self,
@@ -52,6 +51,7 @@ class Loader:
         has_helpers: bool,
         wants_names: bool,
         classes: Sequence[Any] = (),
+        wraps: bool = False,
         *provided: str,
     ) -> None:
         for each in provided:
@@ -59,6 +59,7 @@ class Loader:
         self.folder = folder
         self._classes = classes
         self.wants_names = wants_names
+        self._recursion_limit = recursion.limit(wraps)
         self.path = folder + os.sep + name
         self._names: dict[str, object] = {"exit": sys.exit, "quit": sys.exit}
         if wants_names:
@@ -70,7 +71,7 @@ class Loader:
     def fresh_namespace(self, name: str, nonce: int) -> dict[str, Any]:
         while self._helpers:
             sys.modules.pop(self._helpers.pop(), None)
-        sys.setrecursionlimit(recursion.limit(self.uses_cache))
+        sys.setrecursionlimit(self._recursion_limit)
         if "random" in sys.modules:
             sys.modules["random"].seed(nonce)
         if "numpy.random" in sys.modules:

@@ -7,9 +7,9 @@ _C_CALLS_A_FRAME = 3
 _STACK_BYTES = 64 << 20
 
 
-def limit(cached: bool) -> int:
-    """Before 3.12, a call through a cache counts twice."""
-    return 2 * _FRAMES if cached and _HAS_STACK and sys.version_info < (3, 12) else _FRAMES
+def limit(wraps: bool) -> int:
+    """For code that wraps a function in a cache or a decorator, each call may count twice."""
+    return 2 * _FRAMES if wraps and _HAS_STACK else _FRAMES
 
 
 def _enlarge_stack() -> bool:
