@@ -19,9 +19,9 @@ class ErrorReader:
     def __init__(self, commands: Commands, folder: Path, names: Mapping[str, str]) -> None:
         self._commands, self._names = commands, names
         # A file of the language's own library may have the same name, in another folder.
-        self._folder = re.compile(
-            rf"(?:file://)?{re.escape(str(folder))}[/\\]|\.\.[/\\]{re.escape(folder.name)}[/\\]"
-        )
+        # A compiled program names the box in which it was built, which was beside its own.
+        any_box = rf"(?:file://)?{re.escape(str(folder.parents[1]))}[/\\]\w+"
+        self._folder = re.compile(rf"(?:{any_box}|\.\.)[/\\]{re.escape(folder.name)}[/\\]")
         self._place = re.compile(rf"(?<![\w/\\.-])({'|'.join(map(re.escape, names))}){_LINE}")
 
     def of_build(self, output: bytes) -> Error:
