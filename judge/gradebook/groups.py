@@ -1,6 +1,6 @@
 """Group work: who shares a piece of work that was handed in once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -40,6 +40,14 @@ class Groups:
     def of(self, person: int) -> list[int]:
         """Everyone in this person's group, themselves too."""
         return self._members.get(squashed(self._people[person].group), [])
+
+    def offers(self, owners: Mapping[int, int]) -> dict[int, list[int]]:
+        """For each person, the work of their group's members, given each owner's work."""
+        offers: dict[int, list[int]] = {}
+        for person, work in owners.items():
+            for member in self.of(person):
+                offers.setdefault(member, []).append(work)
+        return offers
 
 
 def is_group_name(name: str, owner: str) -> bool:

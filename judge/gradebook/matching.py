@@ -27,7 +27,7 @@ class Matched(Struct, frozen=True):
 def match(roster: Roster, download: Download, by_member: bool = False) -> Matched:
     """Join work to people. Work that is named for a group goes to all of its members.
 
-    With `by_member`, so does a member's work, to those who handed in none of their own.
+    With `by_member` and none such, so does a member's work. Everyone keeps their own.
     """
     people, students, system = roster.people, download.students, download.system
     identities = [Identity((each.id, *each.aliases), each.name, system) for each in students]
@@ -43,9 +43,8 @@ def match(roster: Roster, download: Download, by_member: bool = False) -> Matche
         for person, (first, *others) in rivals(own).items()
         if not others or own[others[0]].evidence < own[first].evidence
     }
-    for person, index in owners.items() if by_member else ():
-        for member in groups.of(person):
-            offers.setdefault(member, []).append(index)
+    if by_member:
+        offers = groups.offers(owners) | offers
     shared = {
         person: offered[0]
         for person, offered in offers.items()

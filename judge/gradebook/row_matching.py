@@ -106,9 +106,8 @@ def match_rows(rows: Sequence[PersonRow], scores: Sequence[Score], by_member: bo
             raise doubt([first, *others], [person])
         own[person] = first
     with_work = {person: index for person, index in own.items() if scores[index].handed_in}
-    for person, index in with_work.items() if by_member else ():
-        for member in groups.of(person):
-            offers.setdefault(member, []).append(index)
+    if by_member:
+        offers = groups.offers(with_work) | offers
     offers = {person: each for person, each in offers.items() if person not in with_work}
     shared = {p: e[0] for p, e in offers.items() if len({scores[at].share for at in e}) == 1}
     doubtful = offers.keys() - shared.keys()

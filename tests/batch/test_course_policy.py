@@ -190,3 +190,44 @@ def test_a_moodle_worksheets_time_is_remembered_and_never_guessed(tmp_path):
     refused = grade(tmp_path, "all.zip", "--roster", "sheet.csv", out="other")
     assert refused.status == 2
     assert "could not be read" in refused.stderr
+
+
+def test_an_override_warns_when_the_maximum_changes_until_it_says_what_it_is_out_of(tmp_path):
+    course = course_with(tmp_path, {"007.py": WRONG}, TWICE | {"policy.yaml": APPEAL})
+    assert "to check" not in grade(course).stdout
+    bank = course / "testcases/twice.yaml"
+    bank.write_text(bank.read_text() + "  - {name: four, args: [4], points: 3}\n")
+    for graded in (grade(course), report(course)):
+        assert graded.totals == {"007": "2.5"}
+        assert "was set when the lab was out of 3, and it is now out of 6" in graded.stdout
+    mended = report(write(course, {"policy.yaml": APPEAL.replace("2.5", "2.5/3")}))
+    assert mended.totals == {"007": "5"} and "to check" not in mended.stdout
+
+
+def test_an_assigned_file_keeps_its_time(tmp_path):
+    students = {"ann": {"ex1.py": "def double(n): pass", "ex2.py": RIGHT, "twice.py": WRONG}}
+    write(tmp_path, TWO_LABS | {"policy.yaml": TIMED + "    files: {ann: ex3.py}\n"})
+    zipped(tmp_path / "all.zip", blackboard(students, datetime(2026, 3, 3, 9)))
+    mistyped = grade(tmp_path, "all.zip")
+    assert mistyped.totals == {"ann": "0.9"} and "names the file ex3.py" in mistyped.stdout
+    write(tmp_path, {"policy.yaml": TIMED + "    files: {ann: EX2.py}\n"})
+    graded = grade(tmp_path, "all.zip")
+    assert (graded.result("ann")["file"], graded.totals) == ("ex2.py", {"ann": "2.7"})
+
+
+def test_a_spanish_january_is_on_time(tmp_path):
+    sheet = WORKSHEET.replace("Tuesday, 3 March 2026, 9:00 AM", "martes, 13 de enero de 2026, 21:19")
+    policy = TIMED.replace("2026-03-02", "2026-01-13")
+    write(tmp_path, TWICE | {"policy.yaml": policy, "sheet.csv": sheet})
+    zipped(tmp_path / "all.zip", moodle({("11", "Ann Example"): FILES}))
+    graded = grade(tmp_path, "all.zip", "--roster", "sheet.csv")
+    assert [(row["total"], row["notes"]) for row in graded.scores.values()] == [("3", "")]
+
+
+def test_a_search_that_a_limit_cut_short_gives_no_zero(tmp_path):
+    deep = "a/" * 20
+    files = {f"ann/{deep}twice.py": RIGHT, "ann/setup.py": "", f"bob/{deep}x.py": ""}
+    course = course_with(tmp_path, files | {"bob/twice.py": RIGHT})
+    for graded in (grade(course), grade(course)):
+        assert (graded.status, graded.totals) == (3, {"ann": "", "bob": "3"})
+        assert "so there is no score yet. It is more than 16 folders deep." in graded.page("ann")

@@ -229,3 +229,23 @@ def test_a_moodle_number_does_not_pass_one_students_work_to_another(tmp_path):
     assert done.returncode == 2 and "11 is Bob in this download, but Ann Example" in done.stderr
     assert text(tmp_path / "out/scores.csv") == before
     grade(tmp_path, "moodle", {("11", "Ann Married"): RIGHT})
+
+
+def test_an_earlier_grade_stays_unless_a_zero_is_asked_for(tmp_path):
+    write(tmp_path, {"book.csv": "id,Lab 7\na,1\nb,2\nc,\n"})
+    grade(tmp_path, "plain", {"a": RIGHT}, "--roster", "book.csv")
+    said = export(tmp_path, "--gradebook", "book.csv")
+    assert text(tmp_path / "out/book.csv") == "id,Lab 7\na,3\nb,2\nc,0\n"
+    assert "earlier grades are unchanged: 1\n    b: 2" in said and "--zero-missing" in said
+    export(tmp_path, "--gradebook", "book.csv", "--zero-missing")
+    assert text(tmp_path / "out/book.csv") == "id,Lab 7\na,3\nb,0\nc,0\n"
+
+
+@pytest.mark.parametrize("flags", [[], ["--roster", "book.csv"]])
+def test_a_row_does_not_get_the_grade_of_a_namesake_who_has_none(tmp_path, flags):
+    write(tmp_path, {"book.csv": book("moodle").encode()})
+    students = {("555", "Ann Example"): RIGHT, ("102", "Bob Sample"): A_THIRD}
+    grade(tmp_path, "moodle", students, *flags)
+    assert "Ann Example (555)" in export(tmp_path, "--gradebook", "book.csv")
+    ann, bob, _somchai = (row[4] for row in cells(text(tmp_path / "out/book.csv"))[1:])
+    assert (ann, bob) == ("0" if flags else "", "8.33")
