@@ -81,3 +81,18 @@ def test_later_is_never_better(raw, one, other, flat, each, most):
         adjust(raw, rules, Receipt(DUE + timedelta(seconds=n))).final for n in sorted((one, other))
     )
     assert 0 <= late <= early <= raw
+
+
+@pytest.mark.parametrize(
+    ("raw", "delay", "points", "final"),
+    [
+        (8, -DAY, 1.5, 9.5),
+        (8, DAY, 1, 7.8),
+        (8, -DAY, 5, 10),
+        (1, -DAY, -2, 0),
+        (None, DAY, 1, None),
+    ],
+)
+def test_points_are_added_after_the_penalty_and_within_the_range(raw, delay, points, final):
+    appeal = Override(points, "Appeal", added=True)
+    assert adjust(raw, RULES, Receipt(DUE + delay), None, appeal, most=10).final == final

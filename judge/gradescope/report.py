@@ -8,6 +8,7 @@ from msgspec import UNSET, Struct, UnsetType
 from judge.audience import for_student
 from judge.bank.model import Lab, case_name
 from judge.i18n import _, pick
+from judge.notes import Note
 from judge.reports import terminal
 from judge.reports.explanation import case_verdict, group_title
 from judge.reports.wording import sentence
@@ -37,9 +38,9 @@ class Report(Struct, frozen=True):
     stdout_visibility: str = "hidden"
 
 
-def failure() -> Report:
-    """The report of a judge error, with one empty test as the format requires a score or tests."""
-    reason = _("No score: the judge failed, which is not your fault.")
+def failure(cause: Note | None = None) -> Report:
+    """The report without a score, with one empty test as the format requires a score or tests."""
+    reason = sentence(cause) if cause else _("No score: the judge failed, which is not your fault.")
     advice = _(
         "Any total shown here is not your score. Tell your instructor, who can grade it again."
     )

@@ -17,7 +17,7 @@ from judge.grading.selftest import try_language
 from judge.grading.service import Grader
 from judge.i18n import _, speaking
 from judge.intake.students import Student
-from judge.intake.submission import read_student
+from judge.intake.submission import cut_short, read_student
 from judge.languages.base import language
 from judge.notes import Note
 from judge.reports.wording import heading, sentence
@@ -95,6 +95,8 @@ def _grade(course: Course, folder: Path, settings: Settings) -> Report:
     graded = []
     with open_sandbox(not why_no_sandbox(), secrets) as sandbox:
         submissions, ungraded = read_student(student, labs, [])
+        if len(submissions) < len(labs) and (cause := cut_short(ungraded)):
+            return failure(cause)
         for lab in labs:
             grader = Grader(lab, sandbox, settings.seed)
             result = grader.grade(submissions.get(lab.id), Audience.RESUBMITTING, student.id)

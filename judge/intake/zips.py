@@ -57,7 +57,7 @@ def unpack(file: Path, target: Path, shown: str) -> tuple[tuple[Item, ...], list
         ) from None
     except _DAMAGE as error:
         message = _("{file} cannot be unpacked ({error}). Download it again, or give a folder.")
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             message = _("There is no room in {folder} to unpack {file}. Free some, or set TMPDIR.")
         raise UsageError(message.format(file=shown, error=error, folder=target.parent)) from error
 

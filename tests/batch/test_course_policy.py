@@ -216,7 +216,9 @@ def test_an_assigned_file_keeps_its_time(tmp_path):
 
 
 def test_a_spanish_january_is_on_time(tmp_path):
-    sheet = WORKSHEET.replace("Tuesday, 3 March 2026, 9:00 AM", "martes, 13 de enero de 2026, 21:19")
+    sheet = WORKSHEET.replace(
+        "Tuesday, 3 March 2026, 9:00 AM", "martes, 13 de enero de 2026, 21:19"
+    )
     policy = TIMED.replace("2026-03-02", "2026-01-13")
     write(tmp_path, TWICE | {"policy.yaml": policy, "sheet.csv": sheet})
     zipped(tmp_path / "all.zip", moodle({("11", "Ann Example"): FILES}))

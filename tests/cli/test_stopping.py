@@ -1,6 +1,7 @@
 """However `grade` is stopped, it leaves the old outputs as they were, and only finished records."""
 
 import os
+import resource
 import signal
 import subprocess
 import time
@@ -44,6 +45,7 @@ def test_stopping_leaves_no_trace(tmp_path, stop, jobs):
     out = grade(course).out
     before = snapshot(out)
     write(course / "submissions", {"a.py": "", "b.py": SLEEPER, "c.py": SLEEPER})
+    write(course / "submissions", {f"waiting{number}.py": SLEEPER for number in range(40)})
     (temporary := tmp_path / "tmp").mkdir()
     with subprocess.Popen(
         command("grade", "--jobs", jobs),
@@ -77,3 +79,19 @@ def test_stopping_leaves_no_trace(tmp_path, stop, jobs):
         return {name for name in os.listdir(out) if name not in before}
 
     assert eventually(lambda: added() == ({".lock"} if stop == signal.SIGKILL else set()))
+
+
+def test_a_failed_write_names_its_file_and_the_next_run_goes_on(tmp_path):
+    course = course_with(tmp_path, {"a.py": RIGHT})
+    failed = subprocess.run(
+        command("grade"),
+        cwd=course,
+        env=environment(PYTHONDONTWRITEBYTECODE="1"),
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, -1)),
+    )
+    assert failed.returncode == 3
+    assert "students/a.html could not be written: File too large" in failed.stderr
+    again = grade(course)
+    assert (again.ran, again.totals) == (0, {"a": "3"})

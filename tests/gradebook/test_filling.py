@@ -327,3 +327,17 @@ def test_text_in_the_scores_workbook_stays_text():
 )
 def test_a_feedback_folder_has_the_number_where_moodle_looks(folder, entry):
     assert entry_name(folder) == f"{entry}/feedback.html"
+
+
+@pytest.mark.parametrize("handed_in", [True, False])
+def test_one_row_for_two_students_with_one_name_is_refused(handed_in):
+    both = [score("001", 9, "Ann Example"), score("002", 0, "Ann Example", handed_in=handed_in)]
+    with pytest.raises(UsageError, match=r"001.*002"):
+        filled(book("moodle"), both)
+
+
+def test_a_row_with_another_email_is_a_namesakes_and_a_bare_name_is_remarked_on():
+    given = [score("ann2@example.edu", 9, "Ann Example"), score("002", 10, "Bob Sample")]
+    done = filled(book("moodle"), given)
+    assert (done.count, done.strangers) == (1, ["Ann Example (ann2@example.edu)"])
+    assert done.by_name == ["Bob Sample (bob@example.edu) ← Bob Sample (002)"]

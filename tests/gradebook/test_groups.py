@@ -6,8 +6,8 @@ import pytest
 
 from tests import downloads
 from tests.cli.classroom import RIGHT, WRONG, grade
-from tests.gradebook.test_export import export, text
 from tests.gradebook.books import cells
+from tests.gradebook.test_export import export, text
 from tests.support import TWICE, write
 
 GOOD, POOR = {"twice.py": RIGHT}, {"twice.py": WRONG}

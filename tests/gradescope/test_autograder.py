@@ -121,6 +121,11 @@ def test_a_wrong_answer_is_explained_and_a_missing_lab_scores_nothing(image):
     assert "notes.txt" in results["output"]
 
 
+def test_a_search_that_was_cut_short_gives_no_score(image):
+    results = image.submit({"a/" * 20 + "twice.py": WRONG})
+    assert "score" not in results and results["output"].startswith("The search for")
+
+
 def test_nothing_shows_a_scored_input_that_is_not_visible(image):
     results = image.submit({"twice.py": TELLTALE})
     assert [test["output"] for test in results["tests"][2:]] == ["Runtime error"] * 3

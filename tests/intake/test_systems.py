@@ -313,3 +313,18 @@ def test_a_broken_gradescope_record_is_refused(opened, record, cause):
 def test_a_gradescope_student_may_hand_in_a_record_of_their_own(opened):
     seen = opened(gradescope({ANN: WORK | {"submission_metadata.yml": RECORD}}))
     assert list(seen) == ["101"]
+
+
+@pytest.mark.parametrize(
+    ("name", "user", "file"),
+    [
+        ("team_1_101_9001_lab7.py", "101", "lab7.py"),
+        ("team_1_LATE_101_9001_lab7.py", "101", "lab7.py"),
+        ("team_2026_1_101_9001_lab7.py", "101", "lab7.py"),
+        ("exampleann_101_9001_6630001021_lab7.py", "101", "6630001021_lab7.py"),
+        ("exampleann_101_9001_7_lab7.py", "101", "7_lab7.py"),
+    ],
+)
+def test_canvas_numbers_beside_a_groups_or_a_files_own(in_zip, name, user, file):
+    for others in ({}, {"samplebob_102_9002_lab7.py": BOARD}):
+        assert in_zip({name: BOARD} | others)[user].files == {"fifteen": file}

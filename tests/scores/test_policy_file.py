@@ -133,6 +133,9 @@ def test_a_thai_reason_in_any_encoding(read, encoding):
         ("overrides: {a: {score: 8}}", "`reason` is missing"),
         ("overrides: {a: {score: 8, reason: ''}}", "Give the reason"),
         ("overrides: {a: {score: -1, reason: x}}", "Write a number"),
+        ("overrides: {a: {score: 10/6, reason: x}}", "the maximum second"),
+        ("overrides: {a: {score: 6, add: 1, reason: x}}", "either `score`"),
+        ("overrides: {a: {add: 10%, reason: x}}", "Write a number"),
         ("overrides: {a: {score: .nan, reason: x}}", "Write a number"),
     ],
 )
@@ -148,6 +151,11 @@ def test_what_is_wrong_or_ambiguous_is_refused_by_its_line(read, line, said):
         ("labs: {twice: {deadline: 2026-03-25}}", "no zone"),
         ("labs: {twise: {}}", "Did you mean `twice`"),
         ("late: {flat: 10%}", "apply to no lab"),
+        ("assignments: {w: {labs: [twise]}}", "Did you mean `twice`"),
+        ("assignments: {w: {labs: [twice]}, x: {labs: twice}}", "already in an assignment"),
+        ("assignments: {Total: {labs: [twice]}}", "has this name"),
+        ("assignments: {../w: {labs: [twice]}}", "a short id"),
+        ("assignments: {w: {labs: [twice]}}\nlabs: {twice: {grace: 0}}", "Move `grace` there"),
         ("format: 2\nnew: key", "later labjudge"),
     ],
 )

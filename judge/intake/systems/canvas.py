@@ -72,14 +72,14 @@ def _likelihood(
 ) -> tuple[bool, bool, int, bool]:
     """By the roster, then by the lengths of the download's other numbers.
 
-    Last, a number below 100 is more likely a group's than a user's.
+    Last, a number below 100 is more likely part of a group's name than an id.
     """
     letters = [
         sorted(filter(str.isalpha, e.lower())) for e in (upload.name, known.get(upload.user, ""))
     ]
     unusual = sum(abs(a - b) for a, b in zip(upload.digits, usual or upload.digits, strict=True))
     is_user = upload.user in known
-    return is_user and letters[0] == letters[1], is_user, -unusual, len(upload.user) > 2
+    return is_user and letters[0] == letters[1], is_user, -unusual, min(upload.digits) > 2
 
 
 def _is_coincidence(uploads: Sequence[_Upload], labs: Sequence[Lab]) -> bool:
