@@ -101,7 +101,7 @@ def make_pool(setup: LabSetup, draws: Sequence[Draws], jobs: int, track: Tracker
     lab, mistakes = setup.lab, mistake_files(setup.lab)
     hooks = Hooks(lab)
     inputs = [given for entry in draws for draw in entry for given in draw]
-    if solution_files(lab):
+    if solution_files(lab) or lab.interactor:
         recorder = MistakeRecorder(setup, _answered(setup, inputs))
         inputs += [*descents(hooks, inputs)]
         with in_parallel(recorder.open_shrinking, mistakes, jobs) as done:

@@ -60,6 +60,8 @@ def _comment(name: str, words: str) -> str:
 
 
 def _skeleton(lab: Lab, name: str, stem: str) -> str:
+    if runs_main(lab) and (lab.interactor or lab.setups()):
+        return language(name).program_starter(stem, _("Write here what the statement asks for."))
     if runs_main(lab):
         return language(name).program_starter(stem, _("Read the input and print the answer here."))
     stubs = [_stub(function, name) for function in lab.functions.values()]

@@ -42,6 +42,10 @@ class Setup(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
     draws: Draws | None = None
     runs: int = 1
 
+    @property
+    def varies_a_run(self) -> bool:
+        return bool(self.argv or self.given or self.draws) or self.runs > 1
+
     def __bool__(self) -> bool:
         return self is not NO_SETUP and self != NO_SETUP
 

@@ -36,7 +36,15 @@ def behaviour(runner: Runner, judgement: Judgement) -> Behaviour:
     if judgement.verdict in OUT_OF_BOUNDS:
         return judgement.verdict
     if judgement.verdict == "wrong_answer":
-        return digest(runner.kind_of(judgement.question.input).canonical(runner.lab, judgement))
+        given, outcome = judgement.question.input, judgement.outcome
+        if not given.setup:
+            return digest(runner.kind_of(given).canonical(runner.lab, judgement))
+        if given.setup.runs > 1:  # Its answers are random, so what counts is why they fail.
+            return digest(judgement.problem and judgement.problem.params.get("code"))
+        answered = judgement.actual is not None
+        answer = runner.kind_of(given).canonical(runner.lab, judgement) if answered else None
+        files = [(name, text.split()) for name, text in outcome.written.items()]
+        return digest((answer, files, outcome.status))
     return judgement.problem.code if judgement.problem else judgement.verdict
 
 

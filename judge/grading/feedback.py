@@ -42,7 +42,7 @@ class Feedback:
         self.hints: dict[str, Diagnosis] = {}
         self._runner = runner
         self._program = program
-        self._runs = runs
+        self.runs = [*runs]
         # Nothing here may derive from a hidden case.
         self._shown = [a for run in runs if not run.case.hidden for a in run.judgements]
         self._unsteady: set[str] = set()
@@ -53,7 +53,7 @@ class Feedback:
         """Find the feedback. With a seed, a program that passed is tried on unscored inputs too."""
         survived = [a.outcome.problem for a in self._shown if a.passed and not a.outcome.failure]
         self.notes += [Note("cell_failed", note.params) for note in survived if note][:1]
-        failed = [run for run in self._runs if not run.passed]
+        failed = [run for run in self.runs if not run.passed]
         if not failed and practice_seed is None:
             return
         self._note_constant_answers()
@@ -77,6 +77,23 @@ class Feedback:
                     if hint := diagnoser.diagnose(unscored, own):
                         self.hints[function] = hint
         self.notes += [Note("unsteady")] if self._unsteady else []
+        with self._extra():
+            self._add_conversations()
+
+    def _add_conversations(self) -> None:
+        """To the failures that a report shows first."""
+        for function, failure in self.counterexamples.items():
+            self.counterexamples[function] = self._as_conversation(failure)
+        for index, run in enumerate(self.runs) if not self.counterexamples else ():
+            if not (run.passed or run.case.hidden):
+                told = (self._as_conversation(j) if j is run.shown else j for j in run.judgements)
+                self.runs[index] = CaseRun(run.case, tuple(told))
+                break
+
+    def _as_conversation(self, failure: Judgement) -> Judgement:
+        given = failure.question.input
+        with files_of(self._program, given):
+            return self._runner.kind_of(given).as_conversation(self._program, failure)
 
     @contextmanager
     def _extra(self) -> Iterator[None]:

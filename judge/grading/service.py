@@ -150,7 +150,8 @@ class Grader:
             practises = audience in (Audience.OWN_CHECK, Audience.RESUBMITTING)
             feedback.gather(diagnoser, drawn.seed if practises else None)
         result = replace(result, notes=[*result.notes, *program.notes, *feedback.notes])
-        return self._recorder.with_findings(result, feedback.counterexamples, feedback.hints), runs
+        result = self._recorder.with_findings(result, feedback.counterexamples, feedback.hints)
+        return result, feedback.runs
 
     def _not_run(
         self, result: Result, drawn: DrawnCases, unusable: Unusable

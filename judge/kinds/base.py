@@ -92,7 +92,7 @@ class Kind(ABC):
 
     def is_empty(self, given: Input) -> bool:
         """Whether a program is given nothing at all, so that its answer is rightly fixed."""
-        return not (given.args or given.setup)
+        return not (given.args or given.setup.varies_a_run)
 
     @abstractmethod
     def steps(self, given: Input) -> list[Step]:
@@ -130,6 +130,10 @@ class Kind(ABC):
     ) -> Judgement:
         """Run an input and have it judged. A kind may run it again, to make an allowance."""
         return judge(self.run(lab, program, given, limits, nonce))
+
+    def as_conversation(self, program: Program, failure: Judgement) -> Judgement:
+        """A failure that is to be shown, with the run's input and output in order if it has any."""
+        return failure
 
     def judge(self, hooks: Hooks, question: Question, outcomes: Sequence[Outcome]) -> Judgement:
         last = outcomes[-1]

@@ -19,9 +19,10 @@ from judge.course.folder import Course
 from judge.errors import JudgeFault
 from judge.grading.runner import DrawnCase, DrawnCases, Runner
 from judge.grading.scoring import earned, run_case
+from judge.grading.setups import effects_problem
 from judge.i18n import speaking
 from judge.kinds import kind_of
-from judge.kinds.base import Kind, credit_despite
+from judge.kinds.base import Kind, Question, credit_despite
 from judge.languages.base import language
 from judge.languages.model import Outcome
 from judge.languages.program import Program
@@ -117,10 +118,13 @@ class _DrawChecker:
         for function in hooks.lab.functions:
             own = [case for case in drawn.cases if case.questions[0].input.function == function]
             kind = kind_of(hooks.lab, function)
-            if all(kind.is_empty(q.input) for case in own for q in case.questions):
+            if hooks.lab.interactor or all(
+                kind.is_empty(q.input) for case in own for q in case.questions
+            ):
                 continue
             cases = [case for case in own if case.points]
-            candidates = {repr(c.questions[0].expected): c.questions[0].expected for c in cases}
+            firsts = (case.questions[0] for case in cases)
+            candidates = {repr((q.expected, q.written, q.status)): q for q in firsts}
             scores = {
                 text: self._constant_points(kind, cases, answer)
                 for text, answer in list(candidates.items())[:50]
@@ -128,14 +132,18 @@ class _DrawChecker:
             if scores:
                 best = max(scores, key=scores.__getitem__)
                 total += scores[best]
-                answers.append(show(candidates[best], 60))
+                answers.append(show(candidates[best].written or candidates[best].expected, 60))
         return total, ", ".join(answers)
 
-    def _constant_points(self, kind: Kind, cases: list[DrawnCase], answer: object) -> float:
+    def _constant_points(self, kind: Kind, cases: list[DrawnCase], answer: Question) -> float:
         hooks, credits = self._runner.hooks, dict.fromkeys((case.name for case in cases), 1.0)
         for case in cases:
             for question in case.questions:
-                problem = kind.check(hooks, question, answer, Outcome())
+                runs = (answer.expected,) * question.input.setup.runs
+                outcome = Outcome(status=answer.status, written=answer.written, runs=runs)
+                problem = effects_problem(hooks.lab, question, outcome) or kind.check(
+                    hooks, question, answer.expected, outcome
+                )
                 credits[case.name] = min(credits[case.name], credit_despite(problem))
                 if not credits[case.name]:
                     break

@@ -28,7 +28,10 @@ def test_a_new_course_is_the_example_and_grades_its_class(course):
         assert bank.partition("\n")[2] == (ROOT / f"testcases/{lab}.yaml").read_text()
 
 
-@pytest.mark.parametrize("arguments", [["lab8"], ["007"], ["แล็บที่-1"], ["count", "--program"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [["lab8"], ["007"], ["แล็บที่-1"], ["count", "--program"], ["sort", "--kind", "files"]],
+)
 def test_a_new_lab_is_proven_and_fits_the_schema(tmp_path, arguments):
     lab = arguments[0]
     assert labjudge("new", *arguments, cwd=tmp_path).returncode == 0

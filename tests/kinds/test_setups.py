@@ -122,6 +122,9 @@ RIGHT = {
     'std::ofstream("n.txt") << n; return n; }',
     "dice.py": "import random\nprint(random.choice(range(1, 7)), int(random.random() * 6) + 1)",
     "dice.cpp": CPP.format('srand(time(0)); for (int i = 2; i--;) printf("%d ", rand() % 6 + 1);'),
+    "dice.java": JAVA.format(
+        'System.out.println(new Random().nextInt(6) + 1 + " " + (int) (Math.random() * 6 + 1));'
+    ),
     "coin.py": 'import random\nprint("H" if random.random() < 0.5 else "T")',
     "coin.cpp": CPP.format('srand(time(0)); puts(rand() % 2 ? "H" : "T");'),
     "guess.py": GUESS.replace("input()", 'input("Is it? ")') + 'input("Press Enter")',
@@ -186,6 +189,15 @@ def test_a_file_lab_has_a_hint_and_a_smallest_failure(judge, tmp_path):
     assert len(numbers.split()) == 2
     text = "\n".join(report(result, Colours()))
     assert all(label in text for label in ("Arguments: ", "The file ", "Expected ", "Your "))
+
+
+def test_another_wrong_file_does_not_get_that_hint(judge, tmp_path):
+    assert grade(judge, tmp_path, "sums.py", TOTAL.replace("sum(", "min(")).diagnosis is None
+
+
+def test_fixed_random_numbers_need_a_language_with_a_harness(judge, tmp_path):
+    result = grade(judge, tmp_path, "dice.js", "console.log(6, 1)")
+    assert result.cases[0].problem.code == "wrong_language"
 
 
 def test_a_students_copy_of_a_file_to_write_earns_nothing(judge, tmp_path):

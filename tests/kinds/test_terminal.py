@@ -2,6 +2,7 @@
 
 import pytest
 
+from judge.audience import for_student
 from judge.reports.terminal import Colours, report
 from tests.support import Judge, codes, verdicts, write
 
@@ -109,12 +110,15 @@ def test_no_allowance_passes_a_wrong_program(judge, tmp_path, name):
 
 
 def test_a_run_is_shown_as_a_conversation_but_not_a_hidden_one(judge, tmp_path):
-    from judge.audience import for_student
-
     result = for_student(grade(judge, tmp_path, "ignore", "a.py", WRONG["difference"][0]))
     text = "\n".join(report(result, Colours()))
     assert "    First: «1»\n    Second: «2»\n    -1" in text
     assert result.cases[1].run is None
+
+
+def test_a_program_without_prompts_is_shown_as_a_conversation_too(judge, tmp_path):
+    result = grade(judge, tmp_path, "exact", "a.py", "print(input())\nprint(input())")
+    assert result.cases[0].run.conversation == [("", "1\n"), ("1\n", "2\n"), ("2\n", "")]
 
 
 def test_prompts_are_found_without_the_sandbox(judge, tmp_path):

@@ -6,8 +6,9 @@ import textwrap
 import pytest
 
 from judge.i18n import speaking
+from judge.languages.base import UnknownWord
 from judge.languages.python.harness import statements, usage
-from judge.languages.python.rules import _matches
+from judge.languages.python.rules import _matches, read_required
 from judge.reports.pages import result_html
 from tests.grading.labs import open_lab, problems
 from tests.languages.test_notebook import notebook
@@ -197,3 +198,22 @@ def test_a_whole_program_is_read_with_its_main_guard(tmp_path):
     with open_lab(tmp_path, bank) as lab:
         assert problems(lab.grade("print(1)")) == ["rule_required"]
         assert lab.grade("if __name__ == '__main__':\n  while print(1): pass").score == 1
+
+
+def test_rules_cover_a_whole_programs_whole_file(tmp_path):
+    bank = "program: {}\nrules: {forbid: loops, require: twice}\n"
+    bank += "cases: [{stdin: 'print(twice(1))', stdout: '2'}]"
+    twice, loop = "def twice(n): return 2 * n\n", "def other(): return [n for n in ()]\n"
+    with open_lab(tmp_path, bank) as lab:
+        assert lab.grade(twice + "exec(input())").score == 1
+        assert lab.grade(twice + "print(twice(1))").score == 1
+        assert problems(lab.grade(twice + loop + "exec(input())")) == ["rule_no_loops"]
+        assert problems(lab.grade(twice + loop + "print(twice(1))")) == ["rule_no_loops"]
+        assert problems(lab.grade(twice + "print(2)")) == ["rule_helper"]
+
+
+def test_a_required_name_is_a_helpers_unless_it_is_nearly_pythons():
+    words = [read_required(word, ()) for word in ("is_prime()", "def counts", "sorted")]
+    assert words == ["def is_prime", "def counts", "sorted"]
+    with pytest.raises(UnknownWord, match="write `def sortd`"):
+        read_required("sortd", ())

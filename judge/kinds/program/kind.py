@@ -19,6 +19,8 @@ from judge.notes import Note
 from judge.results import Observation, Signature
 from judge.sandbox.model import Limits
 
+_MOST_LINES_SHOWN = 40
+
 
 class ProgramKind(Kind):
     runs_main = True
@@ -33,7 +35,7 @@ class ProgramKind(Kind):
         return made.get("stdin", "")
 
     def is_empty(self, given: Input) -> bool:
-        return not (given.args[0].strip() or given.setup)
+        return not (given.args[0].strip() or given.setup.varies_a_run)
 
     def steps(self, given: Input) -> list[Step]:
         return [main_step(given)]
@@ -59,6 +61,18 @@ class ProgramKind(Kind):
         judge: Callable[[Sequence[Outcome]], Judgement],
     ) -> Judgement:
         return Attempt(lab, program, main_step(given), limits, nonce, judge).judgement()
+
+    def as_conversation(self, program: Program, failure: Judgement) -> Judgement:
+        step, before = main_step(failure.question.input), failure.outcome
+        lines = len(step.stdin.splitlines())
+        plain = failure.verdict in ("wrong_answer", "runtime_error")
+        if before.turns or not (plain and before.printed and 1 < lines <= _MOST_LINES_SHOWN):
+            return failure
+        talk = partial(type_lines, step.stdin, True, False)
+        (again,) = program.run([replace(step, talk=talk)], program.task.limits)
+        if (again.printed, again.failure) != (before.printed, before.failure):
+            return failure
+        return replace(failure, outcome=replace(before, turns=again.turns))
 
     def answer(self, hooks: Hooks, given: Input, outcomes: Sequence[Outcome]) -> str:
         return printed_text(outcomes[-1])

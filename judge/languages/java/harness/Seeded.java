@@ -11,12 +11,50 @@ public final class Seeded extends Random {
     private static volatile long seed = Long.getLong("labjudge.seed", 0);
     private static volatile Random source;
 
+    private static final String FIXED = System.getenv("LABJUDGE_DRAWS");
+    /** What a case fixes: how many outcomes a draw has, and then each draw's. */
+    private static final String[] DRAWS = FIXED == null ? null : FIXED.split(" ");
+    private static int drawn;
+
     public Seeded() {
         super(source().nextLong());
     }
 
     public static double random() {
-        return source().nextDouble();
+        return DRAWS == null ? source().nextDouble() : (draw() + 0.5) / Integer.parseInt(DRAWS[0]);
+    }
+
+    @Override
+    public int nextInt() {
+        return DRAWS == null ? super.nextInt() : draw();
+    }
+
+    @Override
+    public int nextInt(int bound) {
+        return DRAWS == null ? super.nextInt(bound) : draw() % bound;
+    }
+
+    // Random has this one only from JDK 17.
+    public int nextInt(int origin, int bound) {
+        long count = (long) bound - origin;
+        if (count <= 0) {
+            throw new IllegalArgumentException("bound must be greater than origin");
+        }
+        return (int) (origin + (DRAWS == null ? Math.floorMod(nextLong(), count) : draw() % count));
+    }
+
+    @Override
+    public double nextDouble() {
+        return DRAWS == null ? super.nextDouble() : random();
+    }
+
+    @Override
+    public boolean nextBoolean() {
+        return DRAWS == null ? super.nextBoolean() : draw() % 2 == 1;
+    }
+
+    private static synchronized int draw() {
+        return Integer.parseInt(DRAWS[1 + drawn++ % (DRAWS.length - 1)]);
     }
 
     public static void shuffle(List<?> list) {
