@@ -14,7 +14,7 @@ from judge.languages.registry import LANGUAGES, language_of
 from judge.notes import Note
 from judge.sandbox.base import Sandbox
 from judge.text import decode
-from judge.values import NODES, Type
+from judge.values import Type
 
 
 class Stub(NamedTuple):
@@ -27,17 +27,20 @@ class Stub(NamedTuple):
         return "".join(f"{mark}{line}\n" for line in self.comments)
 
     def typed_heading(
-        self, spell: Callable[[Type], str], wide_int: str, reference: str = ""
+        self,
+        spell: Callable[[Type], str],
+        wide_int: str,
+        changeable: Callable[[Type], str] | None = None,
     ) -> str:
         """Its heading where types precede names.
 
         A whole number is returned in 64 bits, as the bank does not say how large it gets.
-        `reference` follows the type of a watched parameter, so that the call works on the original.
+        `changeable` spells a watched parameter's type, so that the call can change the original.
         """
         name, returns = self.function.name, self.function.returns
         watched = self.function.watched
         params = ", ".join(
-            f"{spell(kind)}{reference * (at in watched and kind.name not in NODES)} {param}"
+            f"{(changeable if changeable and at in watched else spell)(kind)} {param}"
             for at, (param, kind) in enumerate(self.function.params)
         )
         return f"{wide_int if returns.name == 'int' else spell(returns)} {name}({params})"

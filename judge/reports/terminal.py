@@ -101,7 +101,7 @@ def case_lines(result: Result, seen: Observation, colours: Colours | None = None
     blocks = [explanation.sentence, explanation.error, textwrap.indent(explanation.source, "    ")]
     blocks += [_labelled(label, text, _MOST_LINES) for label, text in explanation.facts]
     blocks += [_labelled(label, text, _MOST_OUTPUT_LINES) for label, text in explanation.output]
-    for picture in explanation.pictures:
+    for picture in (each for each in explanation.pictures if each.text):
         blocks.append(visible(f"\n{picture.caption}\n{textwrap.indent(picture.text, '  ')}"))
     for block in filter(None, blocks):
         yield textwrap.indent(block, "  ")

@@ -103,7 +103,7 @@ def _in_nodes(
     way = ["root", *reversed(links)]
     place = ".".join(way) if len(way) < _MOST_LINKS else f"{'.'.join(way[:4])}…{'.'.join(way[-3:])}"
     code = "tree_extra" if wanted is None else "tree_missing" if given is None else "tree_differs"
-    return Note(code, params | {"place": place})
+    return Note(code, params | {"node": place})
 
 
 def sets_as_lists(value: Any, deep: bool) -> Any:

@@ -67,12 +67,10 @@ NOTES = {
         "mistyped",
     ),
     "tree_differs": student_note(
-        "In the tree{path}, {place} holds {actual}, but should hold {expected}."
+        "In the tree{path}, {node} holds {actual}, but should hold {expected}."
     ),
-    "tree_missing": student_note(
-        "The tree{path} has no node at {place}, where {expected} belongs."
-    ),
-    "tree_extra": student_note("The tree{path} has {actual} at {place}, where no node belongs."),
+    "tree_missing": student_note("The tree{path} has no node at {node}, where {expected} belongs."),
+    "tree_extra": student_note("The tree{path} has {actual} at {node}, where no node belongs."),
     "tree_cycle": student_note(
         "The tree that {function} returned never ends: the node that holds {last} points back up "
         "to the one that holds {back}.",

@@ -23,6 +23,8 @@ def declared_type(text: str, signature: Signature) -> Type:
 
 def spelt(value: Any, kind: Type, start: str = "") -> str:
     """A value after `start`. A grid, or a list of records, gets a line for each item."""
+    if isinstance(value, str) and kind.of and kind.name != "optional":
+        return start + value  # A result keeps only the start of a long value's text.
     start, end = (f"{start}array(", ")") if kind.array else (start, "")
     is_list = isinstance(value, list) and kind.name in ("list", "") and 1 < len(value) <= _MOST_ROWS
     item = kind.of[0] if kind.of else _UNKNOWN

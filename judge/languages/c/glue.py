@@ -122,6 +122,13 @@ class _Call:
         if kind.name in SCALARS:
             yield f"labjudge_read_{kind.name}({into});"
             return
+        if kind.name == "optional":
+            yield f"if (!labjudge_length()) {into} = 0; else {{"
+            if (held := _held_by(into, kind)) != into:
+                yield f"labjudge_make_room({into}, 1);"
+            yield from self._read(held, kind.of[0], base)
+            yield "}"
+            return
         if kind.name in ("tuple", "record"):
             for member, of in self._members(kind, base):
                 yield from self._read(f"{into}.{member}", of, "")
@@ -195,6 +202,10 @@ class _Call:
     def _write(self, of: str, kind: Type, base: str, lengths: Sequence[str] = ()) -> Iterator[str]:
         if kind.name in SCALARS:
             yield f"labjudge_write_{kind.name}({of});"
+        elif kind.name == "optional":
+            yield f"if (!{of}) {_emit('null')} else {{"
+            yield from self._write(_held_by(of, kind), kind.of[0], base)
+            yield "}"
         elif kind.name in NODES:
             yield from self._write_nodes(of, kind)
         elif kind.name in LISTS:
@@ -227,9 +238,14 @@ class _Call:
 
 def _value_of(parameter: Parameter, kind: Type) -> str:
     """The parameter, or what it points to if it passes a value of this type by its address."""
-    if kind.name == "str" or kind.name in LISTS or parameter.depth <= (kind.name in NODES):
+    if kind.name == "str" or kind.name in LISTS or parameter.depth <= kind.may_be_none:
         return parameter.name
     return f"{parameter.name}[0]"
+
+
+def _held_by(pointer: str, optional: Type) -> str:
+    """`T | None` is a pointer that may be NULL, which a string is already."""
+    return pointer if optional.of[0].name == "str" else f"{pointer}[0]"
 
 
 def _loop(index: str, count: str) -> str:

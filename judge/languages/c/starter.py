@@ -52,8 +52,9 @@ def _struct(kind: Type) -> str:
 
 
 def _declared(kind: Type, name: str) -> str:
-    if kind.name in LISTS:
-        return _declared(kind.of[0], f"*{name}")
+    if kind.name in (*LISTS, "optional"):
+        is_pointer = kind.name == "optional" and kind.of[0].name == "str"
+        return _declared(kind.of[0], name if is_pointer else f"*{name}")
     if _is_struct(kind):
         return f"struct {_tag(kind)} {'*' * (kind.name in NODES)}{name}"
     return f"{_SCALARS[kind.name]} {name}".replace("* ", "*")

@@ -28,7 +28,7 @@ class Cpp(Language):
 
     def functions_starter(self, stem: str, stubs: Sequence[Stub]) -> str:
         return _top([kind for stub in stubs for kind in stub.function.types]) + "".join(
-            f"\n{stub.typed_heading(types.spell, 'long long', '&')} {{\n"
+            f"\n{stub.typed_heading(types.spell, 'long long', types.changeable)} {{\n"
             f"{stub.commented('    // ')}"
             f'    throw logic_error("{NOT_WRITTEN}");\n'
             "}\n"

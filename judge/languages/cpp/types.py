@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from judge.languages.cpp.outline import outline
 from judge.languages.model import Source
-from judge.values import Type
+from judge.values import NODES, Type
 
 _NAMES = {"bool": "bool", "int": "int", "float": "double", "none": "void"}
 _LIBRARY = {"str": "string", "list": "vector", "sequence": "vector", "dict": "map"}
@@ -20,6 +20,10 @@ def spell(kind: Type, std: str = "") -> str:
         return _NAMES[kind.name]
     parts = ", ".join(spell(part, std) for part in kind.of)
     return std + _template(kind) + (f"<{parts}>" if parts else "")
+
+
+def changeable(kind: Type) -> str:
+    return spell(kind) + ("" if kind.name in NODES else "&")
 
 
 def headers(kinds: Sequence[Type]) -> set[str]:

@@ -7,7 +7,7 @@ from judge.languages import toolchain
 from judge.languages.base import Language, Stub
 from judge.languages.description import Tool
 from judge.languages.java import sources
-from judge.languages.java.types import class_text, spell
+from judge.languages.java.types import changeable, class_text, spell
 from judge.languages.model import NOT_WRITTEN, Source
 from judge.values import classes_in
 
@@ -24,7 +24,7 @@ class Java(Language):
 
     def functions_starter(self, stem: str, stubs: Sequence[Stub]) -> str:
         methods = (
-            f"    public static {stub.typed_heading(spell, 'long')} {{\n"
+            f"    public static {stub.typed_heading(spell, 'long', changeable)} {{\n"
             f"{stub.commented('        // ')}"
             f'        throw new UnsupportedOperationException("{NOT_WRITTEN}");\n'
             "    }\n"

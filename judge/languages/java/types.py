@@ -22,6 +22,11 @@ def spell(kind: Type, boxed: bool = False) -> str:
     return f"{_GENERICS[kind.name]}<{', '.join(parts)}>"
 
 
+def changeable(kind: Type) -> str:
+    """A list is no array here, as its length may have to change."""
+    return f"List<{spell(kind.of[0], boxed=True)}>" if kind.name == "list" else spell(kind)
+
+
 def class_text(kind: Type) -> str:
     """The class of a record or node, for a starter file or a student who has none."""
     name = kind.class_name
