@@ -51,9 +51,10 @@ def with_supplied_code(lab: Lab, bank: Values) -> Lab:
             message = _("No file here is in {language}. Add one, or take it out of `languages`.")
             node.fail(message.format(language=LANGUAGES[language].title))
     else:
-        # A header may suit several languages, so the other files decide.
-        named = {language_of(name) for name in (*parts, *provides)}
-        named = named if named & {*possible} else {language_of(n, headers=True) for n in names}
+        # A header may suit several languages, so the other files decide where they can.
+        named = {*map(language_of, (*parts, *provides))} & {*possible}
+        placed = {name for each in named if each for name in written_in(each, names)}
+        named |= {language_of(name, headers=True) for name in names if name not in placed}
         possible = [language for language in possible if language in named]
     if not possible:
         message = _("This lab can be answered only in {languages}. Name a file in that language.")

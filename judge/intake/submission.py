@@ -28,7 +28,7 @@ from judge.intake.files import (
 from judge.intake.helpers import find_helpers, helpers_for, without_other_programs
 from judge.intake.lab_matching import match_labs, names_lab
 from judge.intake.students import Student, is_called
-from judge.intake.supplied import answer_language, changed_copies, name_among
+from judge.intake.supplied import answer_language, changed_copies, name_among, provided_copies
 from judge.languages.base import language
 from judge.languages.model import Code, Source, Unusable
 from judge.languages.registry import language_of
@@ -110,7 +110,7 @@ def _sort_out(
             rivals = [rival for rival in rivals if rival not in helpers]
             changed = changed_copies(main, spare, chosen[lab])
             submissions[lab] = _submission(main, helpers, rivals, changed)
-            used |= {main, *helpers}
+            used |= {main, *helpers, *provided_copies(main, spare, chosen[lab])}
             reasons |= dict.fromkeys(rivals, Note("rival", {"chosen": str(main.name)}))
         else:
             for file in (main, *rivals, *find_helpers(main, spare)):

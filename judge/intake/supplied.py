@@ -25,9 +25,10 @@ def answer_language(file_name: str, labs: Sequence[Lab]) -> str | None:
 
 
 def admit_headers(files: Sequence[File], labs: Sequence[Lab]) -> None:
-    """Let headers be answers where a lab asks for one, or where there is no other code."""
-    if any(is_header(part) for lab in labs for part in lab.hand_in) or _only_headers(files):
-        for file in files:
+    """Let headers be answers where a lab asks for one, or where they stand alone."""
+    every = any(is_header(part) for lab in labs for part in lab.hand_in) or _only_headers(files)
+    for file in files:
+        if every or any(_answers_alone(file, lab, files) for lab in labs):
             file.language = answer_language(file.name.name, labs)
 
 
@@ -36,7 +37,17 @@ def may_answer(file: File, lab: Lab, files: Sequence[File]) -> bool:
         return False
     if lab.hand_in:
         return any(is_header(part) == is_header(file.name.name) for part in lab.hand_in)
-    return not is_header(file.name.name) or _only_headers(files)
+    return not is_header(file.name.name) or _only_headers(files) or _answers_alone(file, lab, files)
+
+
+def _answers_alone(header: File, lab: Lab, files: Sequence[File]) -> bool:
+    """Whether it is a header that defines what the lab asks for, unknown to the other code."""
+    name = answer_language(header.name.name, [lab]) if is_header(header.name.name) else None
+    required = {each for kind in kinds_in(lab) for each in kind.required_names(lab)} if name else ()
+    if not name or language(name).definitions(header.text).isdisjoint(required):
+        return False
+    words = (re.findall(r"\w+", file.text) for file in files if language_of(file.name.name))
+    return all({*required}.isdisjoint(each) for each in words)
 
 
 def _only_headers(files: Sequence[File]) -> bool:

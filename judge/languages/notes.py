@@ -81,5 +81,6 @@ NOTES = {
     "missing_function": student_note(
         "The lab asks for a function named `{function}`, and there is none."
     ),
+    "second_main": student_note("The lab's {file} has the `main`. Remove yours, and try again."),
     "misspelt_function": student_note("Found `{found}`, the lab asks for `{function}`."),
 }

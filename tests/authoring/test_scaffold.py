@@ -30,7 +30,14 @@ def test_a_new_course_is_the_example_and_grades_its_class(course):
 
 @pytest.mark.parametrize(
     "arguments",
-    [["lab8"], ["007"], ["แล็บที่-1"], ["count", "--program"], ["sort", "--kind", "files"]],
+    [
+        ["lab8"],
+        ["007"],
+        ["แล็บที่-1"],
+        ["count", "--program"],
+        ["sort", "--kind", "files"],
+        ["pay", "--kind", "subtasks"],
+    ],
 )
 def test_a_new_lab_is_proven_and_fits_the_schema(tmp_path, arguments):
     lab = arguments[0]

@@ -93,6 +93,15 @@ def test_a_lone_header_of_any_name_gets_a_hint(judge, tmp_path):
     assert (result.score, result.diagnosis.mistake) == (1, "third")
 
 
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [("", "missing_function"), (MEMBER.format("half", "n") + "int main() {}", "second_main")],
+)
+def test_a_part_that_does_not_fit_is_told_why(judge, tmp_path, text, code):
+    result = judge.grade(write(tmp_path, {"student.h": f"// Mine.\n{text}"}))
+    assert result.cases[0].problem.code == code
+
+
 def sorted_out(folder, course, files):
     labs = Course(write(folder / "course", course)).read_banks([])
     found, ungraded = read_student(Student("s", (write(folder / "s", files),)), labs, [])
@@ -111,11 +120,7 @@ HALF, AFTER = MEMBER.format("half", "n"), MEMBER.format("after", "n")
     [
         ({"a/student.h": AFTER, "b/student.h": HALF}, {"next": "a", "half": "b"}, []),
         ({"next/student.h": HALF}, {"next": "next"}, []),
-        (
-            {"a/Student (1).h": HALF, "a/main.cpp": "int main() {}"},
-            {"half": "a"},
-            ["provided_file"],
-        ),
+        ({"a/Student (1).h": HALF, "a/main.cpp": "int main() {}"}, {"half": "a"}, []),
         ({"a/student.h": "// Nothing yet."}, {}, ["no_lab"]),
         ({"half/main.cpp": "int main() {}"}, {}, ["provided_file"]),
     ],
@@ -123,6 +128,22 @@ HALF, AFTER = MEMBER.format("half", "n"), MEMBER.format("after", "n")
 def test_labs_that_ask_for_one_name_tell_their_parts_apart(tmp_path, files, placed, reasons):
     found, why = sorted_out(tmp_path, TWO_LABS, files)
     assert ({lab: file.split("/")[-2] for lab, file in found.items()}, why) == (placed, reasons)
+
+
+@pytest.mark.parametrize(
+    ("beside", "taken"),
+    [("int main() {}", "mine.h"), ('#include "mine.h"\nint main() { one(); }', "one.cpp")],
+)
+def test_a_header_answers_unless_other_code_uses_it(tmp_path, beside, taken):
+    course = {
+        "testcases/one.yaml": "format: 1\nfunctions: {one: {params: {}, returns: int}}\n"
+        "provides: [given.h, given.py]\ncases: [{args: [], expected: 1}]\n",
+        "reference/one/given.h": "",
+        "reference/one/given.py": "",
+    }
+    files = {"mine.h": "int one() { return 1; }", "one.cpp": beside}
+    assert sorted_out(tmp_path, course, files)[0]["one"].endswith(taken)
+    assert Course(tmp_path / "course").read_banks([])[0].languages == ("python", "cpp")
 
 
 SEVERAL = {

@@ -61,3 +61,15 @@ def test_the_handout_gives_the_hint(lab, tmp_path):
 def test_a_whole_program_in_java_has_the_time_to_get_its_hint(results):
     (result,) = (r for r in results if (r["student"], r["lab"]) == ("java-wrong", "sales"))
     assert result["diagnosis"]["mistake"] == "first_run"
+
+
+def test_the_lab_with_supplied_code_is_proven_and_gives_its_hint(tmp_path):
+    succeed("verify", "ring", "--seeds", 1)
+    succeed("grade", "--lab=ring", "--seed", 1, "--out", tmp_path)
+    results = json.loads((tmp_path / "results.json").read_text(encoding="utf-8"))["results"]
+    graded = {each["student"]: each for each in results if each["file"]}
+    assert {name: each["score"] for name, each in graded.items()} == {
+        "cpp-right": 7,
+        "cpp-wrong": 5,
+    }
+    assert graded["cpp-wrong"]["diagnosis"]["mistake"] == "only_forwards"

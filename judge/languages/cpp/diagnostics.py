@@ -78,7 +78,19 @@ def first_problem(output: str, places: Places) -> Note:
     message = places.hide_folders(message).partition("; first defined")[0]
     for long, short in _LONG_NAMES.items():
         message = message.replace(long, short)
-    return failures.of_error(Error("syntax", message=message, file=file, line=line), places.code)[1]
+    error = Error("syntax", message=message, file=file, line=line)
+    return _misfit(message, places.code) or failures.of_error(error, places.code)[1]
+
+
+def _misfit(message: str, code: Code) -> Note | None:
+    """How the student's part does not fit the provided code, for which a compiler names no line."""
+    given = " ".join(s.text for s in (code.main, *code.helpers) if isinstance(s, Provided))
+    if isinstance(code.main, Provided) and re.match(r"redefinition of .(int )?main\b", message):
+        return Note("second_main", {"file": code.main.name})
+    absent = re.match(r"undefined reference to .(?:[^(]*\W)?(\w+)(?:\[abi:\w+])?(?:\(|.$)", message)
+    if absent and re.search(rf"\b{absent[1]}\s*\(", given):
+        return Note("missing_function", {"function": absent[1], "message": message})
+    return None
 
 
 def unmet_demand(problem: Note, standard: str) -> Note:
