@@ -7,6 +7,7 @@ from pathlib import Path
 
 from judge.bank.keys import Section
 from judge.course.bank import BANK
+from judge.course.languages import DESCRIPTION
 
 PAGE = Path(__file__).parents[1] / "docs" / "bank-reference.md"
 _OPENING = """\
@@ -19,7 +20,7 @@ bank, which start in [`judge/course/bank.py`](../judge/course/bank.py).
 
 
 def page() -> str:
-    sections = dict.fromkeys(BANK.sections())
+    sections = dict.fromkeys((*BANK.sections(), DESCRIPTION))
     return _OPENING + "".join(f"{line}\n" for section in sections for line in _table(section))
 
 

@@ -16,8 +16,6 @@ from judge.values import Type, classes_in
 
 NOT_WRITTEN = "not written yet"
 """The message of what a starter file raises."""
-SESSION_MARK = ">>> "
-"""Before the name of a function that stands for whatever doctests know by that name."""
 
 
 class Source(Struct, frozen=True):
@@ -92,8 +90,6 @@ class Task(Struct, frozen=True):
     """The only ones that it may use, if there is such a list."""
     data: Data | None = None
     demands: Demands = Demands()
-    module: str = ""
-    """In a lab with doctests, the name by which they may import the code."""
     described: Description | None = None
     """The course's own description of the language, as this version of the lab has it."""
     case_files: frozenset[str] = frozenset()
@@ -123,15 +119,7 @@ class RunMain(Struct, frozen=True):
     """Fixed random numbers: how many outcomes a draw has, and then each draw's."""
 
 
-class Statement(Struct, frozen=True):
-    """A step of a doctest. The list goes on after one that raises an exception."""
-
-    source: str
-    functions: tuple[str, ...]
-    """Those whose rules it must keep, its subject first."""
-
-
-Step = Call | RunMain | Statement
+Step = Call | RunMain
 
 
 class Outcome(Struct, frozen=True):

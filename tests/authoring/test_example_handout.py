@@ -33,7 +33,7 @@ def test_a_lab_at_home(tmp_path, result_of, lab, hooks, picture):
     assert sorted(file.name for file in (handout / "reference").rglob("*.py")) == hooks
 
     starters = [file for file in (handout / lab).iterdir() if file.suffix != ".md"]
-    assert {file.suffix for file in starters} == {".py", ".java", ".cpp"}
+    assert {file.suffix for file in starters} == {".py", ".java", ".cpp", ".c"}
     for file in starters:
         cases = result_of(file, handout, lab)["cases"]
         assert {case["problem"]["code"] for case in cases} == {"not_written"}, file

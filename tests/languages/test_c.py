@@ -113,6 +113,7 @@ def test_a_new_gcc_takes_old_code_and_new(judge, tmp_path, monkeypatch):
         if path.suffix == ".c" and any(w in path.name for w in ("_c89", "_c23", "own_", "turbo")):
             check_program(judge, path, tmp_path)
     check_program(judge, FIXTURES / "programs/wrong_answer.outside_block__malloc.c", tmp_path)
+    assert graded(judge, tmp_path, "shapes.c", SHAPES_SOLVED).full_marks
 
 
 def test_a_stray_read_finds_the_same_on_every_run(judge):
@@ -160,9 +161,20 @@ def test_a_demand_that_cannot_be_met_is_refused(tmp_path, bank, said):
         Judge(write(tmp_path, {"testcases/lab.yaml": bank}))
 
 
+def test_structs_nodes_and_changed_arguments(judge, tmp_path):
+    result = graded(judge, tmp_path, "shapes.c", SHAPES_SOLVED)
+    assert [(case.verdict, case.problem) for case in result.cases] == [("accepted", None)] * 7
+
+
 def test_a_starter_compiles_and_suits_its_lab(judge, tmp_path):
     result = graded(judge, tmp_path, "shapes.c", starters(judge.labs["shapes"])["shapes.c"])
     assert {case.problem.code for case in result.cases} == {"not_written"}
+
+
+def test_a_function_that_reads_past_its_argument_is_told(judge, tmp_path):
+    text = SHAPES_SOLVED.replace("return n ? a[0] +", "return n ? a[1] +")
+    notes = graded(judge, tmp_path, "shapes.c", text).notes
+    assert [(note.code, note.params.get("line")) for note in notes] == [("outside_array", 5)]
 
 
 @contextmanager

@@ -97,7 +97,7 @@ def test_in_thai(tmp_path):
     [
         (["nowhere"], "nowhere"),
         (["--ignore", "nowhere.py"], "Give --ignore a file of code"),
-        (["--ignore", "testcases/twice.yaml"], "not Python, Java or C++"),
+        (["--ignore", "testcases/twice.yaml"], "is not Python, Java, C++, C, "),
         (["--out", "submissions/out"], "among the submissions"),
         (["--out", "testcases/twice.yaml"], "a folder that you can write in"),
     ],

@@ -34,7 +34,11 @@ def test_a_copy_is_found_across_names_comments_docstrings_and_layout(tmp_path):
     assert (row["lab"], row["percent_a"], row["percent_b"]) == ("twice", "100", "100")
 
 
-@pytest.mark.parametrize(("name", "text"), [("Twice.java", JAVA), ("twice.cpp", CPP)])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("Twice.java", JAVA), ("twice.cpp", CPP), ("twice.c", "\n".join(JAVA.splitlines()[1:-1]))],
+    ids=["java", "cpp", "c"],
+)
 def test_in_other_languages(tmp_path, name, text):
     copy = text.replace("SUM", "ผลรวมทั้งหมด").replace("I ", "k ").replace("COMMENT", "mine")
     table = similar(tmp_path, HONEST | {"ann": {name: text}, "bob": {name: copy}})

@@ -36,7 +36,7 @@ def test_colouring_never_changes_the_text(page):
     draw = random.Random(1)
     bits = [*"\"'\\\n#/*@( \tก่😀", '"""', "'''", "if", "f", "12", "<b>", "&amp;"]
     texts = ["".join(draw.choices(bits, k=draw.randrange(25))) for _each in range(150)]
-    for language in ("python", "java", "cpp"):
+    for language in ("python", "java", "cpp", "c"):
         for text, lines in zip(texts, page.evaluate(HIGHLIGHT, [texts, language]), strict=True):
             assert "\n".join("".join(piece for _kind, piece in line) for line in lines) == text
     page.focus("#code")

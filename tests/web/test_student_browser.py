@@ -51,10 +51,10 @@ def test_results_arrive_without_a_reload(page, grade_queued):
     assert page.evaluate("window.same")
 
 
-@pytest.mark.parametrize("language", ["java", "cpp"])
+@pytest.mark.parametrize("language", ["java", "cpp", "c"])
 def test_the_starter_of_each_other_language_runs_once_it_is_filled_in(page, grade_queued, language):
     page.select_option("#work select", language)
-    code = re.sub("throw .*", "return true;", page.input_value("#code"))
+    code = re.sub("(throw |assert\\().*", "return true;", page.input_value("#code"))
     send(page, code.encode(), "trial")
     grade_queued()
     expect(page.locator("#result .verdict .tag")).to_have_text("Wrong answer")

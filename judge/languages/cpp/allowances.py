@@ -24,6 +24,7 @@ _FUNCTIONS = {
     "clrscr gotoxy textcolor textbackground delay Sleep _sleep Beep SetConsoleOutputCP SetConsoleCP"
     " SetConsoleTitle SetConsoleTextAttribute": "labjudge_nothing",
     "getch _getch getche _getche": "labjudge_getch",
+    "flushall _flushall": "labjudge_flushall",
     "kbhit _kbhit": "labjudge_kbhit",
     "itoa _itoa ltoa _ltoa": "labjudge_itoa",
     "strrev _strrev": "labjudge_strrev",
@@ -65,7 +66,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _WIDE_FORMAT = re.compile(r"(%[-+ 0-9.*]{0,8})I64(?=[diuxXo])")
-_VOID_MAIN = re.compile(r"^[ \t]*void\s+(?:main|_tmain)\s*\(", re.MULTILINE)
+_VOID_MAIN = re.compile(r"\bvoid\s+(?:main|_tmain)\s*\(")
 _OWN_MAIN = "labjudge_void_main"
 
 

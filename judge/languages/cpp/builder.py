@@ -117,6 +117,8 @@ def _progress(rejected: Rejected) -> tuple[bool, int]:
 class Attempt:
     """One try at building a submission, with one set of options. C has a subclass."""
 
+    allow = staticmethod(allowances.allow)
+
     def __init__(
         self,
         tools: Compiler,
@@ -130,7 +132,7 @@ class Attempt:
         self.seconds_left = seconds
         self._tools, self._box, self._task = tools, box, task
         self._options, self._mode = options, mode
-        self._allowed = allowances.allow(code, task.runs_main)
+        self._allowed = self.allow(code, task.runs_main)
         called = () if task.runs_main else [function.name for function in task.functions]
         self._code = units.with_public_methods(self._allowed.code, called)
         self._sources = (self._code.main, *self._code.helpers)

@@ -15,7 +15,7 @@ from judge.values import clip
 _UNEXPLAINED = ("crashed", "error_null", "exited", "cpu_limit", "output_limit")
 _FINDINGS = {
     "stack-buffer-overflow stack-buffer-underflow dynamic-stack-buffer-overflow"
-    " global-buffer-overflow": "outside_array",
+    " global-buffer-overflow use-after-poison": "outside_array",
     "heap-buffer-overflow": "outside_block",
     "heap-use-after-free": "used_after_free",
     "stack-use-after-return stack-use-after-scope": "used_after_scope",

@@ -42,5 +42,4 @@ DESCRIPTION = Description(
             Set String StringBuilder System""",
         opens_block=OPEN_BRACE,
     ),
-    lacks=("doctests",),
 )

@@ -95,6 +95,7 @@ LABJUDGE_FUNCTION int labjudge_fopen_s(FILE** file, const char* name, const char
 
 #define labjudge_gets(line) labjudge_read_line(line, (size_t)-1)
 #define labjudge_gets_s(...) labjudge_read_line(LABJUDGE_SECOND(, __VA_ARGS__, ), LABJUDGE_SECOND(__VA_ARGS__, -1, ))
+#define labjudge_flushall() labjudge_fflush(stdin)
 #define labjudge_strlwr(text) labjudge_recase(text, 'A', 'a')
 #define labjudge_strupr(text) labjudge_recase(text, 'a', 'A')
 #define labjudge_scanf_s(...) labjudge_scan(stdin, 0, __VA_ARGS__)

@@ -1,1 +1,0 @@
-"""Labs that ask for whatever Python can say, in sessions of `>>>` statements."""
