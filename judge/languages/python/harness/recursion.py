@@ -5,11 +5,18 @@ import sys
 _FRAMES = 12_000  # A depth of 10,000, and room for what the deepest call calls.
 _C_CALLS_A_FRAME = 3
 _STACK_BYTES = 64 << 20
+_has_stack: "bool | None" = None
 
 
 def limit(wraps: bool) -> int:
     """For code that wraps a function in a cache or a decorator, each call may count twice."""
-    return 2 * _FRAMES if wraps and _HAS_STACK else _FRAMES
+    global _has_stack
+    # Not on import: the judge imports this too, and its children's threads would inherit the size.
+    if _has_stack is None:
+        _has_stack = _enlarge_stack()
+        if _has_stack and sys.version_info >= (3, 12):
+            _lift_c_limit()
+    return 2 * _FRAMES if wraps and _has_stack else _FRAMES
 
 
 def _enlarge_stack() -> bool:
@@ -34,15 +41,13 @@ def _lift_c_limit() -> None:
     api.PyThreadState_Get.restype = ctypes.c_void_p
     state = api.PyThreadState_Get()
     if sys.version_info >= (3, 14):  # It measured the stack as it started.
-        if measure_again := getattr(api, "PyUnstable_ThreadState_ResetStackProtection", None):
-            measure_again(ctypes.c_void_p(state))
+        top = getattr(ctypes.CDLL(None), "__libc_stack_end", None)
+        if top and (tell := getattr(api, "PyUnstable_ThreadState_SetStackProtection", None)):
+            size = _STACK_BYTES // 2  # The environment lies above `top`, within the same limit.
+            bottom = ctypes.cast(top, ctypes.POINTER(ctypes.c_size_t))[0] - size
+            tell(ctypes.c_void_p(state), ctypes.c_void_p(bottom), ctypes.c_size_t(size))
         return
     # In 3.12 and 3.13, the count of C calls that are left follows Python's limit in the state.
     sys.setrecursionlimit(_FRAMES)
     fields = (ctypes.c_int * 16).from_address(state)
     fields[[*fields].index(_FRAMES) + 1] = _C_CALLS_A_FRAME * _FRAMES
-
-
-_HAS_STACK = _enlarge_stack()
-if _HAS_STACK and sys.version_info >= (3, 12):
-    _lift_c_limit()
