@@ -11,7 +11,6 @@ need go golang-go
 need rustc rustc
 need soffice libreoffice-calc-nogui
 need git git
-need soffice libreoffice-calc-nogui
 need setpriv util-linux
 need redis-server redis-server
 command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || missing="$missing postgresql"

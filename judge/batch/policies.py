@@ -8,6 +8,7 @@ from typing import NoReturn
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.bank.document import choose_from
 from judge.bank.model import Lab
 from judge.batch.ledger import LabWork, Ledger, StoredPerson
 from judge.batch.output_folder import OutputFolder
@@ -95,6 +96,10 @@ def chosen_labs(
     if not set(names) <= course.banks().keys():
         policies = open_policies(folder, given, folder.policy_names(), course.root, None)
         parts = {each.id: each.labs for each in assignments_in(policies.by_lab)}
+        known = [*course.banks(), *parts]
+        for unknown in (name for name in names if name not in known):
+            message = _("{folder} has no lab `{name}`.").format(folder=course.root, name=unknown)
+            raise UsageError(f"{message} {choose_from(unknown, known)}")
         names = [*dict.fromkeys(lab for name in names for lab in parts.get(name, [name]))]
     return course.labs(names)
 

@@ -135,11 +135,11 @@ def test_a_failed_example_counts_where_all_the_points_are_withheld(tmp_path):
           - {files: sum/sample*.in, visible: true, points: 0}
           - {files: sum/real*.in}
         """
-    files = {"sample1.in": "1 2", "sample1.ans": "3", "real1.in": "40 2", "real1.ans": "42"}
+    files = {"sample1.in": "1 2", "sample1.out": "3", "real1.in": "40 2", "real1.sol": "42"}
     write(tmp_path, {"testcases/sum.yaml": bank, "sum.py": "print(4)"})
     write(tmp_path / "testcases/sum", files)
     assert labjudge("handout", "give", cwd=tmp_path).returncode == 0
-    assert sorted(text_of(tmp_path / "give/testcases/sum")) == ["sample1.ans", "sample1.in"]
+    assert sorted(text_of(tmp_path / "give/testcases/sum")) == ["sample1.in", "sample1.out"]
     assert check("sum.py", "--course", "give", cwd=tmp_path)[0] == 1
     write(tmp_path, {"sum.py": "print(3)"})
     assert check("sum.py", "--course", "give", cwd=tmp_path)[0] == 0

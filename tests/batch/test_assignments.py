@@ -52,6 +52,7 @@ def test_half_a_sheet_has_no_total(tmp_path):
     half = report(write(course, {"policy.yaml": SHEET}))
     assert "`week3` has no total" in half.stdout and "week3" not in half.scores["a"]
     assert "--lab week3" in export(course, "--gradebook", "book.csv", status=2)
+    assert "Did you mean `week3`" in grade(course, "--lab", "wek3").stderr
     grade(course, "--lab", "thrice")
     export(course, "--gradebook", "book.csv")
     assert text(course / "out/book.csv") == "id,Week 3 (12)\na,12\n"
