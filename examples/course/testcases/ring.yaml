@@ -6,13 +6,13 @@ provides: [main.cpp, ring.h]
 cases:
   - {name: example, stdin: "5\n1 2 3 4 5\n2\n", stdout: "3 4 5 1 2\n", points: 0, visible: true}
   - name: forwards
-    random: {items: {length: 2..8, of: 1..99}, k: 0..30}
-    layout: "{len(items)}\n{items}\n{k}\n"
+    random: {n: 2..8, items: {length: n, of: 1..99}, k: 0..30}
+    layout: "{n}\n{items}\n{k}\n"
     count: 3
     inputs_each: 3
   - name: backwards
-    random: {items: {length: 3..8, of: 1..99}, k: -30..-1}
-    layout: "{len(items)}\n{items}\n{k}\n"
+    random: {n: 3..8, items: {length: n, of: 1..99}, k: -30..-1}
+    layout: "{n}\n{items}\n{k}\n"
     count: 2
     inputs_each: 6
   - {name: empty, stdin: "0\n\n3\n", visible: true}
