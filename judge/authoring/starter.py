@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from judge.bank.model import Function, Lab
 from judge.bank.supplied import written_in
+from judge.course.lab_files import solution_files
 from judge.course.supplied import part_for, parts_of, provided_sources, starting_file
 from judge.i18n import _
 from judge.intake.lab_matching import required_names
@@ -64,8 +65,15 @@ def _skeleton(lab: Lab, name: str, stem: str) -> str:
         return language(name).program_starter(stem, _("Write here what the statement asks for."))
     if runs_main(lab):
         return language(name).program_starter(stem, _("Read the input and print the answer here."))
-    stubs = [_stub(function, name) for function in lab.functions.values()]
-    return language(name).functions_starter(stem, stubs)
+    of_doctests = lab.functions_of("doctests")
+    stubs = [_stub(each, name) for each in lab.functions.values() if each.name not in of_doctests]
+    text = language(name).functions_starter(stem, stubs)
+    if not of_doctests:
+        return text
+    from judge.kinds.doctests.starter import starter_part
+
+    solution = "".join(decode(file.read_bytes()) or "" for file in solution_files(lab)[:1])
+    return "\n\n".join(filter(None, (text, starter_part(lab, solution))))
 
 
 def _stub(function: Function, written_in: str) -> Stub:

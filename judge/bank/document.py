@@ -31,7 +31,7 @@ class Node:
     """A part of a YAML file. Each way of reading it refuses, with the line, what does not fit."""
 
     def __init__(self, file: Path, node: yaml.Node) -> None:
-        self._file = file
+        self.file = file
         self.tree = node
         self.place = f"{file}:{node.start_mark.line + 1}"
 
@@ -64,7 +64,7 @@ class Node:
         found: dict[str, tuple[Node, Node]] = {}
         merged: dict[str, tuple[Node, Node]] = {}
         for pair in self.tree.value:
-            key, value = (Node(self._file, node) for node in pair)
+            key, value = (Node(self.file, node) for node in pair)
             if pair[0].tag == "tag:yaml.org,2002:merge":
                 merged = value.entries() | merged
             elif found.setdefault(key.string(), (key, value))[0] is not key:
@@ -94,7 +94,7 @@ class Node:
     def items(self) -> list["Node"]:
         if not isinstance(self.tree, yaml.SequenceNode):
             self.fail(_("Write a list here, in [brackets] or with a dash before each item."))
-        return [Node(self._file, node) for node in self.tree.value]
+        return [Node(self.file, node) for node in self.tree.value]
 
     def one_or_more(self) -> list["Node"]:
         """A list of words, whose brackets may be left out around a single one."""
@@ -207,7 +207,7 @@ class Node:
             return [*self.entries().values()]
         pairs: dict[Any, tuple[Node, Node]] = {}
         for pair in self.tree.value:
-            key, item = (Node(self._file, node) for node in pair)
+            key, item = (Node(self.file, node) for node in pair)
             if pairs.setdefault(written := key.value(keys), (key, item))[0] is not key:
                 key.fail(_("`{key}` is given twice. Remove one.").format(key=[*written]))
         return [*pairs.values()]

@@ -137,6 +137,10 @@ class Function(Struct, frozen=True):
     prints: bool = False
     """What it prints is part of the answer."""
     interactor: CourseFile | None = None
+    setup: str = ""
+    """For doctests: the statements that come first in each."""
+    module: str = ""
+    """For doctests: the name by which they may import the student's file."""
 
     @property
     def watched(self) -> tuple[int, ...]:

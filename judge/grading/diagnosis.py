@@ -12,6 +12,7 @@ from judge.course.draw import LARGE, practice_inputs
 from judge.course.lab_files import Hint, mistake_files, mistake_name, read_hints
 from judge.course.pool import Pool, digest
 from judge.grading.runner import OUT_OF_BOUNDS, DrawnCases, Runner, UnscoredRuns, quick
+from judge.kinds import kind_of
 from judge.kinds.base import Judgement
 from judge.languages.program import Program
 from judge.results import Diagnosis
@@ -126,6 +127,10 @@ class _Evidence:
         finally:
             mistake.stop()
 
+    @property
+    def answered_wrongly(self) -> bool:
+        return any(isinstance(each, int) for each in self.seen.values())
+
     def failures(self, inputs: dict[str, Input]) -> int:
         return sum(self.seen.get(key, RIGHT) != RIGHT for key in inputs)
 
@@ -159,7 +164,10 @@ class Diagnoser:
             candidates = [each for each in candidates if evidence.agrees(each, inputs)]
             tried |= inputs
             names = {each.name for each in candidates}
-            if len(names) == 1 and evidence.failures(tried) >= FAILURES_NEEDED:
+            enough = evidence.failures(tried) >= FAILURES_NEEDED or (
+                kind_of(self._runner.lab, function).one_answer_tells and evidence.answered_wrongly
+            )
+            if len(names) == 1 and enough:
                 return next(iter(names & self._hints.keys()), None)
         return None
 

@@ -300,5 +300,6 @@ def task_of(lab: Lab, language: str, confined: bool) -> Task:
         described=lab.described.get(language),
         data=Data(lab.folder, names, megabytes, linked=confined) if names else None,
         case_files=frozenset(n for each in lab.setups() for n in (*each.given, *each.writes)),
+        module=max((each.module for each in lab.functions.values()), default=""),
         demands=lab.demands.get(language, Demands()),
     )

@@ -85,6 +85,8 @@ class Shown(Struct, frozen=True):
 class Kind(ABC):
     runs_main = False
     """The student's code is run as a whole program, and not called."""
+    one_answer_tells = False
+    """A single wrong answer says enough to tell which known mistake a program has."""
 
     @abstractmethod
     def required_names(self, lab: Lab) -> frozenset[str]:

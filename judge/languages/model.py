@@ -16,6 +16,8 @@ from judge.values import Type, classes_in
 
 NOT_WRITTEN = "not written yet"
 """The message of what a starter file raises."""
+SESSION_MARK = ">>> "
+"""Before the name of a function that stands for whatever doctests know by that name."""
 
 
 class Source(Struct, frozen=True):
@@ -90,6 +92,8 @@ class Task(Struct, frozen=True):
     """The only ones that it may use, if there is such a list."""
     data: Data | None = None
     demands: Demands = Demands()
+    module: str = ""
+    """In a lab with doctests, the name by which they may import the code."""
     described: Description | None = None
     """The course's own description of the language, as this version of the lab has it."""
     case_files: frozenset[str] = frozenset()
@@ -119,7 +123,15 @@ class RunMain(Struct, frozen=True):
     """Fixed random numbers: how many outcomes a draw has, and then each draw's."""
 
 
-Step = Call | RunMain
+class Statement(Struct, frozen=True):
+    """A step of a doctest. The list goes on after one that raises an exception."""
+
+    source: str
+    functions: tuple[str, ...]
+    """Those whose rules it must keep, its subject first."""
+
+
+Step = Call | RunMain | Statement
 
 
 class Outcome(Struct, frozen=True):

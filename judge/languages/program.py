@@ -14,7 +14,18 @@ from judge.languages import failures, files
 from judge.languages.base import language, package_of
 from judge.languages.conversation import Conversation, Turn
 from judge.languages.failures import Failure
-from judge.languages.model import NOT_WRITTEN, Call, Code, Data, Outcome, RunMain, Step, Task
+from judge.languages.model import (
+    NOT_WRITTEN,
+    SESSION_MARK,
+    Call,
+    Code,
+    Data,
+    Outcome,
+    RunMain,
+    Statement,
+    Step,
+    Task,
+)
 from judge.languages.protocol import Error, Reply, read_reply
 from judge.languages.registry import LANGUAGES
 from judge.notes import Note
@@ -96,6 +107,10 @@ class Program(ABC):
     def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
         """The bytes that ask for one step. With `more`, the next step shares its loaded code."""
 
+    def encode_statement(self, step: Statement, nonce: int, more: bool) -> bytes:
+        """Likewise, in a language that has doctests."""
+        raise NotImplementedError
+
     def preamble(self) -> bytes:
         """What a new process is sent before its first step."""
         return b""
@@ -116,7 +131,8 @@ class Program(ABC):
         turns: tuple[Turn, ...] = ()
         for number, step in enumerate(steps, 1):
             function = step.function if isinstance(step, Call) else MAIN
-            if broken := self.broken_rules.get(function):
+            used = step.functions if isinstance(step, Statement) else (function,)
+            if broken := next(filter(None, map(self.broken_rules.get, used)), None):
                 if outcomes:
                     self.restart()  # Its harness still waits for the rest of the list.
                 return [*outcomes, Outcome(failure="compile_error", problem=broken)]
@@ -124,12 +140,17 @@ class Program(ABC):
             if isinstance(step, Call):
                 result = self._ask(self.encode_step(step, nonce, more), left)
                 written = files.read_written(self.box.scratch, self._writes)
+            elif isinstance(step, Statement):
+                result = self._ask(self.encode_statement(step, nonce, more), left)
+                written = files.read_written(self.box.scratch, self._writes)
             else:
                 result, turns, written = self._run_main(step, left, nonce)
             reply = read_reply(result.reply) if result.reply is not None else None
             outcomes.append(self._outcome(function, result, reply, limits))
             if turns or written:
                 outcomes[-1] = replace(outcomes[-1], turns=turns, written=written)
+            if isinstance(step, Statement) and reply and reply.error and not result.breach:
+                outcomes[-1] = self._after_exception(outcomes[-1], reply.error)
             if outcomes[-1].failure or not more:
                 break
             left = replace(
@@ -248,6 +269,18 @@ class Program(ABC):
             after=reply.after if reply and not failure else (),
         )
 
+    def _after_exception(self, outcome: Outcome, error: Error) -> Outcome:
+        """A doctest may expect any exception, but for the lack of what it is about."""
+        name = error.message.removeprefix("name '").removesuffix("' is not defined")
+        if error.kind == "name" and not error.file and SESSION_MARK + name in self._functions:
+            verdict, problem = self._explain_error(name, Error("missing_function"))
+            outcome = replace(outcome, failure=verdict, problem=problem, raised=())
+        if outcome.failure != "runtime_error":
+            self.restart()  # Its harness still waits for the rest of the list.
+            return outcome
+        raised = () if error.message == NOT_WRITTEN else error.classes
+        return replace(outcome, failure=None, raised=raised)
+
     def _explain_error(self, function: str, error: Error) -> Failure:
         missing_file = error.type in LANGUAGES[self.code.language].missing_file_errors
         if self.task.data and missing_file and error.kind == "other":
@@ -257,7 +290,8 @@ class Program(ABC):
         if error.kind != "missing_function":
             return failures.of_error(error, self.code)
         defined = language(self.code.language).definitions(self.code.main.text)
-        return failures.missing_function(function, defined - self._functions.keys())
+        asked = {name.removeprefix(SESSION_MARK) for name in self._functions}
+        return failures.missing_function(function, defined - asked)
 
 
 def _copy(data: Data, target: Path) -> None:

@@ -50,11 +50,17 @@ program: {checker: c}
 compiler: {}
 cases: [{random: {n: 1}, draws: {range: 1..6, numbers: [1]}}, {inputs: [{stdin: x}]}]
 """
+DOCTESTS = """\
+format: 1
+doctests: {}
+cases: [{doctest: ">>> f(1)"}, {inputs: [{doctest: ">>> f(2)"}]}]
+"""
 PLACES = {
     "bank": [""],
     "a-function": ["functions f"],
     "a-whole-program": ["program"],
     "a-group": ["groups g"],
+    "doctests": ["doctests"],
     "a-case": ["cases 0"],
     "an-input": ["cases 1 inputs 0"],
     "fixed-random-numbers": ["cases 0 draws"],
@@ -76,7 +82,7 @@ PLACES = {
 
 def changed(section, key, value):
     """Each bank that results from setting this key in one place where the section stands."""
-    for text in (FUNCTIONS, PROGRAM):
+    for text in (FUNCTIONS, PROGRAM, DOCTESTS):
         for place in PLACES[section]:
             node = bank = yaml.safe_load(text)
             try:
@@ -151,7 +157,7 @@ def test_a_default_changes_nothing(section, key, field, tmp_path):
         return re.sub(r"lab\.yaml:\d+|\.0\b", "", repr(read(tmp_path, bank)))
 
     taken = [bank for bank in changed(section, key, field["default"]) if read(tmp_path, bank)]
-    plain = {meaning(yaml.safe_load(text)) for text in (FUNCTIONS, PROGRAM)}
+    plain = {meaning(yaml.safe_load(text)) for text in (FUNCTIONS, PROGRAM, DOCTESTS)}
     assert taken and {*map(meaning, taken)} <= plain
 
 

@@ -326,3 +326,20 @@ def _pieces(fields: Values) -> tuple[str, ...]:
     if not pieces:
         fields.nodes["letters"].fail(_("Add at least one value."))
     return tuple(pieces)
+
+
+def implied_type(node: Node) -> Type:
+    """The type that a random value's keys suggest, where the bank declares none."""
+    if node.is_scalar:
+        ends = node.string().split("..")
+        return Type("float" if any("." in end for end in ends) else "int")
+    if node.is_list:
+        return Type("tuple", tuple(map(implied_type, node.pair())))
+    fields = node.fields((), node.entries())
+    if "letters" in fields or "one_of" in fields:
+        return Type("str")
+    if "decimals" in fields:
+        return Type("float")
+    if "range" in fields:
+        return implied_type(fields["range"])
+    return Type("list", (implied_type(fields["of"]) if "of" in fields else Type("int"),))

@@ -20,7 +20,7 @@ from judge.values import NODES, Type, classes_in
 HARNESS = "judge.languages.python.harness.serve"
 SMALL_MODULES = ("itertools", "math", "os", "sys", "time")
 """All that most submissions import."""
-_DEFINITION = re.compile(r"^[ \t]*def[ \t]+(\w+)|^(\w+)[ \t]*=(?!=)", re.MULTILINE)
+_DEFINITION = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=(?!=)", re.MULTILINE)
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from|import)[ \t]+([^\n#;]*)", re.MULTILINE)
 _BUILTINS = "|".join(name for name in dir(builtins) if name.islower())
 # Comments and strings are matched so that nothing inside them is.

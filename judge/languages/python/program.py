@@ -9,7 +9,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.languages import failures
-from judge.languages.model import Call, Code, Provided, RunMain, Signature, Source, Task, Unusable
+from judge.languages.model import (
+    SESSION_MARK,
+    Call,
+    Code,
+    Provided,
+    RunMain,
+    Signature,
+    Source,
+    Statement,
+    Task,
+    Unusable,
+)
 from judge.languages.program import Program
 from judge.languages.protocol import Error
 from judge.languages.python import rules
@@ -25,6 +36,7 @@ from judge.values import Type
 
 _READER = "judge.languages.python.harness.usage"
 _SHAPES = "judge.languages.python.harness.shapes"
+_SESSION = "judge.languages.python.harness.session"
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _WRAPPER = re.compile(
     r"\b(?:lru_)?cache\(|^[ \t]*@(?!(?:static|class)method|property|dataclass)", re.M
@@ -64,9 +76,10 @@ def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Pro
     preload += ("numpy",) if "numpy" in modules and "numpy" not in packages else ()
     preload += (*packages, _READER) if rules.needs_reading(task) else packages
     preload += (_SHAPES,) if any(map(_needs_types, task.functions)) else ()
+    preload += (_SESSION,) if task.module else ()
     program = _PythonProgram(code, task, box, Script(HARNESS, preload))
     own = {re.split("[./]", helper.name)[0] for helper in code.helpers}
-    program.process_per_input = bool(modules - own - _STATELESS)
+    program.process_per_input = bool(modules - own - _STATELESS or task.module)
     program.compile(() if sandbox.confined else packages)
     return program
 
@@ -84,7 +97,8 @@ def _packages(sources: tuple[Source, ...], task: Task) -> tuple[str, ...]:
     named -= {re.split("[./]", helper.name)[0] for helper in sources[1:]}
     if any(_has_arrays(function) for function in task.functions):
         named.add("numpy")
-    packages = tuple(name for name in task.packages if name.partition(".")[0] in named)
+    # A doctest may import any of them.
+    packages = tuple(name for name in task.packages if task.module or name.split(".")[0] in named)
     LANGUAGE.check_packages(name for name in packages if "." not in name)
     # NumPy would load its random numbers only on demand, too late for them to be seeded.
     return (*packages, "numpy.random") if "numpy" in packages else packages
@@ -131,11 +145,11 @@ class _PythonProgram(Program):
     def _try_loading(self, endless: list[int], packages: tuple[str, ...]) -> ProcessResult | None:
         """Compile and load once. Returns how the process ended, if loading was cut short."""
         main, task = self.code.main, self.task
-        names = None if task.runs_main else [function.name for function in task.functions]
+        names = None if task.runs_main else [*map(_own_name, task.functions)]
         starts = [start for _, start in main.cells]
         sources = (main, *self.code.helpers) if rules.needs_reading(task) else ()
         details = (main.text, starts, names, endless, [each.name for each in sources], packages)
-        request = frame(("build", self._setting, *details))
+        request = frame(("build", self._setting, *details, bool(task.module)))
         limits = self._prepare(task.limits)
         with ExitStack() as cleanup:
             process = cleanup.enter_context(self.box.start(self._script, task.limits))
@@ -163,14 +177,18 @@ class _PythonProgram(Program):
 
     def _apply_rules(self, uses: dict[str, list[rules.Use]]) -> None:
         for function in self.task.functions if rules.needs_reading(self.task) else ():
-            name = function.name
+            name = _own_name(function)
             if name in uses:
                 own = [use for use in uses[name] if use.file not in self._provided]
-                if note := rules.broken_rule(function, own, self.code, self.task):
-                    self.broken_rules[name] = note
+                if note := rules.broken_rule(
+                    replace(function, name=name), own, self.code, self.task
+                ):
+                    self.broken_rules[function.name] = note
             elif function.forbid or function.require:
                 # One that only comes into being as the code runs would escape the rules.
-                self.broken_rules[name] = self._explain_error(name, Error("missing_function"))[1]
+                self.broken_rules[function.name] = self._explain_error(
+                    name, Error("missing_function")
+                )[1]
 
     def _unusable(self, result: ProcessResult) -> Unusable:
         if result.breach:
@@ -203,6 +221,13 @@ class _PythonProgram(Program):
     def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
         kinds = self._kinds.get(step.function)
         return frame((more, nonce, "call", step.function, step.args, kinds))
+
+    def encode_statement(self, step: Statement, nonce: int, more: bool) -> bytes:
+        return frame((more, nonce, "statement", step.source, self.task.module))
+
+
+def _own_name(function: Signature) -> str:
+    return function.name.removeprefix(SESSION_MARK)
 
 
 def _has_arrays(function: Signature) -> bool:

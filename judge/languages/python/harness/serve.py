@@ -87,7 +87,7 @@ def _serve(channel: Channel, loader: Loader, units: list[Unit]) -> None:
             loaded = more
         except BaseException as error:
             answer = '"error":' + errors.describe(error, loader.folder)
-            loaded = False
+            loaded = more and tag == "statement"
         channel.reply("{" + answer + ("}" if loaded or _is_reusable() else ',"restart":true}'))
 
 
@@ -106,7 +106,13 @@ def _call(namespace: dict[str, Any], name: str, args: list[Any], typed: Any) -> 
     return values.Written(f'{result},"after":[{after}]')
 
 
-_STEPS = {"call": _call}
+def _statement(namespace: dict[str, Any], source: str, module: str) -> Any:
+    from judge.languages.python.harness import session
+
+    return session.run(namespace, source, module)
+
+
+_STEPS: dict[str, Any] = {"statement": _statement, "call": _call}
 """What does each kind of step, by its tag."""
 
 
@@ -123,16 +129,18 @@ def _build(
     endless: list[int],
     to_read: list[str],
     packages: list[str],
+    keeps_demos: bool,
 ) -> None:
     """Compile and reply, then load once and reply, then serve steps.
 
-    `to_read` are the student's files, where the lab has rules for them.
+    `to_read` are the student's files, where the lab has rules for them. `keeps_demos` is
+    for doctests, which may read any of the file's variables.
     """
     channel.take_stdin()
     channel.discard_output()
     try:
         found, skipped = _parse(loader, text, cells, functions)
-        demos = statements.demos(found, functions) if functions else {}
+        demos = statements.demos(found, functions) if functions and not keeps_demos else {}
         kept = [s for i, s in enumerate(found) if i not in demos and s.lineno not in endless]
         units = statements.compile_each(kept, loader.path)
         uses = "{}"

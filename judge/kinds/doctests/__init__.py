@@ -1,0 +1,1 @@
+"""Labs that ask for whatever Python can say, in sessions of `>>>` statements."""
