@@ -42,6 +42,8 @@ class Exported(Struct, frozen=True):
     feedback: list[Path]
     withheld: list[str]
     """The students whose pages were left out of it."""
+    unchecked: bool
+    """Neither a roster nor a worksheet has shown that its numbers are participants'."""
     workbook: Path
 
 
@@ -68,7 +70,9 @@ def export_scores(folder: OutputFolder, options: ExportOptions) -> Exported:
                 folder.remove(name)  # An earlier one would have their pages.
         with new.file(WORKBOOK) as file:
             file.write_bytes(sheet_xlsx(sheet))
-    return Exported(filled, gradebook, feedback, withheld, new.places[WORKBOOK])
+    by_worksheet = any(each.system == "moodle" for each in filled.values())
+    unchecked = bool(feedback) and not (by_worksheet or any(p.on_roster for p in ledger.people))
+    return Exported(filled, gradebook, feedback, withheld, unchecked, new.places[WORKBOOK])
 
 
 def stored_sheet(ledger: Ledger, records: Records) -> ScoreSheet:

@@ -38,6 +38,12 @@ def run(options: Namespace) -> int:
         print(_("Gradebook to upload: {file}").format(file=one_line(str(exported.gradebook))))
     for file in exported.feedback:
         print(_("Feedback files for Moodle: {file}").format(file=one_line(str(file))))
+    if exported.unchecked:
+        warning = _(
+            "If this is group work, do not upload these: Moodle would give them to other students. "
+            "First grade again with the worksheet as --roster."
+        )
+        print(warning)
     if withheld := exported.withheld:
         heading = _("No feedback file, as Moodle might give it to somebody else")
         print(f"{heading}: {len(withheld)}", *map(one_line, withheld), sep="\n  ")

@@ -66,6 +66,7 @@ def test_a_moodle_groups_number_is_no_participants(teams):
 
 def test_the_worksheet_alone_gives_members_their_score(teams):
     grade(teams, "all.zip")
+    assert "If this is group work" in export(teams)
     assert "Given their group's score: 2" in export(teams, "--gradebook", "book.csv")
     assert (column(teams, "Grade"), feedback(teams)) == (["3", "3", "", ""], [])
     assert len(grade(teams, "all.zip", "--roster", "book.csv").totals) == 5
