@@ -17,7 +17,7 @@ from benchmarks import against
 from benchmarks.measure import CORES, Row
 
 QUICK = (
-    *("rivals", "feedback", "java", "cpp", "c", "handout"),
+    *("rivals", "feedback", "java", "cpp", "c", "objects", "handout"),
     *("downloads", "regrade", "similar", "website"),
 )
 GROUPS = (*QUICK, "scale", "workers")

@@ -67,6 +67,10 @@ class Observation(Struct, frozen=True, kw_only=True):
     exact: dict[str, Any] | UnsetType = UNSET
     """Only in JSON: those of `args`, `expected` and `actual` that it alters, as tagged values."""
     run: RunDetails | None = None
+    calls: list[list[Any]] | None = None
+    """For a class: those made on the object that `args` makes, up to the first wrong one."""
+    code: str = ""
+    """The same in the student's language, to paste and run."""
 
 
 class CaseResult(Observation, frozen=True, kw_only=True):
@@ -254,7 +258,7 @@ def _each_observation(result: Result, change: Callable[[Any], Any]) -> Result:
 
 def _with_exact(seen: Observation) -> Observation:
     """Scripts read the three values as plain JSON, so the lossless form stands beside them."""
-    values = {"args": seen.args, "expected": seen.expected}
+    values = {"args": seen.args, "expected": seen.expected, "calls": seen.calls}
     values |= {} if seen.actual_text else {"actual": seen.actual}
     exact = {key: form for key in values if (form := codec.encode(values[key])) != values[key]}
     plain = {key: codec.with_text_keys(values[key]) for key in exact}

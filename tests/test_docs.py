@@ -131,3 +131,7 @@ def test_a_missing_file_or_heading_is_a_broken_link(tmp_path):
 
 def test_the_readme_links_to_every_page():
     assert set(PAGES) - {path for path, _ in links(README)} == {README}
+
+
+def test_the_page_on_classes_can_be_followed(tmp_path):
+    follow((ROOT / "docs/classes.md").read_text(encoding="utf-8"), tmp_path)

@@ -100,13 +100,17 @@ def make_pool(setup: LabSetup, draws: Sequence[Draws], jobs: int, track: Tracker
     """`draws` has an item for each entry of the bank, which is empty if that is withheld."""
     lab, mistakes = setup.lab, mistake_files(setup.lab)
     hooks = Hooks(lab)
+    with setup.runner() as runner:  # The reference may refuse part of what was drawn.
+        draws = [[[runner.question(x).input for x in draw] for draw in entry] for entry in draws]
     inputs = [given for entry in draws for draw in entry for given in draw]
     if solution_files(lab) or lab.interactor:
         recorder = MistakeRecorder(setup, _answered(setup, inputs))
         inputs += [*descents(hooks, inputs)]
         with in_parallel(recorder.open_shrinking, mistakes, jobs) as done:
             inputs += [given for found in track(done, len(mistakes)) for given in found]
-    questions = _answered(setup, simplest_first(hooks, inputs))
+    answered = {each.input.key: each for each in _answered(setup, inputs)}
+    asked = (each.input for each in answered.values())
+    questions = [answered[given.key] for given in simplest_first(hooks, asked)]
     with in_parallel(MistakeRecorder(setup, questions).open_recording, mistakes, jobs) as done:
         records = [*track(done, len(mistakes))]
     files = {
@@ -119,7 +123,7 @@ def make_pool(setup: LabSetup, draws: Sequence[Draws], jobs: int, track: Tracker
 
 def _answered(setup: LabSetup, inputs: list[Input]) -> list[Question]:
     with setup.runner() as runner:
-        return [*map(runner.question, {given.key: given for given in inputs}.values())]
+        return [*{each.input.key: each for each in map(runner.question, inputs)}.values()]
 
 
 def _inputs(lab: Lab, draws: Sequence[Draws], questions: list[Question]) -> Iterator[Any]:

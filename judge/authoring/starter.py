@@ -1,6 +1,8 @@
 """The file from which a student starts, in each of a lab's languages."""
 
 import re
+from collections.abc import Sequence
+from functools import partial
 from pathlib import PurePath
 
 from msgspec.structs import replace
@@ -13,6 +15,8 @@ from judge.i18n import _
 from judge.intake.lab_matching import required_names
 from judge.kinds import runs_main
 from judge.languages.base import Stub, language
+from judge.languages.class_code import class_code
+from judge.languages.classes import Member
 from judge.languages.model import Signature
 from judge.languages.registry import LANGUAGES, language_of
 from judge.text import decode
@@ -66,14 +70,22 @@ def _skeleton(lab: Lab, name: str, stem: str) -> str:
     if runs_main(lab):
         return language(name).program_starter(stem, _("Read the input and print the answer here."))
     of_doctests = lab.functions_of("doctests")
-    stubs = [_stub(each, name) for each in lab.functions.values() if each.name not in of_doctests]
-    text = language(name).functions_starter(stem, stubs)
+    stubs = [_stub(each, name) for each in lab.functions_of("functions").values()]
+    if lab.classes:
+        text = class_code(name).starter(stem, lab.classes, stubs, partial(_comments, lab, name))
+    else:
+        text = language(name).functions_starter(stem, stubs)
     if not of_doctests:
         return text
     from judge.kinds.doctests.starter import starter_part
 
     solution = "".join(decode(file.read_bytes()) or "" for file in solution_files(lab)[:1])
     return "\n\n".join(filter(None, (text, starter_part(lab, solution))))
+
+
+def _comments(lab: Lab, written_in: str, member: Member) -> Sequence[str]:
+    function = replace(lab.functions[member.owner], raises=member.raises, prints=member.prints)
+    return _stub(function, written_in).comments
 
 
 def _stub(function: Function, written_in: str) -> Stub:

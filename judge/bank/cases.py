@@ -83,6 +83,8 @@ class KindReader(ABC):
     """Its key at the top of a bank."""
     input_keys: Sequence[Key]
     """The key of a fixed input, then those of its answer."""
+    input_parts: Sequence[Key] = ()
+    """Further keys of a fixed input, with which the first of `input_keys` may be left out."""
     case_keys: Sequence[Key] = ()
     """Its other keys of a case, which `sources` puts to use."""
     setup_keys: Sequence[Key] = ()
@@ -147,7 +149,7 @@ class KindReader(ABC):
         sources, given = self.sources(), section.values(node, only=sorted(section.keys))
         chosen = [name for name in sources if name in given]
         setup = [key.name for key in self.setup_keys]
-        if not chosen and self.input_optional and any(name in given for name in setup):
+        if not chosen and any(name in given for name in _enough_alone([self])):
             chosen = [self.input_keys[0].name]
         if len(chosen) != 1:
             node.fail(_("Give exactly one of: {names}.").format(names=", ".join(sources)))
@@ -182,9 +184,10 @@ class KindReader(ABC):
         if not (nodes := item.values["inputs"].items()):
             item.values["inputs"].fail(_("Add at least one input."))
         section, given = _input_section([self]), [self.input_keys[0].name]
-        inputs = [section.values(n, required=() if self.input_optional else given) for n in nodes]
+        optional = self.input_optional or self.input_parts
+        inputs = [section.values(node, required=() if optional else given) for node in nodes]
         for node, values in zip(nodes, inputs, strict=True):
-            if not any(key.name in values for key in self.setup_keys):
+            if not any(key.name in values for key in (*self.setup_keys, *self.input_parts)):
                 section.values(node, required=given)
         shared = read_setup(item.values)
         return [item.fixed_entry(self._fixed(values, item, shared) for values in inputs)]
@@ -220,7 +223,7 @@ def read_cases(
 
 def case_section(kinds: Sequence[KindReader]) -> Section:
     """The keys of a case in any of these kinds of lab."""
-    sources = [name for kind in kinds for name in kind.sources()]
+    sources = [*dict.fromkeys(name for kind in kinds for name in kind.sources())]
     one_input = _input_section(kinds)
     return Section(
         "A case",
@@ -253,23 +256,30 @@ def case_section(kinds: Sequence[KindReader]) -> Section:
 
 
 def _input_section(kinds: Sequence[KindReader]) -> Section:
-    names = [kind.input_keys[0].name for kind in kinds]
-    two_answers = (pair for kind in kinds for pair in combinations(kind.input_keys[1:], 2))
+    names = [*dict.fromkeys(kind.input_keys[0].name for kind in kinds)]
+    pairs = (pair for kind in kinds for pair in combinations(kind.input_keys[1:], 2))
+    two_answers = {(one.name, other.name): (one, other) for one, other in pairs}
     return Section(
         "An input",
         f"Each item of a case's `inputs`. It needs {keys.listed(names, ' or ')}.",
-        *(key for kind in kinds for key in kind.input_keys),
+        *(key for kind in kinds for key in (*kind.input_keys, *kind.input_parts)),
         *(key for kind in kinds for key in kind.setup_keys),
         oneOf=_one_source(names, kinds),
-        allOf=[{"not": {"required": [key.name for key in pair]}} for pair in two_answers],
+        allOf=[{"not": {"required": [key.name for key in pair]}} for pair in two_answers.values()],
     )
 
 
 def _one_source(names: list[str], kinds: Sequence[KindReader]) -> list[keys.Schema]:
     """Exactly one of `names` or, where the input is optional, a setup without any."""
     one = keys.exactly_one(names)
-    setup = [key.name for kind in kinds if kind.input_optional for key in kind.setup_keys]
+    setup = _enough_alone(kinds)
     return [*one, {"not": {"anyOf": one}, "anyOf": keys.exactly_one(setup)}] if setup else one
+
+
+def _enough_alone(kinds: Sequence[KindReader]) -> list[str]:
+    """The keys with which an input needs no other."""
+    setup = (key for kind in kinds if kind.input_optional for key in kind.setup_keys)
+    return [key.name for key in (*setup, *(key for kind in kinds for key in kind.input_parts))]
 
 
 def hook(module: str) -> Form:

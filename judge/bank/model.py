@@ -10,6 +10,7 @@ from msgspec import Struct
 from judge.bank.recipe.model import Recipe
 from judge.i18n import Text
 from judge.lab import Case
+from judge.languages.classes import Class
 from judge.languages.description import Description
 from judge.languages.model import Demands
 from judge.languages.registry import BUILT_IN
@@ -141,6 +142,13 @@ class Function(Struct, frozen=True):
     """For doctests: the statements that come first in each."""
     module: str = ""
     """For doctests: the name by which they may import the student's file."""
+    classes: tuple[Class, ...] = ()
+    """For a class, whose constructor has the `params`: all the lab's classes."""
+
+    @property
+    def member_types(self) -> tuple[Type, ...]:
+        members = (member for each in self.classes for member in each.members)
+        return (*dict.fromkeys(kind for member in members for kind in member.types),)
 
     @property
     def watched(self) -> tuple[int, ...]:
@@ -158,7 +166,7 @@ class Function(Struct, frozen=True):
 
     @property
     def has_arrays(self) -> bool:
-        kinds = (self.returns, *(kind for _name, kind in self.params))
+        kinds = (self.returns, *(kind for _name, kind in self.params), *self.member_types)
         return any(part.array for kind in kinds for part in kind.parts())
 
     @property
@@ -266,6 +274,10 @@ class Lab(Struct, frozen=True):
         implied = (name for each in self.functions.values() for name in each.needed_packages)
         tops = (name.partition(".")[0] for name in self.packages or ())
         return tuple(dict.fromkeys((*tops, *implied)))
+
+    @property
+    def classes(self) -> tuple[Class, ...]:
+        return next((each.classes for each in self.functions.values() if each.classes), ())
 
     def functions_of(self, kind: str) -> dict[str, Function]:
         return {name: f for name, f in self.functions.items() if (f.kind or self.kind) == kind}

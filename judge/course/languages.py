@@ -250,6 +250,9 @@ def read_languages(
 def _needs(function: Function) -> set[str]:
     types = (function.returns, *(kind for _name, kind in function.params))
     names = {part.name for kind in types for part in kind.parts()}
+    names |= {
+        member.name for each in function.classes for member in each.members if member.is_special
+    }
     return names | {"raises"} if function.raises else names
 
 

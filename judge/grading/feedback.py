@@ -7,14 +7,14 @@ from itertools import islice, takewhile
 
 from judge.bank.hooks import Hooks
 from judge.bank.model import Input
-from judge.course.draw import practice_inputs
+from judge.course.draw import is_large, practice_inputs
 from judge.errors import JudgeFault, UsageError
 from judge.grading.diagnosis import ROUND_SIZE, Diagnoser
 from judge.grading.runner import PLAIN_FAILURES, Runner, UnscoredRuns
 from judge.grading.scoring import CaseRun
 from judge.grading.setups import files_of
-from judge.grading.shrink import is_steady, search_pool, shrink, smallest
-from judge.kinds.base import Judgement, size_of
+from judge.grading.shrink import is_steady, search_pool, shrink, shrink_endless, smallest
+from judge.kinds.base import Judgement
 from judge.languages.program import Program
 from judge.notes import Note
 from judge.results import Diagnosis, lost_extra
@@ -128,6 +128,7 @@ class Feedback:
         inputs = _unscored_inputs(runner.hooks, purpose, tried)
         inputs = [given for given in inputs if function in (None, given.function)]
         questions, limits = runner.questions(inputs), self._program.task.limits
+        inputs = [question.input for question in questions]
         outcomes = runner.run_many(self._program, inputs)
         judged = map(runner.judge, questions, outcomes)
         passed = sum(1 for _judgement in takewhile(lambda judgement: judgement.passed, judged))
@@ -156,15 +157,25 @@ class Feedback:
             found = self._program.explain(steps, failure.outcome, right)
         self.notes += [note for note in found if note not in self.notes]
 
+    def _find_endless(self, function: str, shown: Sequence[Judgement]) -> None:
+        kind = self._runner.kind_of(shown[0].question.input)
+        slow = [j for j in shown if j.verdict == "time_limit" and not is_large(j.question.input)]
+        if slow and kind.shrinks_endless_runs:
+            start = min(slow, key=lambda each: kind.size_of(each.question.input))
+            if found := shrink_endless(self._unscored_runs(_SHRINK_SECONDS), start):
+                self.counterexamples[function] = found
+
     def _find_counterexample(self, function: str, shown: Sequence[Judgement]) -> None:
         failures = [each for each in shown if each.verdict in PLAIN_FAILURES]
+        if not failures and self._runner.solutions:
+            self._find_endless(function, shown)
         if not failures or not self._has_answers:
             return
         kind = self._runner.kind_of(failures[0].question.input)
         if self._pool:
             judgements = search_pool(self._unscored_runs(_SHRINK_SECONDS), self._pool, failures)
         elif function in self.counterexamples or kind.can_shrink(self._runner.hooks):
-            start = min(failures, key=lambda each: size_of(each.question.input))
+            start = min(failures, key=lambda each: kind.size_of(each.question.input))
             judgements = shrink(self._unscored_runs(_SHRINK_SECONDS), start)
         else:
             return

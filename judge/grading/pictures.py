@@ -64,7 +64,8 @@ def _messages(hooks: Hooks) -> dict[str, Text]:
 
 def _of(hooks: Hooks, seen: Observation) -> Pictures:
     setup = Setup(tuple(seen.run.argv), seen.run.given) if seen.run else Setup()
-    given, pool = Input(seen.function, seen.args or [], setup), pool_of(hooks.lab)
+    args = (seen.args or []) if seen.calls is None else [seen.args, seen.calls]
+    given, pool = Input(seen.function, args, setup), pool_of(hooks.lab)
     if hooks.find(PICTURE):
         return draw_pictures(hooks, given, seen.expected, seen.actual)
     if pool and (stored := pool.pictures(given, seen.actual)):
@@ -76,7 +77,7 @@ def _of(hooks: Hooks, seen: Observation) -> Pictures:
 
 
 def _of_nodes(function: Function | None, seen: Observation) -> Pictures:
-    if not (function and function.has_nodes and seen.args):
+    if not (function and function.has_nodes and seen.args and not function.classes):
         return {}
     from judge.kinds.functions.drawing import pictures_of
 

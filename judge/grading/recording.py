@@ -13,7 +13,7 @@ from judge.course.lab_files import read_messages, word
 from judge.grading.scoring import CaseRun, earned
 from judge.grading.setups import run_details
 from judge.i18n import LANGUAGES, Text, speaking
-from judge.kinds import runs_main
+from judge.kinds import kind_of, runs_main
 from judge.kinds.base import Judgement, size_of
 from judge.notes import Note
 from judge.results import (
@@ -120,7 +120,7 @@ class Recorder:
                 credit=None if run.passed else run.shown.credit or None,
                 max_points=run.case.points,
                 hidden=run.case.hidden,
-                **kept_fields(run.shown),
+                **self._fields(run.shown),
             )
             for run in runs
         ]
@@ -133,7 +133,7 @@ class Recorder:
         self, result: Result, smallest: dict[str, Judgement], hints: dict[str, Diagnosis]
     ) -> Result:
         """Both are by function. One that has a hint comes first, and then the shortest input."""
-        seen = {name: self._worded(Observation(**kept_fields(j))) for name, j in smallest.items()}
+        seen = {name: self._worded(Observation(**self._fields(j))) for name, j in smallest.items()}
         by_size = sorted(smallest, key=lambda name: size_of(smallest[name].question.input))
         names = dict.fromkeys([*hints, *by_size])
         findings = [Finding(name, seen.get(name), hints.get(name)) for name in names]
@@ -166,6 +166,10 @@ class Recorder:
             cases=cases,
             counterexample=self._worded(self._typed(smallest)) if smallest else None,
         )
+
+    def _fields(self, judgement: Judgement) -> dict[str, Any]:
+        kind = kind_of(self._lab, judgement.question.input.function)
+        return kept_fields(judgement) | kind.recorded(self._lab, judgement)
 
     def _titled(self, case: CaseResult) -> CaseResult:
         title, entry = self._entries.get(case.name, ({"en": case.name}, None))

@@ -23,8 +23,9 @@ from judge.i18n import _
 from judge.intake.files import File
 from judge.intake.submission import read_course_program
 from judge.kinds import kind_of, runs_main
-from judge.kinds.base import Judgement, Kind, NoAnswer, Question
+from judge.kinds.base import Judgement, Kind, NoAnswer, Question, Refused
 from judge.kinds.program.interactor import interact
+from judge.languages.classes import Classes
 from judge.languages.model import Code, Data, Demands, Outcome, Signature, Step, Task, Unusable
 from judge.languages.program import Program, built
 from judge.notes import Note
@@ -36,6 +37,7 @@ PLAIN_FAILURES = ("wrong_answer", "runtime_error")
 """Failures that do not depend on how fast or large the machine is."""
 OUT_OF_BOUNDS = ("time_limit", "memory_limit", "output_limit")
 _MOST_REMEMBERED_CHARACTERS = 4_000_000
+_MOST_REFUSALS = 300
 _QUICK_SHARE = 0.15
 _WALL_FACTOR = 30
 """On a busy machine, or with no warm parent, most of the time is not the program's own."""
@@ -219,7 +221,10 @@ class Runner:
                 raise UsageError(f"{fixed.place}: {message.format(file=source, **values)}")
         return question
 
-    def _ask_reference(self, given: Input, answered: Sequence[Outcome] | None) -> Question:
+    def _ask_reference(
+        self, given: Input, answered: Sequence[Outcome] | None, refusals: int = 0
+    ) -> Question:
+        """The question's input lacks any part that the reference refuses."""
         # It is `verify` that holds the reference to the limits.
         limits = self._reference.task.limits
         limits = replace(limits, cpu_seconds=5 * limits.cpu_seconds)
@@ -231,6 +236,8 @@ class Runner:
             answer = kind.reference_answer(self.hooks, given, outcomes)
             return Question(given, answer, *setups.reference_effects(given.setup, outcomes[-1]))
         except NoAnswer as failed:
+            if isinstance(failed, Refused) and refusals < _MOST_REFUSALS:
+                return self._ask_reference(failed.instead, None, refusals + 1)
             raise self._fault(self.solutions[0], failed.problem, given) from None
 
     def _fault(self, file: Path, problem: Note, given: Input | None = None) -> JudgeFault:
@@ -279,9 +286,9 @@ def task_of(lab: Lab, language: str, confined: bool) -> Task:
     signatures = tuple(
         Signature(
             f.name,
-            f.params,
+            (*f.params, *(("", kind) for kind in f.member_types)),
             f.returns,
-            bool(f.reader) or f.prints,
+            bool(f.reader) or f.prints or any(m.prints for c in f.classes for m in c.members),
             f.rules.forbid,
             f.rules.require,
             f.watched,
@@ -301,5 +308,6 @@ def task_of(lab: Lab, language: str, confined: bool) -> Task:
         data=Data(lab.folder, names, megabytes, linked=confined) if names else None,
         case_files=frozenset(n for each in lab.setups() for n in (*each.given, *each.writes)),
         module=max((each.module for each in lab.functions.values()), default=""),
+        classes=Classes(lab.classes) if lab.classes else None,
         demands=lab.demands.get(language, Demands()),
     )

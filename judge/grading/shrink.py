@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from judge.course.draw import hidden_keys
 from judge.course.pool import Pool
 from judge.grading.runner import OUT_OF_BOUNDS, PLAIN_FAILURES, UnscoredRuns
 from judge.kinds.base import Judgement
 
-MOST_RUNS = 200
-_MOST_CANDIDATES = 5 * MOST_RUNS
+_CANDIDATES_A_RUN = 5
 _MOST_OUT_OF_BOUNDS = 2
 _REPEATS = 12
+_MOMENT = 0.05
 
 
 def shrink(unscored: UnscoredRuns, failure: Judgement) -> list[Judgement]:
@@ -18,10 +20,10 @@ def shrink(unscored: UnscoredRuns, failure: Judgement) -> list[Judgement]:
     hooks, kind = unscored.runner.hooks, unscored.runner.kind_of(failure.question.input)
     seen = hidden_keys(hooks.lab) | {failure.question.input.key}
     judgements = [failure]
-    candidates = kind.simpler_inputs(hooks, failure.question.input)
-    slow = 0
-    for _ in range(_MOST_CANDIDATES):
-        if unscored.spent or len(judgements) > MOST_RUNS or slow == _MOST_OUT_OF_BOUNDS:
+    candidates = kind.simpler_than(hooks, failure)
+    slow, most = 0, kind.most_shrinking_runs
+    for _ in range(_CANDIDATES_A_RUN * most):
+        if unscored.spent or len(judgements) > most or slow == _MOST_OUT_OF_BOUNDS:
             break
         if (given := next(candidates, None)) is None:
             break
@@ -30,8 +32,26 @@ def shrink(unscored: UnscoredRuns, failure: Judgement) -> list[Judgement]:
             judgements.append(unscored.run(given))
             slow += judgements[-1].verdict in OUT_OF_BOUNDS
             if judgements[-1].verdict in PLAIN_FAILURES:
-                candidates = kind.simpler_inputs(hooks, given)
+                candidates = kind.simpler_than(hooks, judgements[-1])
     return judgements
+
+
+def shrink_endless(unscored: UnscoredRuns, failure: Judgement) -> Judgement | None:
+    """A smaller input that never ends either. A try gets a moment; the last, the full time."""
+    hooks, kind = unscored.runner.hooks, unscored.runner.kind_of(failure.question.input)
+    limits = unscored.program.task.limits
+    seen, best = hidden_keys(hooks.lab), failure
+    candidates = kind.simpler_than(hooks, failure)
+    for _ in range(kind.most_shrinking_runs):
+        if unscored.spent or (given := next(candidates, None)) is None:
+            break
+        if (key := given.key) not in seen:
+            seen.add(key)
+            tried = unscored.run(given, replace(limits, cpu_seconds=_MOMENT))
+            if tried.verdict == "time_limit":
+                best, candidates = tried, kind.simpler_than(hooks, tried)
+    best = failure if best is failure else unscored.run(best.question.input, limits)
+    return best if best.verdict == "time_limit" else None
 
 
 def search_pool(

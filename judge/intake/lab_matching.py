@@ -10,6 +10,7 @@ from judge.intake.students import is_called
 from judge.intake.supplied import admit_headers, fit, may_answer, name_among, provided_copies
 from judge.kinds import kinds_in
 from judge.languages.base import language
+from judge.languages.class_code import class_names
 from judge.languages.failures import near_miss
 from judge.languages.registry import BUILT_IN
 
@@ -35,6 +36,8 @@ def match_labs(
     defined = {
         file: language(file.language).definitions(file.text) for file in files if file.language
     }
+    for file in defined if any(lab.classes for lab in labs) else ():
+        defined[file] = defined[file] | class_names(file.language or "", file.text)
     required = {lab.id: required_names(lab) for lab in labs}
 
     def rank(file: File, lab: Lab) -> tuple[object, ...]:

@@ -70,6 +70,14 @@ class NoAnswer(Exception):
         self.problem, self.found = problem, found
 
 
+class Refused(NoAnswer):
+    """The reference takes part of a drawn input as not allowed. `instead` lacks that part."""
+
+    def __init__(self, problem: Note, instead: Input) -> None:
+        super().__init__(problem)
+        self.instead = instead
+
+
 class Shown(Struct, frozen=True):
     """An observation as text for a student."""
 
@@ -80,11 +88,16 @@ class Shown(Struct, frozen=True):
     """The output, where it is not the answer itself."""
     answered: bool = False
     """There is an answer even if it is None."""
+    input_label: str = ""
+    """Where the input is more than that word says."""
 
 
 class Kind(ABC):
     runs_main = False
     """The student's code is run as a whole program, and not called."""
+    most_shrinking_runs = 200
+    shrinks_endless_runs = False
+    """A small input is a few quick steps, so one that runs out of time has met an endless loop."""
     one_answer_tells = False
     """A single wrong answer says enough to tell which known mistake a program has."""
 
@@ -226,6 +239,17 @@ class Kind(ABC):
 
     def can_shrink(self, hooks: Hooks) -> bool:
         return any(entry.recipe for entry in hooks.lab.entries) or bool(hooks.find(SMALLER))
+
+    def size_of(self, given: Input) -> tuple[Any, ...]:
+        return size_of(given)
+
+    def recorded(self, lab: Lab, judgement: Judgement) -> dict[str, Any]:
+        """The fields of an Observation that this kind fills in its own way."""
+        return {}
+
+    def simpler_than(self, hooks: Hooks, failure: Judgement) -> Iterator[Input]:
+        """As `simpler_inputs`, for a kind that can learn from how the program failed."""
+        return self.simpler_inputs(hooks, failure.question.input)
 
     def simpler_inputs(self, hooks: Hooks, given: Input) -> Iterator[Input]:
         """What the lab's `smaller` yields, or else the smaller of the bank's random inputs."""

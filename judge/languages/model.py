@@ -6,8 +6,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from judge.languages.classes import Classes, Operation
 from judge.languages.conversation import Conversation, Turn
 from judge.languages.description import Description
+from judge.languages.protocol import Error
 from judge.languages.registry import DEFAULT_LANGUAGE
 from judge.notes import Note
 from judge.results import Verdict
@@ -98,6 +100,17 @@ class Task(Struct, frozen=True):
     """The course's own description of the language, as this version of the lab has it."""
     case_files: frozenset[str] = frozenset()
     """The names that cases give or ask for, which a student's own files never stand for."""
+    classes: Classes | None = None
+    """Each is also one of `functions`, whose `params` have all the types that the classes use."""
+
+    def is_class(self, name: str) -> bool:
+        return self.classes is not None and name in self.classes.named
+
+    def operations(self, step: "Call") -> list[Operation] | None:
+        """The calls of a step on one of the lab's classes."""
+        if self.classes is None or step.function not in self.classes.named:
+            return None
+        return self.classes.plan(step.function, step.args)
 
     @property
     def classes_of_values(self) -> list[Type]:
@@ -159,6 +172,10 @@ class Outcome(Struct, frozen=True):
     """Where it was run as a conversation."""
     runs: tuple[Any, ...] = ()
     """The answer of each run, where the input was run many times."""
+    caught: tuple[Error, ...] = ()
+    """What the calls of a sequence raised, and last what ended the step, if anything did."""
+    code: Code | None = None
+    """What ran, in a lab of classes."""
 
 
 class Mutant(Struct, frozen=True):

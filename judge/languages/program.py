@@ -146,7 +146,9 @@ class Program(ABC):
             else:
                 result, turns, written = self._run_main(step, left, nonce)
             reply = read_reply(result.reply) if result.reply is not None else None
-            outcomes.append(self._outcome(function, result, reply, limits))
+            outcomes.append(
+                self._with_caught(self._outcome(function, result, reply, limits), reply)
+            )
             if turns or written:
                 outcomes[-1] = replace(outcomes[-1], turns=turns, written=written)
             if isinstance(step, Statement) and reply and reply.error and not result.breach:
@@ -196,7 +198,8 @@ class Program(ABC):
             reply = read_reply(result.reply) if result.reply and not result.breach else None
             if not reply or reply.error or reply.restart:
                 break
-            outcomes.append(Outcome(reply.value, language=self.code.language, after=reply.after))
+            outcome = Outcome(reply.value, language=self.code.language, after=reply.after)
+            outcomes.append(self._with_caught(outcome, reply))
             seconds += result.cpu_seconds + result.slept_seconds
         self.restart()
         bounds = pairwise(accumulate(map(len, inputs), initial=0))
@@ -265,7 +268,7 @@ class Program(ABC):
             result.slept_seconds,
             self.code.language,
             status=0 if result.breach or (reply and reply.error) else max(0, result.status or 0),
-            raised=error.classes if error and _is_raised(error) else (),
+            raised=error.classes if error and is_raised(error) else (),
             after=reply.after if reply and not failure else (),
         )
 
@@ -280,6 +283,12 @@ class Program(ABC):
             return outcome
         raised = () if error.message == NOT_WRITTEN else error.classes
         return replace(outcome, failure=None, raised=raised)
+
+    def _with_caught(self, outcome: Outcome, reply: Reply | None) -> Outcome:
+        if not self.task.classes:
+            return outcome
+        caught = (*reply.caught, *filter(None, [reply.error])) if reply else ()
+        return replace(outcome, caught=caught, code=self.code)
 
     def _explain_error(self, function: str, error: Error) -> Failure:
         missing_file = error.type in LANGUAGES[self.code.language].missing_file_errors
@@ -300,7 +309,7 @@ def _copy(data: Data, target: Path) -> None:
         shutil.copyfile(data.folder / name, target / name)
 
 
-def _is_raised(error: Error) -> bool:
+def is_raised(error: Error) -> bool:
     """Whether it can be an answer, which a starter file's own exception never is."""
     return error.kind not in _NOT_RAISED and error.message != NOT_WRITTEN
 

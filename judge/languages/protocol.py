@@ -9,6 +9,7 @@ types, so it needs no tags on values, and neither C++ nor the JDK comes with a J
 step     1 if more steps follow on the same load, else 0; a seed; its tag; what the tag takes
 call     the function's number in the task, then its arguments; for Java, then a list of the
          watched ones' positions
+calls    for Java, what Sequence.java reads; C++ gets them as one call, which objects.cpp reads
 bool     0 or 1
 int      decimal
 float    as `repr` writes it, or Infinity, -Infinity, NaN
@@ -63,6 +64,8 @@ class Error(Struct, frozen=True):
     line: int = 0
     classes: tuple[str, ...] = ()
     """For an exception, its class and then its bases, without their modules."""
+    call: int = -1
+    """In a sequence of calls, the number of the one that raised it."""
 
 
 class Reply(Struct, frozen=True, forbid_unknown_fields=True):
@@ -74,6 +77,8 @@ class Reply(Struct, frozen=True, forbid_unknown_fields=True):
     """The error was in one cell of a notebook, and the rest ran."""
     after: tuple[Any, ...] = ()
     """The watched arguments of a call, as it left them."""
+    caught: tuple[Error, ...] = ()
+    """What the calls of a sequence raised."""
 
 
 _decoder = msgspec.json.Decoder(Reply)

@@ -86,7 +86,8 @@ class _DrawChecker:
         hooks = self._runner.hooks
         for case, again in zip(drawn.cases, case_inputs(hooks, drawn.seed), strict=True):
             where = {"case": case.name, "seed": drawn.seed}
-            if tuple(question.input for question in case.questions) != again.inputs:
+            inputs = [question.input for question in case.questions]
+            if inputs != [self._runner.question(given).input for given in again.inputs]:
                 yield Note("not_repeatable", where)
             for question in case.questions:
                 if not hooks.is_valid(question.input):

@@ -81,7 +81,7 @@ def _valid_input(hooks: Hooks, entry: Entry, rng: random.Random, end: int | None
 def _input(hooks: Hooks, entry: Entry, draw: "_Draw") -> Input | None:
     assert entry.recipe is not None
     try:
-        given = Input(entry.function, draw.args(entry.recipe))
+        given = Input(entry.function, entry.recipe.draw(draw))
         if entry.setup:
             given = replace(
                 given, setup=filled(entry.setup, draw.values, dict(entry.recipe.shapes))
@@ -97,7 +97,7 @@ class _Draw:
     def __init__(
         self, rng: random.Random, end: int | None = None, reach: int | None = None
     ) -> None:
-        self._rng, self._end, self._reach = rng, end, reach
+        self.rng, self._end, self._reach = rng, end, reach
         self._sizes: dict[str, int] = {}
         self.values: dict[str, Any] = {}
 
@@ -114,21 +114,21 @@ class _Draw:
             self._sizes[name] = self._whole(shape.span, is_size=bool(name))
             return self._sizes[name]
         if isinstance(shape, Choice):
-            return self._rng.choice(shape.values)
+            return self.rng.choice(shape.values)
         if isinstance(shape, Pair):
             return self._value(shape.first), self._value(shape.second)
         if isinstance(shape, Parts):
             parts = tuple(map(self._value, shape.parts))
             return dict(zip(shape.fields, parts, strict=True)) if shape.fields else parts
         if isinstance(shape, Maybe):
-            return None if self._rng.random() < shape.none else self._value(shape.of)
+            return None if self.rng.random() < shape.none else self._value(shape.of)
         if isinstance(shape, Nodes):
             return self._tree(self._value(shape.items, name), shape.form)
         if length is None:
             length = self._length(shape.length, is_size=bool(name))
         self._sizes[name] = length
         if isinstance(shape, Letters):
-            return shape.separator.join(self._rng.choices(shape.pieces, k=length))
+            return shape.separator.join(self.rng.choices(shape.pieces, k=length))
         if isinstance(shape, Mapping):
             return {key: self._value(shape.of) for key in self._unique(shape.keys, length)}
         if shape.same_length:
@@ -157,11 +157,11 @@ class _Draw:
 
     def _left_size(self, size: int, form: str) -> int:
         if form == "balanced":
-            return (size - self._rng.randrange(2)) // 2
+            return (size - self.rng.randrange(2)) // 2
         if form == "complete":
             half = 1 << size.bit_length() >> 2  # Of the places in the last level.
             return max(0, min(2 * half - 1, size - half))
-        return self._rng.choice((0, size - 1)) if form == "chain" else self._rng.randrange(size)
+        return self.rng.choice((0, size - 1)) if form == "chain" else self.rng.randrange(size)
 
     def _row_lengths(self, shape: Shape) -> list[int]:
         lengths = []
@@ -191,7 +191,7 @@ class _Draw:
             if high - low < length - 1:
                 raise _NoRoom
             if high - low < 4 * length:  # Too crowded to wait for each new one.
-                return self._rng.sample(range(low, high + 1), length)
+                return self.rng.sample(range(low, high + 1), length)
         return _distinct((self._value(shape) for _try in count()), length)
 
     def _length(self, span: Span, is_size: bool) -> int:
@@ -202,7 +202,7 @@ class _Draw:
     def _steps(self, span: Span, one: int, is_size: bool) -> int:
         """A float, counted in its last place. Small inputs prefer whole ones, which read easily."""
         first, last = -(-span.low.offset // one), span.high.offset // one
-        if self._reach and first < last and self._rng.random() < _WHOLE_SHARE:
+        if self._reach and first < last and self.rng.random() < _WHOLE_SHARE:
             return one * self._whole(Span(Bound(first), Bound(last)), is_size)
         return self._whole(span, is_size)
 
@@ -213,9 +213,9 @@ class _Draw:
             low, high = max(low, simplest - self._reach), min(high, simplest + self._reach)
         elif is_size and self._end is not None:
             return (low, high)[self._end]
-        elif self._rng.random() < _SPECIAL_SHARE:
-            return self._rng.choice((low, high, simplest))
-        return self._rng.randint(low, high)
+        elif self.rng.random() < _SPECIAL_SHARE:
+            return self.rng.choice((low, high, simplest))
+        return self.rng.randint(low, high)
 
     def _ends(self, span: Span) -> tuple[int, int]:
         low, high = self._bound(span.low), self._bound(span.high)

@@ -1,6 +1,7 @@
 """A recipe, and the shape of each value in it."""
 
-from typing import Any
+from random import Random
+from typing import Any, Protocol
 
 from msgspec import Struct
 
@@ -77,6 +78,12 @@ Shape = Numbers | Choice | Letters | Items | Pair | Mapping | Parts | Maybe | No
 """The part of a recipe that describes one value."""
 
 
+class Drawer(Protocol):
+    rng: Random
+
+    def args(self, recipe: "Recipe") -> list[Any]: ...
+
+
 class Recipe(Struct, frozen=True):
     """What a case's `random` says: how to draw an input without a generator."""
 
@@ -88,6 +95,10 @@ class Recipe(Struct, frozen=True):
     least: int
     """The number of values in its smallest input."""
     place: str
+
+    def draw(self, drawer: Drawer) -> list[Any]:
+        """One input's arguments. A recipe that is made of others has each of them drawn."""
+        return drawer.args(self)
 
     def args(self, values: dict[str, Any]) -> list[Any]:
         """Turn drawn values into an input's arguments. A kind of lab may do so in its own way."""

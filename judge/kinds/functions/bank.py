@@ -18,7 +18,7 @@ from judge.bank.types import PARAMS, TYPE, Types
 from judge.i18n import _
 from judge.values import PRINTS, RETURNS, Raised, Type
 
-_OWN_COMPARE = Section(
+OWN_COMPARE = Section(
     "A function's comparison",
     "A function's `compare`. A key that is left out keeps the lab's value.",
     *keys.as_for_the_lab(
@@ -48,7 +48,7 @@ _FUNCTION = Section(
         hook("checker"),
         "A function of `checker.py` that judges the answer, in place of `compare`.",
     ),
-    Key("compare", _OWN_COMPARE, "Changes the lab's `compare` for this function."),
+    Key("compare", OWN_COMPARE, "Changes the lab's `compare` for this function."),
     Key(
         "raises",
         RAISES,

@@ -7,7 +7,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.languages.cpp import allowances, compiler, diagnostics, glue, preprocessor, types, units
+from judge.languages.class_code import text_of
+from judge.languages.cpp import (
+    allowances,
+    class_glue,
+    compiler,
+    diagnostics,
+    glue,
+    preprocessor,
+    types,
+    units,
+)
 from judge.languages.cpp.compiler import HARNESS, STANDARD, Compiler
 from judge.languages.cpp.outline import outline
 from judge.languages.model import Code, Source, Task, Unusable
@@ -91,7 +101,8 @@ def build(
     rejections: list[Rejected] = []
     seconds = compiler.LIMITS.cpu_seconds
     for options in [known] if known else kind.options_to_try(code, task):
-        read = (tools.precompiled,) if options.precompiled else ()
+        read: tuple[Path, ...] = (tools.precompiled,) if options.precompiled else ()
+        read += (tools.sequences,) if task.classes else ()
         with tools.sandbox.box(tools.access(tools.harness, *read)) as box:
             attempt = kind(tools, box, code, task, options, mode, seconds)
             try:
@@ -136,6 +147,7 @@ class Attempt:
         called = () if task.runs_main else [function.name for function in task.functions]
         self._code = units.with_public_methods(self._allowed.code, called)
         self._sources = (self._code.main, *self._code.helpers)
+        self._functions = [each for each in task.functions if not task.is_class(each.name)]
         self._folder = box.files / "student"
         self._places = diagnostics.Places(code, (self._folder, box.scratch, box.files, HARNESS))
         self._warnings = ""
@@ -174,7 +186,7 @@ class Attempt:
         objects = tools.runtime(calls, shared)
         if not sanitized:
             objects += tools.heap(self._task.demands.no_leaks)
-        objects += own
+        objects += [*own, *([tools.sequences / "objects.o"] if self._task.classes else [])]
         if self._options.precompiled and self._mode.precompiled:
             objects.append(tools.precompiled / "instances.o")
         if sanitized:
@@ -211,7 +223,7 @@ class Attempt:
 
         The outline is tried first, since asking the preprocessor takes another run.
         """
-        functions = self._task.functions
+        functions = self._functions
         targets = self._find_targets(sources)
         missing = [each for each in functions if each.name not in {t.function for t in targets}]
         if not glue.needs_preprocessor(sources, missing) and self._glue_fits(targets):
@@ -228,10 +240,12 @@ class Attempt:
         return targets
 
     def _find_targets(self, sources: Sequence[Source]) -> list[glue.Target]:
-        return glue.find_targets(sources, self._task.functions)
+        return glue.find_targets(sources, self._functions)
 
     def _glue(self, targets: Sequence[glue.Target]) -> str:
-        return glue.glue(self._task.functions, targets)
+        classes = self._task.classes
+        sequences = class_glue.glue(classes, text_of(self._code)) if classes else ""
+        return glue.glue(self._task.functions, targets, sequences)
 
     def _preprocessed(self) -> Source:
         output = self._box.files / "0.ii"
@@ -270,6 +284,7 @@ class Attempt:
         """Write the file that the compiler gets for `source`, and return it with its options."""
         glued = glued and not self._task.runs_main
         headers, before = self._headers(options, glued)
+        headers += ["-include", HARNESS / "objects.h"] if glued and self._task.classes else []
         headers += ["-include", HARNESS / allowances.HEADER] if self._allowed.needs_header else []
         text = before + units.unit_text(source, self._sources, not glued) + after
         # Under a name of ours, since g++ takes a file called `@x.cpp` as a list of options.

@@ -75,6 +75,12 @@ class Compiler:
         """A folder with `usual.h.gch`, and the `instances.o` that goes with it."""
         return self._cached("usual", self._precompile)
 
+    @cached_property
+    def sequences(self) -> Path:
+        """A folder with `objects.o`, for labs of classes."""
+        job = (STANDARD, "-O1", "-fPIC", "-pipe", "-c", HARNESS / "objects.cpp")
+        return self._cached("objects", lambda folder: self._make(folder, {"objects.o": job}))
+
     def access(self, *read: Path) -> Access:
         # A g++ that is installed elsewhere may still lean on the system's tools and headers.
         prefixes = dict.fromkeys((self._prefix, Path("/usr")))

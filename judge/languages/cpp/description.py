@@ -46,5 +46,5 @@ DESCRIPTION = Description(
             queue set size_t stack std string tuple unordered_map unordered_set vector""",
         opens_block=OPEN_BRACE,
     ),
-    lacks=("doctests",),
+    lacks=("doctests", "__repr__"),
 )

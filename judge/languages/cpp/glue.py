@@ -69,7 +69,8 @@ def needs_preprocessor(sources: Sequence[Source], functions: Sequence[Signature]
     return named and bool(re.search(r"#\s*(?:define|if)", text))
 
 
-def glue(functions: Sequence[Signature], targets: Sequence[Target]) -> str:
+def glue(functions: Sequence[Signature], targets: Sequence[Target], sequences: str = "") -> str:
+    """`sequences` is the code that makes calls on the lab's classes."""
     lines = ["", "", f'#line 1 "{FILE}"']
     classes = classes_in(kind for function in functions for kind in function.types)
     # A struct is taken for the first of these whose fields it has, so the longest go first.
@@ -80,6 +81,7 @@ def glue(functions: Sequence[Signature], targets: Sequence[Target]) -> str:
         "void labjudge::dispatch(labjudge::Size labjudge_function,"
         " const labjudge::Value* labjudge_arguments) {"
     )
+    lines.append(sequences)
     for number, function in enumerate(functions):
         lines.append(f"if (labjudge_function == {number}) {{")
         for target in targets:

@@ -27,19 +27,23 @@ class Cpp(Language):
         return {PurePosixPath(parts[-1]).stem for parts in paths}
 
     def functions_starter(self, stem: str, stubs: Sequence[Stub]) -> str:
-        return _top([kind for stub in stubs for kind in stub.function.types]) + "".join(
-            f"\n{stub.typed_heading(types.spell, 'long long', types.changeable)} {{\n"
-            f"{stub.commented('    // ')}"
-            f'    throw logic_error("{NOT_WRITTEN}");\n'
-            "}\n"
-            for stub in stubs
-        )
+        return starter(stubs)
 
     def program_starter(self, stem: str, comment: str) -> str:
         return f"{_top()}\nint main() {{\n    // {comment}\n}}\n"
 
     def build_caches(self, sandbox: Sandbox) -> None:
         Compiler(sandbox).precompiled  # noqa: B018 - built on first use
+
+
+def starter(stubs: Sequence[Stub], more_types: Sequence[Type] = ()) -> str:
+    return _top([*(kind for stub in stubs for kind in stub.function.types), *more_types]) + "".join(
+        f"\n{stub.typed_heading(types.spell, 'long long', types.changeable)} {{\n"
+        f"{stub.commented('    // ')}"
+        f'    throw logic_error("{NOT_WRITTEN}");\n'
+        "}\n"
+        for stub in stubs
+    )
 
 
 def _top(kinds: Sequence[Type] = ()) -> str:

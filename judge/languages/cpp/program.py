@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from judge.errors import JudgeFault
 from judge.languages import failures, protocol, toolchain
-from judge.languages.cpp import builder, explanation
+from judge.languages.cpp import builder, class_glue, explanation
 from judge.languages.cpp.compiler import EXECUTABLE, LIMITS, Compiler
 from judge.languages.cpp.types import letters
 from judge.languages.failures import Failure
@@ -104,9 +104,12 @@ class CppProgram(Program):
         return self.launch(command, self.task.limits, main)
 
     def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
-        number = [*self._functions].index(step.function)
-        kinds = self._functions[step.function].types[1:]
-        details = [number, "".join(map(letters, kinds)), *map(protocol.as_sent, step.args, kinds)]
+        if operations := self.task.operations(step):
+            details = class_glue.step_details(operations)
+        else:
+            kinds = self._functions[step.function].types[1:]
+            details = [[*self._functions].index(step.function), "".join(map(letters, kinds))]
+            details += map(protocol.as_sent, step.args, kinds)
         body = protocol.step_tokens("call", nonce, more, details)
         return b"%d\n%s" % (len(body), body)
 

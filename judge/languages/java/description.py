@@ -42,5 +42,5 @@ DESCRIPTION = Description(
             Set String StringBuilder System""",
         opens_block=OPEN_BRACE,
     ),
-    lacks=("doctests",),
+    lacks=("doctests", "__repr__"),
 )

@@ -7,7 +7,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from judge.languages import failures, protocol, toolchain
+from judge.languages.classes import LONG, Member
 from judge.languages.java import sources
+from judge.languages.java.classes import method_names
 from judge.languages.java.compiler import Compiler, compiler_of
 from judge.languages.java.jdk import TRUSTED_LIMITS, Jdk
 from judge.languages.model import Call, Code, RunMain, Task, Unusable
@@ -91,6 +93,13 @@ class _JavaProgram(Program):
         return process
 
     def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
+        if self.task.classes and (operations := self.task.operations(step)):
+            members = [*map(_member, self.task.classes.members)]
+            calls = [
+                (number, target, result, *map(protocol.as_sent, args, member.types[1:]))
+                for member, number, target, result, args in operations
+            ]
+            return protocol.step_tokens("calls", nonce, more, [len(calls) > LONG, members, calls])
         number = [*self._functions].index(step.function)
         function = self._functions[step.function]
         args = map(protocol.as_sent, step.args, function.types[1:])
@@ -105,6 +114,17 @@ class _JavaProgram(Program):
             f"labjudge.{main_class}",
             *(str(self.box.files / _BUNDLE), str(self.box.files)),
         )
+
+
+def _member(member: Member) -> tuple[Any, ...]:
+    """A member as Sequence.java reads it."""
+    pairs = zip(member.types, ("", *member.objects), strict=True)
+    kinds = [Type("object") if owner else kind for kind, owner in pairs]
+    return (
+        member.name if member.is_special else member.form,
+        " ".join(method_names(member)),
+        *(member.makes, member.prints, bool(member.raises), _bank_type("member", kinds)),
+    )
 
 
 def _bank_type(name: str, parts: Sequence[Type]) -> tuple[str, list[Any]]:

@@ -42,13 +42,7 @@ class Python(Language):
         return set(re.findall(r"\w+", " ".join(_IMPORT.findall(text))))
 
     def functions_starter(self, stem: str, stubs: Sequence[Stub]) -> str:
-        kinds = [kind for stub in stubs for kind in stub.function.types]
-        classes = classes_in(kinds)
-        imports = ["from dataclasses import dataclass\n"] if classes else []
-        if any(part.array for kind in kinds for part in kind.parts()):
-            imports.append("import numpy as np\n")
-        top = ["\n".join(imports)] if imports else []
-        return "\n\n".join([*top, *map(_class, classes), *map(_function, stubs)])
+        return starter(stubs)
 
     def program_starter(self, stem: str, comment: str) -> str:
         return f"# {comment}\n"
@@ -94,6 +88,16 @@ class Python(Language):
 
     def protection_trials(self, targets: ProtectionTargets) -> Iterator[ProtectionTrial]:
         return protections.trials(targets)
+
+
+def starter(stubs: Sequence[Stub], more_types: Sequence[Type] = ()) -> str:
+    kinds = [*(kind for stub in stubs for kind in stub.function.types), *more_types]
+    classes = classes_in(kinds)
+    imports = ["from dataclasses import dataclass\n"] if classes else []
+    if any(part.array for kind in kinds for part in kind.parts()):
+        imports.append("import numpy as np\n")
+    top = ["\n".join(imports)] if imports else []
+    return "\n\n".join([*top, *map(_class, classes), *map(_function, stubs)])
 
 
 def _undisguised(found: re.Match[str]) -> str:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.languages import failures
+from judge.languages.classes import LONG, Member
 from judge.languages.model import (
     SESSION_MARK,
     Call,
@@ -37,6 +38,7 @@ from judge.values import Type
 _READER = "judge.languages.python.harness.usage"
 _SHAPES = "judge.languages.python.harness.shapes"
 _SESSION = "judge.languages.python.harness.session"
+_OBJECTS = "judge.languages.python.harness.objects"
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _WRAPPER = re.compile(
     r"\b(?:lru_)?cache\(|^[ \t]*@(?!(?:static|class)method|property|dataclass)", re.M
@@ -77,6 +79,9 @@ def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Pro
     preload += (*packages, _READER) if rules.needs_reading(task) else packages
     preload += (_SHAPES,) if any(map(_needs_types, task.functions)) else ()
     preload += (_SESSION,) if task.module else ()
+    members = task.classes.members if task.classes else ()
+    preload += (_OBJECTS,) if members else ()
+    preload += (_SHAPES,) if any(map(_has_parts, members)) and _SHAPES not in preload else ()
     program = _PythonProgram(code, task, box, Script(HARNESS, preload))
     own = {re.split("[./]", helper.name)[0] for helper in code.helpers}
     program.process_per_input = bool(modules - own - _STATELESS or task.module)
@@ -115,6 +120,7 @@ class _PythonProgram(Program):
         # Opaque here: only this student's own processes ever unmarshal it.
         self._bytecode = b""
         self._load_seconds = self._import_seconds = 0.0
+        self._members = [*map(_member, task.classes.members if task.classes else ())]
         self._kinds = {
             function.name: ([*map(_kind, function.types)], function.watched)
             for function in task.functions
@@ -219,6 +225,9 @@ class _PythonProgram(Program):
         return frame(("serve", self._setting, self._bytecode))
 
     def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
+        if operations := self.task.operations(step):
+            calls, folder = [each[1:] for each in operations], self._setting[0]
+            return frame((more, nonce, "calls", folder, self._members, calls, len(calls) > LONG))
         kinds = self._kinds.get(step.function)
         return frame((more, nonce, "call", step.function, step.args, kinds))
 
@@ -228,6 +237,21 @@ class _PythonProgram(Program):
 
 def _own_name(function: Signature) -> str:
     return function.name.removeprefix(SESSION_MARK)
+
+
+def _has_parts(member: Member) -> bool:
+    return any(kind.of for kind in member.types)
+
+
+def _member(member: Member) -> tuple[Any, ...]:
+    """A member as the harness's `objects` takes it."""
+    return (
+        "special" if member.is_special else member.form,
+        member.owner if member.form == "new" else member.name,
+        [at for at, owner in enumerate(member.objects) if owner],
+        *(member.makes, member.has_value, member.prints, bool(member.raises)),
+        [*map(_kind, member.types)] if _has_parts(member) else None,
+    )
 
 
 def _has_arrays(function: Signature) -> bool:

@@ -20,6 +20,7 @@
 enum { MOST_FRAMES = 64 };
 
 char labjudge_classes[6 * MOST_TEXT + 256];
+long labjudge_call = -1;
 void (*labjudge_flush)(void);
 
 static FILE* replies;
@@ -38,7 +39,8 @@ void labjudge_reply(const char* kind, const char* type, const char* message, con
     escape(texts[2], file, strnlen(file, sizeof addresses - 1));
     fprintf(replies,
             "{\"restart\":true,\"error\":{\"kind\":\"%s\",\"type\":\"%s\",\"message\":\"%s\",\"file\":\"%s\","
-            "\"line\":%u,\"classes\":[%s]}}\n", kind, texts[0], texts[1], texts[2], line, labjudge_classes);
+            "\"line\":%u,\"classes\":[%s],\"call\":%ld}}\n",
+            kind, texts[0], texts[1], texts[2], line, labjudge_classes, labjudge_call);
 }
 
 #ifdef _WIN32

@@ -8,6 +8,7 @@
 #include <typeinfo>
 
 #include "adapter.h"
+#include "exceptions.h"
 #include "text.h"
 
 namespace labjudge {
@@ -36,29 +37,8 @@ void note_classes(const char* name) {
 
 // Nothing catches an exception, so the stack still shows where it was thrown.
 [[noreturn]] void on_terminate() {
-    const std::type_info* thrown = abi::__cxa_current_exception_type();
-    if (!thrown) fail("other", "SIGABRT");
-    const char* name = abi::__cxa_demangle(thrown->name(), nullptr, nullptr, nullptr);
-    name = name ? name : thrown->name();
-    note_classes(name);
-    try {
-        throw;
-    } catch (const std::bad_array_new_length& error) {
-        fail("other", name, error.what());
-    } catch (const std::bad_alloc&) {
-        fail("memory", name);
-    } catch (const std::out_of_range& error) {
-        const char* what = error.what();
-        fail(strstr(what, "ap::at") ? "key" : strncmp(what, "sto", 3) ? "index" : "other", name, what);
-    } catch (const std::exception& error) {
-        fail("other", name, error.what());
-    } catch (const std::string& text) {
-        fail("other", "std::string", text.c_str());
-    } catch (const char* text) {
-        fail("other", name, text ? text : "");
-    } catch (...) {
-        fail("other", name);
-    }
+    if (abi::__cxa_current_exception_type()) describe_exception(fail);
+    fail("other", "SIGABRT");
 }
 
 void flush_streams() {
@@ -75,6 +55,31 @@ struct Watch {
 } watch;
 
 }  // namespace
+
+void describe_exception(void (*report)(const char*, const char*, const char*)) {
+    const std::type_info* thrown = abi::__cxa_current_exception_type();
+    const char* name = abi::__cxa_demangle(thrown->name(), nullptr, nullptr, nullptr);
+    name = name ? name : thrown->name();
+    note_classes(name);
+    try {
+        throw;
+    } catch (const std::bad_array_new_length& error) {
+        report("other", name, error.what());
+    } catch (const std::bad_alloc&) {
+        report("memory", name, "");
+    } catch (const std::out_of_range& error) {
+        const char* what = error.what();
+        report(strstr(what, "ap::at") ? "key" : strncmp(what, "sto", 3) ? "index" : "other", name, what);
+    } catch (const std::exception& error) {
+        report("other", name, error.what());
+    } catch (const std::string& text) {
+        report("other", "std::string", text.c_str());
+    } catch (const char* text) {
+        report("other", name, text ? text : "");
+    } catch (...) {
+        report("other", name, "");
+    }
+}
 
 void fail(const char* kind, const char* type, const char* message) { labjudge_fail(kind, type, message); }
 

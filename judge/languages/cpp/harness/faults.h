@@ -17,6 +17,8 @@ struct labjudge_place {
 
 // The classes of the exception that is being reported, as the items of a JSON list.
 extern char labjudge_classes[];
+// In a sequence of calls, the number of the current one; otherwise -1.
+extern long labjudge_call;
 // Flushes what streams the language has beside stdio's.
 extern void (*labjudge_flush)(void);
 

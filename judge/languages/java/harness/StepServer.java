@@ -80,14 +80,19 @@ public final class StepServer {
     private final class Step {
         final boolean more;
         final long seed;
-        private final BankType function;
-        private final Object[] values;
-        private final int[] watched;
+        private BankType function;
+        private Object[] values;
+        private int[] watched;
+        private Sequence sequence;
 
         Step() throws IOException {
             more = requests.count() != 0;
             seed = Long.parseLong(requests.token());
             String tag = requests.token();
+            if (tag.equals("calls")) {
+                sequence = new Sequence(requests);
+                return;
+            }
             if (!tag.equals("call")) {
                 throw new IOException("unknown step " + tag);
             }
@@ -105,6 +110,9 @@ public final class StepServer {
         /** Its result, as JSON. */
         String run(Loader loader, Streams streams)
                 throws StepFailure, ReflectiveOperationException {
+            if (sequence != null) {
+                return sequence.run(loader, streams);
+            }
             streams.discardOutput(true);
             Target target = Target.find(loader, function.name, values);
             target.initialise();

@@ -112,7 +112,13 @@ def _statement(namespace: dict[str, Any], source: str, module: str) -> Any:
     return session.run(namespace, source, module)
 
 
-_STEPS: dict[str, Any] = {"statement": _statement, "call": _call}
+def _calls(namespace: dict[str, Any], *details: Any) -> Any:
+    from judge.languages.python.harness import objects
+
+    return objects.run(namespace, *details)
+
+
+_STEPS: dict[str, Any] = {"statement": _statement, "call": _call, "calls": _calls}
 """What does each kind of step, by its tag."""
 
 

@@ -44,7 +44,7 @@ def make(value: Any, kind: Kind, namespace: dict[str, Any]) -> Any:
 
 
 def encode(value: Any, kind: Kind) -> str:
-    return _TypedEncoder().typed(value, kind)
+    return TypedEncoder().typed(value, kind)
 
 
 class _Maker:
@@ -152,7 +152,7 @@ def _has_classes(kind: Kind) -> bool:
     return bool(kind[1]) or any(map(_has_classes, kind[3:]))
 
 
-class _TypedEncoder(Encoder):
+class TypedEncoder(Encoder):
     """What does not fit its type is written as it is, for the judge to say so."""
 
     def typed(self, value: Any, kind: Kind) -> str:

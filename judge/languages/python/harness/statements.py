@@ -68,13 +68,20 @@ def demos(statements: list[_ast.stmt], functions: list[str]) -> dict[int, bool]:
         rebinds = _names(loose[index], _ast.Store) & shared and calls[index] & {*functions}
         return not rebinds and "print" not in calls[index]
 
-    return {
-        index: "input" in calls[index]
-        for index, nodes in loose.items()
-        if calls[index] & reaching
-        and not sets_up(index)
-        and not any(isinstance(node, _DEFINITIONS + _IMPORTS) for node in nodes)
-    }
+    found: dict[int, bool] = {}
+    unset: set[str] = set()  # What only demos have set, as `queue` in `queue = Queue(2)`.
+    for index, nodes in loose.items():
+        stored = _names(nodes, _ast.Store)
+        if (
+            (calls[index] & reaching or _names(nodes, _ast.Load) & unset)
+            and not sets_up(index)
+            and not any(isinstance(node, _DEFINITIONS + _IMPORTS) for node in nodes)
+        ):
+            found[index] = "input" in calls[index]
+            unset |= {name for name in stored - bodies.keys() if first[name] == index}
+        else:
+            unset -= stored
+    return found
 
 
 def _walk(root: _ast.AST) -> Iterator[_ast.AST]:

@@ -79,6 +79,8 @@ class _Project:
         methods = self._methods.get(name, [])
         if methods and not self._links_of(entry).calls:
             return methods
+        for each in self.main.scope.names.get(name, ()):  # A class is all of its methods.
+            methods = [*methods, *(each.members.values() if isinstance(each, Part) else ())]
         is_bound = name in self.main.scope.names or self._links_of(entry).reaches
         return [entry, *methods] if is_bound else []
 

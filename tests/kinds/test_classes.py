@@ -1,0 +1,213 @@
+"""Labs of classes, in Python, Java and C++ from one bank."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from judge.audience import Audience, for_student
+from judge.authoring.starter import starters
+from judge.course.folder import Course
+from judge.errors import UsageError
+from judge.reports.terminal import case_lines
+from judge.results import decode, encode
+from tests.support import FIXTURES, ROOT, Judge, codes, labjudge, write
+
+EXAMPLES = ROOT / "examples" / "course"
+LUGGAGE = FIXTURES / "classes" / "reference" / "luggage"
+SUFFIXES = {"python": "py", "java": "java", "cpp": "cpp"}
+
+
+@pytest.fixture(scope="module")
+def luggage():
+    with Judge(FIXTURES / "classes") as judge:
+        yield judge
+
+
+@pytest.fixture(scope="module")
+def examples():
+    with Judge(EXAMPLES) as judge:
+        yield judge
+
+
+def edited(folder, language, old, new):
+    text = (LUGGAGE / f"solution.{SUFFIXES[language]}").read_text(encoding="utf-8")
+    assert old in text
+    name = f"luggage.{SUFFIXES[language]}"
+    return write(folder, {name: text.replace(old, new).encode()}) / name
+
+
+def queue_of(student):
+    return next((EXAMPLES / "submissions" / student).glob("[Bb]ounded*"))
+
+
+def pasted(file, code, folder):
+    """What `code` prints after the file's own, and what its comments say that it should."""
+    (own := folder / f"Try{file.suffix}").write_text(
+        f"{file.read_text('utf-8')}\n{code}\n", "utf-8"
+    )
+    commands = {
+        ".py": [[sys.executable, own]],
+        ".java": [["javac", "-encoding", "utf8", own], ["java", "-Dfile.encoding=utf8", "Try"]],
+        ".cpp": [["g++", "-std=c++17", own], ["./a.out"]],
+    }
+    for command in commands[file.suffix]:
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=60)
+        assert done.returncode == 0, code + done.stderr
+    return done.stdout.splitlines(), re.findall(r"(?:^|  )(?:#|//) (.*)", code, re.MULTILINE)
+
+
+@pytest.mark.parametrize("language", SUFFIXES)
+def test_a_right_class_passes_and_prints_what_the_comments_say(luggage, language, tmp_path):
+    file = LUGGAGE / f"solution.{SUFFIXES[language]}"
+    result = luggage.grade(file)
+    assert (result.score, codes(result)) == (5, [])
+    printed, comments = pasted(file, result.cases[0].code, tmp_path)
+    assert printed == comments
+    assert 'ก"b (5 kg)' in printed and len(printed) == 10
+    assert decode(encode(result)) == result
+
+
+@pytest.mark.parametrize(
+    ("student", "calls", "mistake"),
+    [
+        ("python-wrong", ["put", "b = Queue", "b.__len__"], "shared_items"),
+        ("java-wrong", ["put", "put"], "one_too_many"),
+        ("cpp-wrong", ["put", "get", "put", "get"], None),
+    ],
+)
+def test_the_shortest_sequence_fails_when_pasted(examples, student, calls, mistake, tmp_path):
+    result = examples.grade(queue_of(student), "queue")
+    smallest = result.counterexample
+    assert len(smallest.calls) == len(calls)
+    assert (result.diagnosis and result.diagnosis.mistake) == mistake
+    printed, comments = pasted(queue_of(student), smallest.code, tmp_path)
+    assert printed[:-1] == comments[:-1]
+    assert printed[-1] != comments[-1]
+    shown = "\n".join(case_lines(result, smallest))
+    assert all(line in shown for line in smallest.code.splitlines())
+
+
+@pytest.mark.parametrize("student", ["python-right", "java-right", "cpp-right"])
+def test_a_right_queue_gets_full_marks(examples, student):
+    result = examples.grade(queue_of(student), "queue", practise=True)
+    assert result.score == 10
+    assert {*codes(result)} <= {"top_level_demo", "unscored_passed"}
+
+
+FAULTS = [
+    ("python", "def load(", "def loads(", "misspelt_function", None),
+    ("python", "def __lt__(", "def less(", "missing_member", None),
+    (
+        "python",
+        "self.limit, self.items,",
+        "self.load = 0; self.limit, self.items,",
+        "member_hidden",
+        1,
+    ),
+    ("python", "def label(self, names)", "def label(self)", "member_signature", 1),
+    ("python", "return sum(self) / self.limit", "print(sum(self))", "printed_not_returned", 1),
+    ("python", "print(name, weight)", "print(weight, name)", "call_prints", 3),
+    ("python", "raise ValueError(weight)", "pass", "exception_missing", 1),
+    ("python", "raise ValueError(weight)", "raise KeyError", "exception_wrong", 1),
+    ("python", "if weight < 0:", "if weight < 1:", "exception_unexpected", 1),
+    ("python", "sum(self) / self.limit", "self.limit / sum(self)", "error_zero_division", 1),
+    ("python", "return self.names", "return tuple(map(len, self.names)) or 0", "wrong_type", 1),
+    ("python", "class Bag:", "from queue import Queue as Bag\nclass Sack:", "missing_class", None),
+    ("java", "    double load", "    private double load", "missing_member", None),
+    ("java", "(double) total() / limit", "limit / total()", "error_zero_division", 1),
+    ("cpp", "double load(", "double weigh(", "missing_member", None),
+    ("cpp", "double(total()) / limit", "limit / total()", "error_zero_division", 1),
+]
+
+
+@pytest.mark.parametrize(("language", "old", "new", "code", "calls"), FAULTS)
+def test_a_fault_is_named(luggage, language, old, new, code, calls, tmp_path):
+    result = luggage.grade(edited(tmp_path, language, old, new))
+    failures = result.counterexamples or [case for case in result.cases if case.problem]
+    seen = next(each for each in failures if each.problem.code == code)
+    assert result.score < 5
+    if calls:
+        assert len(seen.calls) <= calls
+    if code.startswith("error"):
+        assert new in seen.problem.params["source"]
+
+
+@pytest.mark.parametrize("language", SUFFIXES)
+def test_a_starter_builds_and_earns_nothing(luggage, language, tmp_path):
+    files = starters(luggage.labs["luggage"])
+    name = next(name for name in files if name.endswith(SUFFIXES[language]))
+    result = luggage.grade(write(tmp_path, files) / name)
+    assert (result.score, {case.problem.code for case in result.cases}) == (0, {"not_written"})
+
+
+def test_a_sealed_case_shows_no_calls(examples):
+    examples.grade(queue_of("python-right"), "queue")
+    from judge.intake.students import Student
+    from judge.intake.submission import read_student
+
+    found, _ = read_student(Student("s", (queue_of("python-wrong"),)), [examples.labs["queue"]], [])
+    result = for_student(examples.graders["queue"].grade(found["queue"], Audience.RESUBMITTING))
+    assert {(case.calls, case.code) for case in result.cases[1:]} == {(None, "")}
+    assert result.counterexample.code
+
+
+def test_the_example_is_proven_and_its_handout_gives_code_and_a_hint(tmp_path):
+    for arguments in (["verify", "queue", "--seeds", 2], ["handout", tmp_path, "--lab", "queue"]):
+        done = labjudge(*arguments, "--course", EXAMPLES)
+        assert done.returncode == 0, done.stdout + done.stderr
+    done = labjudge("check", queue_of("python-wrong"), "--course", tmp_path, "--json")
+    (result,) = json.loads(done.stdout)["results"]
+    assert result["diagnosis"]["mistake"] == "shared_items"
+    assert len(result["counterexample"]["calls"]) == 3
+    assert "queue2 = Queue(" in result["counterexample"]["code"]
+
+
+BANK = """\
+format: 1
+classes:
+  Queue:
+    init: {capacity: int}
+    methods:
+      put: {params: {x: int}, returns: bool}
+      get: {params: {}, returns: int, raises: IndexError}
+cases:
+  - {args: [2], calls: [[put, 5], [get]]}
+  - {class: Queue, random: {capacity: 1..4}, calls: 1..30}
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cure"),
+    [
+        ("[put, 5]", "[putt, 5]", 9, "Did you mean `put`"),
+        ("[put, 5]", "[put]", 9, "one value for each parameter: [x]"),
+        ("[put, 5]", "[put, five]", 9, "number"),
+        ("[put, 5]", "[b.put, 5]", 9, "No object is named `b`"),
+        ("[put, 5]", "[Queue, 5]", 9, "[b = Queue, …]"),
+        ("[put, 5]", "[b = put, 5]", 9, "remove the name"),
+        ("[put, 5]", "[put(5)]", 9, "Write a call as"),
+        ("[[put, 5], [get]]", "1..5", 9, "`random`"),
+        ("args: [2], ", "", 9, "[capacity]"),
+        ("[get]]", "[get]], expected: [true]", 9, "one answer for each call"),
+        ("[get]]", "[get]], expected: [true, {raises: KeyError}]", 9, "raises: KeyError"),
+        ("1..30", "[[get]]", 10, "how many calls"),
+        ("capacity: 1..4", "capacty: 1..4", 10, "`capacity`"),
+        ("class: Queue", "class: Stack", 10, "Queue"),
+        ("calls: 1..30", "methods: [pop]", 10, "get"),
+        ("{x: int}", "{self: int}", 6, "Leave `self` out"),
+        ("{x: int}", '{x: "list[Queue]"}', 6, "An object is passed as `Queue`"),
+        (", returns: bool", "", 6, "`returns` is missing"),
+        ("put: ", "__call__: ", 6, "doctest"),
+        ("put: ", "__init__: ", 6, "under `init`"),
+        ("{capacity: int}", "{capacity: Queue}", 3, "No first `Queue`"),
+    ],
+)
+def test_a_misuse_gets_its_line_and_cure(old, new, line, cure, tmp_path):
+    write(tmp_path, {"testcases/q.yaml": BANK.replace(old, new), "reference/q/solution.py": ""})
+    with pytest.raises(UsageError) as raised:
+        Course(tmp_path).labs()
+    assert f"q.yaml:{line}: " in str(raised.value)
+    assert cure in str(raised.value)
