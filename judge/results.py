@@ -42,6 +42,8 @@ class RunDetails(Struct, frozen=True, omit_defaults=True):
     conversation: list[tuple[str, str]] = []
     """In order, what the program printed and what was then typed to it."""
     interactive: bool = False
+    runs: list[str] = []
+    """The start of each answer as text, where the input was run many times."""
 
 
 class Observation(Struct, frozen=True, kw_only=True):

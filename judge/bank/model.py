@@ -13,7 +13,7 @@ from judge.lab import Case
 from judge.languages.classes import Class
 from judge.languages.description import Description
 from judge.languages.model import Demands
-from judge.languages.registry import BUILT_IN
+from judge.languages.registry import BUILT_IN, language_of
 from judge.results import Scoring, add_points
 from judge.sandbox.model import Limits
 from judge.values import NODES, Raised, Tolerance, Type, answer_type
@@ -285,6 +285,12 @@ class Lab(Struct, frozen=True):
     @property
     def interactor(self) -> CourseFile | None:
         return next((each.interactor for each in self.functions.values()), None)
+
+    @property
+    def needed_languages(self) -> set[str]:
+        """Those that it offers, and that of its interactor."""
+        own = language_of(self.interactor.name) if self.interactor else None
+        return {*self.languages, *([own] if own else [])}
 
     def setups(self) -> list[Setup]:
         return [setup for entry in self.entries for setup in entry.setups()]

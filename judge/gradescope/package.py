@@ -65,7 +65,9 @@ def _earlier_seed(target: Path) -> int:
 
 
 def _scripts(labs: Sequence[Lab]) -> Files:
-    tools = (LANGUAGES[name].tool for name in sorted({n for lab in labs for n in lab.languages}))
+    tools = (
+        LANGUAGES[name].tool for name in sorted({n for lab in labs for n in lab.needed_languages})
+    )
     needs = "".join(f"need {tool.command} {tool.apt_package}\n" for tool in tools if tool)
     for name in ("setup.sh", "run_autograder"):
         # As text, since a checkout on Windows may have line ends that bash cannot read.

@@ -72,7 +72,7 @@ def try_labs(course: Course, labs: Sequence[Lab], seed: int) -> None:
 def _warm_compilers(course: Course) -> None:
     """Each submission gets a new container, so what is not cached in the image is built anew."""
     with open_sandbox(not why_no_sandbox(), course.secrets) as sandbox:
-        for name in sorted({name for lab in course.labs() for name in lab.languages}):
+        for name in sorted({name for lab in course.labs() for name in lab.needed_languages}):
             if problem := try_language(sandbox, name):
                 raise problem.as_fault()
             language(name).build_caches(sandbox)

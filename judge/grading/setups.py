@@ -17,7 +17,7 @@ from judge.languages.program import Program
 from judge.notes import Note
 from judge.results import MOST_KEPT, RunDetails
 from judge.sandbox.model import Limits
-from judge.values import clip
+from judge.values import clip, show
 
 _KEPT_TURNS = 40
 
@@ -116,6 +116,10 @@ def run_details(judged: Judgement) -> RunDetails | None:
         question.status,
         _conversation(outcome.turns),
         judged.interactive,
+        [
+            clip(each.strip(), 40) if isinstance(each, str) else show(each, 40)
+            for each in outcome.runs
+        ],
     )
 
 

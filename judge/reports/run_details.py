@@ -32,9 +32,17 @@ def with_details(seen: Observation, facts: Facts, runs_main: bool) -> Facts:
     after += conversation(run)
     if run.interactive:
         given, answers = (_("Given to the other side"), given[1]), []
+    elif run.runs:
+        label = _("Your answers in {count} runs").format(count=len(run.runs))
+        answers = _shown([(label, ", ".join(run.runs))])
     elif runs_main and not (seen.expected or seen.actual):
         answers = answers[2:]
-    return [*_shown(before), *([given] if given[1] or not before else []), *answers, *_shown(after)]
+    return [
+        *_shown(before),
+        *([given] if given[1] or not (before or run.runs) else []),
+        *answers,
+        *_shown(after),
+    ]
 
 
 def _files(label: str, files: dict[str, str]) -> Facts:

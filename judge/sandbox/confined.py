@@ -145,7 +145,6 @@ class _ConfinedProcess(Process):
         self._unsent = memoryview(b"")
         self._requests = -1
         self._input_ends = False
-        self._watcher: WaitWatcher | None = None
         self._streams: dict[int, bytearray] = {}
         self._poll = select.poll()
         self._poll.register(parent.control, select.POLLIN)

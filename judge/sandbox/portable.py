@@ -120,7 +120,6 @@ class _PortableProcess(Process):
         ]
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._queued = self._written = 0
-        self._watcher = WaitWatcher(self._child.pid)
         threading.Thread(target=self._feed, daemon=True).start()
 
     def await_start(self) -> None:
@@ -161,6 +160,7 @@ class _PortableProcess(Process):
         pipe, self._cpu_seen = self._child.stdin, None
         if not pipe or self._written < self._queued:
             return False
+        self._watcher = self._watcher or WaitWatcher(self._child.pid)
         return self._watcher.is_waiting(pipe.fileno(), self._cpu())
 
     def _collect(self, timeout: float) -> None:

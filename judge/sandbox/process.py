@@ -6,6 +6,7 @@ from pathlib import Path
 
 from judge.sandbox import scratch
 from judge.sandbox.model import MB, Breach, Limits, ProcessResult, Usage
+from judge.sandbox.waiting import WaitWatcher
 
 MAX_REPLY_BYTES = 16 * MB
 _TICK = 0.01
@@ -20,6 +21,8 @@ class Process(ABC):
 
     _longest_gap = 3 * _TICK
     """A longer gap between samples means that the judge was held up, not that the process slept."""
+
+    _watcher: WaitWatcher | None = None
 
     def __init__(self, scratch_folder: Path) -> None:
         self.status: int | None = None
@@ -57,7 +60,7 @@ class Process(ABC):
 
     def _watch(self, limits: Limits, until_reply: bool, until_read: bool = False) -> ProcessResult:
         breach: Breach | None = None
-        slept = 0.0
+        slept = last_sleep = 0.0
         sampled = time.monotonic()
         pause = _FIRST_PAUSE
         while breach is None and self.status is None:
@@ -65,6 +68,8 @@ class Process(ABC):
                 break
             if until_read and self._wants_input():
                 self._collect(0)
+                # Until that was seen, it was waiting for the judge.
+                slept = max(0, slept - last_sleep - (self._watcher.lag if self._watcher else 0))
                 break
             if until_read and pause < _FINEST_POLL:
                 time.sleep(pause)
@@ -75,7 +80,8 @@ class Process(ABC):
             breach = self._output_breach(limits)
             if breach is None and (now := time.monotonic()) - sampled >= _TICK:
                 usage = self._usage()
-                slept += min(now - sampled, self._longest_gap) if usage.asleep else 0
+                last_sleep = min(now - sampled, self._longest_gap) if usage.asleep else 0
+                slept += last_sleep
                 sampled = now
                 breach = (
                     "sleep" if slept > limits.sleep_seconds else self._usage_breach(limits, usage)

@@ -20,6 +20,8 @@ class WaitWatcher:
     def __init__(self, pid: int) -> None:
         self._tasks = f"/proc/{pid}/task"
         self._main = self._reader = str(pid)
+        self.lag = 0.0
+        """How long the last wait had to go on to be taken for one."""
         self._idle: tuple[float, float] | None = None
 
     def is_waiting(self, pipe: int, cpu: float) -> bool:
@@ -28,13 +30,13 @@ class WaitWatcher:
             if _unread(pipe):
                 return False
             if (known := self._by_kernel()) is not None:
-                self._idle = None
+                self._idle, self.lag = None, 0
                 return known
         now = time.monotonic()
         if self._idle is None or self._idle[0] != cpu:
             self._idle = cpu, now
         if waited := now - self._idle[1] > _IDLE_SECONDS:
-            self._idle = None
+            self.lag, self._idle = now - self._idle[1], None
         return waited
 
     def _by_kernel(self) -> bool | None:

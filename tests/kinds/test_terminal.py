@@ -4,6 +4,7 @@ import pytest
 
 from judge.audience import for_student
 from judge.reports.terminal import Colours, report
+from judge.sandbox.waiting import WaitWatcher
 from tests.support import Judge, codes, verdicts, write
 
 BANK = """\
@@ -29,7 +30,8 @@ PROMPTING = {
     "lines.py": 'print("First number")\na = int(input())\nprint("Second number")\n'
     "print(a + int(input()))",
     "greeting.py": 'print("The adder")\n' + ASK + "print(a + b)",
-    "stdin.py": 'import sys\nprint("Numbers:", end="")\nprint(sum(map(int, sys.stdin)))',
+    "stdin.py": 'import sys\nprint("Numbers:", end="")\n'
+    "print(sum(map(int, sys.stdin.read().split())))",
     "printf.cpp": '#include <cstdio>\nint main() { int a, b; printf("a = "); scanf("%d", &a);\n'
     'printf("b = "); scanf("%d", &b); printf("%d", a + b); }',
     "cout.cpp": "#include <iostream>\nusing namespace std;\nint main() { int a, b;\n"
@@ -146,3 +148,14 @@ def test_prompts_are_found_without_the_sandbox(judge, tmp_path):
 def test_a_students_own_file_is_there_unless_it_does_harm(judge, tmp_path, text, note):
     result = grade(judge, tmp_path, "exact", "a.py", text, **{"data.txt": "0\n0"})
     assert result.full_marks and codes(result) == [note]
+
+
+def test_waiting_to_be_typed_to_is_not_the_programs_sleep(tmp_path, monkeypatch):
+    """As on macOS and Windows, where each wait takes a while to be seen."""
+    monkeypatch.setattr(WaitWatcher, "_by_kernel", lambda self: None)
+    bank = "format: 1\nprogram: {}\ncompare: {prompts: ignore}\nlimits: {sleep_seconds: 0.4}\n"
+    bank += 'cases: [{stdin: "%s", stdout: 10}]' % ("1\\n" * 10)
+    write(tmp_path, {"testcases/ten.yaml": bank})
+    with Judge(tmp_path) as judge:
+        text = 'print(sum(int(input("Next: ")) for _ in range(10)))'
+        assert grade(judge, tmp_path / "s", "ten", "a.py", text).full_marks

@@ -13,6 +13,7 @@ SCORES = {
     "dictionary": {"python-wrong": 2, "java-wrong": 5, "cpp-wrong": 2},
     "ranks": {"python-wrong": 0, "python-sorts": 0},
     "rain": {"python-wrong": 1, "java-wrong": 2, "cpp-wrong": 1},
+    "orders": {"python-wrong": 4},
     "sales": {"python-wrong": 3, "java-wrong": 4, "cpp-wrong": 7},
 }
 HINTS = {
@@ -20,6 +21,7 @@ HINTS = {
     "dictionary": "ไก่ is filed under ก",
     "ranks": "Two students who tie for the top",
     "rain": "nobody measured the rain",
+    "orders": "ordered more than once",
     "sales": "the run that ends on the last day",
 }
 

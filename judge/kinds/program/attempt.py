@@ -87,7 +87,7 @@ class Attempt:
         if judged.passed and every_line:
             self._note("pause_allowed" if paused else "line_by_line")
         if self._ignores:
-            self._program.has_prompts = prompts.without_prompts(turns) != printed_text(outcome)
+            self._program.has_prompts = prompts.has_prompts(turns)
         elif judged.verdict == "wrong_answer" and self._only_prompts_differ(judged, turns):
             return replace(judged, problem=Note("prompt_differs"))
         return judged
@@ -161,5 +161,5 @@ def _less_last_pause(turns: tuple[Turn, ...]) -> tuple[Turn, ...]:
     """The turns, less the words with which the program asked for the Enter that it was given."""
     said = prompts.printed_in(turns[-2])
     # After whole lines any words are a prompt. Alone, they may be an answer without a line end.
-    kept = prompts.less_prompt(said, has_prompts="\n" in said and not said.endswith("\n"))
+    kept = prompts.less_prompt(said, prompts="\n" in said and not said.endswith("\n"))
     return (*turns[:-2], Turn(kept.encode() + turns[-1].printed))

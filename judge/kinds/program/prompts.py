@@ -32,6 +32,12 @@ def without_prompts(turns: Sequence[Turn]) -> str:
     return "".join(_answer_parts(turns))
 
 
+def has_prompts(turns: Sequence[Turn]) -> bool:
+    """Whether a run has greeted or asked for input so far."""
+    whole = "".join(map(printed_in, turns))
+    return bool(turns[1:] and turns[0].printed.strip()) or without_prompts(turns) != whole
+
+
 def readings(turns: Sequence[Turn]) -> Iterator[str]:
     """What a run may have answered: less its prompts, and then less its greeting too."""
     parts = _answer_parts(turns)
@@ -62,15 +68,15 @@ def only_prompts_differ(turns: Sequence[Turn], expected: str) -> bool:
     return not left.strip() or (not parts[-1].strip() and bool(_ASKS.search(left)))
 
 
-def less_prompt(text: str, has_prompts: bool) -> str:
+def less_prompt(text: str, prompts: bool) -> str:
     """What was printed before a read, less the text that asks for it.
 
     Where a program is known to prompt, any words count as that if no new line follows them.
     """
     lines, mark, tail = text.rpartition("\n")
-    if len(tail) <= _LONGEST_PROMPT and (_asks(tail) or (has_prompts and _LETTER.search(tail))):
+    if len(tail) <= _LONGEST_PROMPT and (_asks(tail) or (prompts and _LETTER.search(tail))):
         return lines + mark
-    return _less_asking_lines(text) if has_prompts else text
+    return _less_asking_lines(text) if prompts else text
 
 
 def less_pause(text: str) -> str:
@@ -87,8 +93,8 @@ def less_screen_codes(text: str) -> str:
 def _answer_parts(turns: Sequence[Turn]) -> list[str]:
     *waits, last = map(printed_in, turns)
     # Nothing that comes before the first read can be an answer to it.
-    has_prompts = bool(waits and waits[0].strip())
-    return [*(less_prompt(text, has_prompts) for text in waits), last]
+    prompts = bool(waits and waits[0].strip())
+    return [*(less_prompt(text, prompts) for text in waits), last]
 
 
 def _asks(line: str) -> bool:

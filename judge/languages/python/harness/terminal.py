@@ -25,6 +25,10 @@ class _Keyboard(io.FileIO):
         flush()
         return super().readinto(buffer)
 
+    def readall(self) -> bytes:
+        flush()
+        return super().readall()
+
 
 def show_output_before_reading() -> None:
     """What was printed must arrive before the program waits, and a pipe's buffer would keep it."""
