@@ -15,6 +15,7 @@ SCORES = {
     "rain": {"python-wrong": 1, "java-wrong": 2, "cpp-wrong": 1},
     "orders": {"python-wrong": 4},
     "sales": {"python-wrong": 3, "java-wrong": 4, "cpp-wrong": 7},
+    "search_tree": {"python-wrong": 7, "java-wrong": 5},
 }
 HINTS = {
     "loan": "What does the formula divide by",
@@ -23,6 +24,7 @@ HINTS = {
     "rain": "nobody measured the rain",
     "orders": "ordered more than once",
     "sales": "the run that ends on the last day",
+    "search_tree": "how many nodes hold it",
 }
 
 
