@@ -22,7 +22,7 @@ def course_files() -> dict[str, bytes]:
         for file in sorted((root / part).rglob("*"))
         if file.is_file() and "__pycache__" not in file.parts
     }
-    return _for_editors(files) | schema_file()
+    return for_editors(files) | schema_file()
 
 
 def schema_file() -> dict[str, bytes]:
@@ -38,7 +38,7 @@ def lab_files(lab: str, kind: str) -> dict[str, bytes]:
         own = file.relative_to(folder).with_suffix("").as_posix()
         name = f"testcases/{lab}.yaml" if own == "bank.yaml" else f"reference/{lab}/{own}"
         files[name] = Template(file.read_text("utf-8")).substitute(names, lab=lab).encode()
-    return _for_editors(files)
+    return for_editors(files)
 
 
 def check_id(course: Course, lab: str) -> None:
@@ -56,7 +56,7 @@ def check_id(course: Course, lab: str) -> None:
             raise already_there(path)
 
 
-def _for_editors(files: dict[str, bytes]) -> dict[str, bytes]:
+def for_editors(files: dict[str, bytes]) -> dict[str, bytes]:
     """Each bank gets the line by which an editor finds the schema."""
     line = f"# yaml-language-server: $schema=../{SCHEMA_FILE}\n".encode()
     return {

@@ -99,6 +99,10 @@ def _add_authoring(commands: _Commands) -> None:
         const="program",
         help=_("a program that reads stdin, not a function"),
     )
+    purpose = _("add a lab from a test suite, an Otter or OK assignment or a Kattis package")
+    bring = commands.add("import", purpose, "--course")
+    bring.add_argument("path", type=Path, metavar="PATH", help=_("a file, a folder or a zip"))
+    bring.add_argument("--lab", metavar="ID", help=_("the new lab's id (default: from PATH)"))
     handout = commands.add(
         "handout",
         _("write what students get: statements, starter files and checks without the answers"),
