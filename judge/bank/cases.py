@@ -271,7 +271,11 @@ def _input_section(kinds: Sequence[KindReader]) -> Section:
 
 def _one_source(names: list[str], kinds: Sequence[KindReader]) -> list[keys.Schema]:
     """Exactly one of `names` or, where the input is optional, a setup without any."""
-    one = keys.exactly_one(names)
+    sources = [pair for kind in kinds for pair in kind.sources().items()]
+    one = keys.exactly_one(dict.fromkeys(names))
+    for each in one:  # A key is not the source where it goes with another, as `random` may.
+        beside = [key for key, source in sources if each["required"][0] in source.companions]
+        each |= {"not": {"anyOf": keys.exactly_one(beside)}} if beside else {}
     setup = _enough_alone(kinds)
     return [*one, {"not": {"anyOf": one}, "anyOf": keys.exactly_one(setup)}] if setup else one
 

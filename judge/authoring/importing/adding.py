@@ -61,7 +61,7 @@ def add_lab(course: Course, lab: str, imported: Imported) -> bool:
     try:
         check_id(course, lab)
     except UsageError as error:
-        raise UsageError(f"{error} {_('Name the new lab with --lab.')}") from None
+        raise UsageError(f"{error} " + _("Name the new lab with --lab.")) from None
     with TemporaryDirectory() as trial:
         write_new(Path(trial), files)
         try:

@@ -41,10 +41,13 @@ class TestData:
     def _add_legacy(self, folder: Path, above: _Settings) -> None:
         """A case scores `accept_score`, and its group's grader takes their sum, or the least."""
         settings = above | self._own(folder)
-        flags, score = str(settings.get("grader_flags", "")).split(), settings.get("accept_score", 1)
-        if settings.get("grading") == "custom" or {"max", "avg"} & {*flags} and _folders(folder):
+        flags, score = (
+            str(settings.get("grader_flags", "")).split(),
+            settings.get("accept_score", 1),
+        )
+        if settings.get("grading") == "custom" or ({"max", "avg"} & {*flags} and _folders(folder)):
             self._not_scored(folder, "grading, grader_flags")
-        if "min" in flags or "avg" in flags and not _folders(folder):
+        if "min" in flags or ("avg" in flags and not _folders(folder)):
             self._add_group(folder, above, float(score), "worst" if "min" in flags else "share")
             self._full_scores.add(float(score))
             return
@@ -84,7 +87,10 @@ class TestData:
         name, before = folder.relative_to(self._data).as_posix(), len(self.cases)
         self._add_tree(folder, above, {"group": name})
         if len(self.cases) > before:
-            self.groups[name] = {"points": int(points) if points % 1 == 0 else points, "score": score}
+            self.groups[name] = {
+                "points": int(points) if points % 1 == 0 else points,
+                "score": score,
+            }
 
     def _add_tree(self, folder: Path, above: _Settings, keys: dict[str, Any]) -> None:
         settings = above | self._own(folder)
@@ -99,11 +105,16 @@ class TestData:
         for file in (each for one in inputs for each in (one, one.with_suffix(".ans"))):
             if is_inside(file, self._top):
                 self._into.inputs[f"{name}/{file.name}"] = read_bytes(file)
-        if extra := [*folder.glob("*.files"), *(f for f in inputs if f.with_suffix(".yaml").exists())]:
+        if extra := [
+            *folder.glob("*.files"),
+            *(f for f in inputs if f.with_suffix(".yaml").exists()),
+        ]:
             message = _("{name}: the files and settings of single cases, such as {file}.")
             self._into.left_out.append(message.format(name=name, file=extra[0].stem))
         flags = next((settings[key] for key in _FLAGS if key in settings), "")
-        self._flags[tuple(map(str, flags) if isinstance(flags, list) else str(flags).split())] = None
+        self._flags[tuple(map(str, flags) if isinstance(flags, list) else str(flags).split())] = (
+            None
+        )
         pattern = f"{self._lab}/{glob.escape(name)}/*.in"
         visible = name.partition("/")[0] == "sample"
         self.cases.append({"name": name, "files": pattern, "visible": visible} | keys)

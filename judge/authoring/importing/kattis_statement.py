@@ -43,7 +43,7 @@ def add_statements(top: Path, imported: Imported) -> str | None:
         if file.suffix == suffix and file.name.startswith("problem.")
     }
     names = {f"statement.{code}.md": written[code] for code in LANGUAGES if code in written}
-    names = names or {"statement.md": file for file in [*written.values()][:1]}
+    names = names or dict(zip(["statement.md"], written.values(), strict=False))
     talks = [f for f in sorted(top.glob("data/sample/*.interaction")) if is_inside(f, top)]
     title = None
     for name, file in names.items():

@@ -37,7 +37,7 @@ def read(path: Path, lab: str) -> Imported | None:
     own = [f for f in sources if f.suffix in (".py", ".ipynb") and is_inside(f, folder)]
     if not own:
         raise unreadable(settings[0], _("Its `src` names no Python file that is there."))
-    questions = []
+    questions: list[Question] = []
     for pattern, form in config["tests"].items():
         pattern, _colon, only = pattern.partition(":")
         for file in (each for each in sorted(folder.glob(pattern)) if is_inside(each, folder)):
@@ -62,7 +62,9 @@ def read(path: Path, lab: str) -> Imported | None:
     return imported
 
 
-def _scored(questions: list[Question], config: dict[str, Any], left_out: list[str]) -> list[Question]:
+def _scored(
+    questions: list[Question], config: dict[str, Any], left_out: list[str]
+) -> list[Question]:
     """OK scores only its `default_tests`, and in their order."""
     if not (names := config.get("default_tests")):
         return questions
@@ -83,7 +85,9 @@ def _suites(file: Path, left_out: list[str]) -> Iterator[Question]:
             continue
         cases = [case for case in suite["cases"] if "# locked" not in case["code"]]
         if len(cases) < len(suite["cases"]):
-            message = _("{name}: the answers of {count} of its cases are locked. Unlock them first.")
+            message = _(
+                "{name}: the answers of {count} of its cases are locked. Unlock them first."
+            )
             left_out.append(message.format(name=name, count=len(suite["cases"]) - len(cases)))
         points = test.get("points", 1) / len(scored) if suite.get("scored", True) else 0
         tests = [
@@ -117,4 +121,6 @@ def _mention(path: Path) -> str:
 
 
 def _not_python(name: str, form: str) -> str:
-    return _("{name}: a test of the type `{type}` is no Python doctest.").format(name=name, type=form)
+    return _("{name}: a test of the type `{type}` is no Python doctest.").format(
+        name=name, type=form
+    )

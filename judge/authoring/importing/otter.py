@@ -28,7 +28,9 @@ _BLOCK = re.compile(
     r"(?:```otter\s+)?#\s*(?:(BEGIN|END) (QUESTION|SOLUTION|TESTS|PROMPT)|ASSIGNMENT CONFIG)\s*$",
     re.IGNORECASE | re.MULTILINE,
 )
-_TEST_CONFIG = re.compile(r"(?is)\A[^\n]*# BEGIN TEST CONFIG[^\n]*\n(.*?)[^\n]*# END TEST CONFIG.*?\n")
+_TEST_CONFIG = re.compile(
+    r"(?is)\A[^\n]*# BEGIN TEST CONFIG[^\n]*\n(.*?)[^\n]*# END TEST CONFIG.*?\n"
+)
 _IGNORED = re.compile(r"(?ims)^[^\n]*# ?BEGIN IGNORE.*?# ?END IGNORE *\n?|^[^\n]*# ?IGNORE *$\n?")
 _PROMPT = re.compile(r"(?im)^.*# ?(BEGIN|END) PROMPT *$\n?")
 _CASE_KEYS = ("name", "points", "hidden", "success_message", "failure_message")
@@ -136,10 +138,14 @@ def _with_points(
     left = max(0, total - given) if total is not None else 0 if given else 1
     share = left / (points.count(None) or 1)
     if any(case.get("success_message") or case.get("failure_message") for case in cases):
-        message = _("{name}: its messages for success and failure. A known mistake can have a hint.")
+        message = _(
+            "{name}: its messages for success and failure. A known mistake can have a hint."
+        )
         left_out.append(message.format(name=name))
     tests = [
-        Test(case["code"], share if own is None else own, bool(case.get("hidden")), case.get("name"))
+        Test(
+            case["code"], share if own is None else own, bool(case.get("hidden")), case.get("name")
+        )
         for case, own in zip(cases, points, strict=True)
     ]
     return Question(name, tests, bool(settings.get("all_or_nothing")))
@@ -152,7 +158,7 @@ def _from_master(file: Path, book: dict[str, Any]) -> Imported:
     asked: list[tuple[dict[str, Any], list[dict[str, Any]]]] = []
     code, statement, inside = [], [], set[str]()
     for number, cell in enumerate(book["cells"], 1):
-        text, place = _text(cell), f"{file}, {_('cell {number}').format(number=number)}"
+        text, place = _text(cell), f"{file}, " + _("cell {number}").format(number=number)
         if cell["cell_type"] != "code" and (mark := _BLOCK.match(text)):
             settings, block = text[mark.end() :].rstrip("`\n"), (mark[2] or "").upper()
             if not block:
@@ -174,20 +180,23 @@ def _from_master(file: Path, book: dict[str, Any]) -> Imported:
     left_out: list[str] = []
     if by_hand := [str(settings["name"]) for settings, _tests in asked if settings.get("manual")]:
         left_out.append(_("Marked by hand: {names}.").format(names=", ".join(by_hand)))
-    if isinstance(config.get("generate"), dict) and "seed" in config["generate"] or "seed" in config:
+    if (
+        isinstance(config.get("generate"), dict) and "seed" in config["generate"]
+    ) or "seed" in config:
         left_out.append(_("`seed`: random numbers are seeded, but not anew before each cell."))
     questions = [_with_points(*each, left_out) for each in asked if each[1]]
     imported = as_lab("Otter", questions, left_out)
     names = (*config.get("files", ()), *config.get("autograder_files", ()))
     add_files(imported, file.parent, [file.parent / name for name in names])
     imported.bank = {"file": file.stem, "limits": NOTEBOOK_LIMITS} | imported.bank
-    solution = [{"cell_type": "code", "source": _solved(cell["source"])} for cell in code]
+    blank: _Cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    solution = [blank | {"source": _solved(cell["source"])} for cell in code]
     notebook = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": solution}
-    for cell in solution:
-        cell |= {"metadata": {}, "outputs": [], "execution_count": None}
     imported.files |= {
         "solution.ipynb": json.dumps(notebook, indent=1, ensure_ascii=False).encode(),
-        "starter.py": code_of([cell | {"source": _unsolved(cell["source"])} for cell in code]).encode(),
+        "starter.py": code_of(
+            [cell | {"source": _unsolved(cell["source"])} for cell in code]
+        ).encode(),
         "statement.md": "\n\n".join(statement).encode() + b"\n",
     }
     return imported
@@ -200,7 +209,9 @@ def _test_cell(cell: _Cell, ok_format: bool, place: str) -> dict[str, Any]:
         settings, text = read_mapping(found[1], place), text[found.end() :]
     body = parse(text, place).body
     if not ok_format:
-        return settings | {"code": _calling(next(s for s in body if isinstance(s, ast.FunctionDef)))}
+        return settings | {
+            "code": _calling(next(s for s in body if isinstance(s, ast.FunctionDef)))
+        }
     output = "".join(
         "".join(each.get("text") or each.get("data", {}).get("text/plain", ""))
         for each in cell.get("outputs", ())

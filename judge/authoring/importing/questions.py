@@ -47,7 +47,9 @@ def as_lab(source: str, questions: Iterable[Question], left_out: list[str]) -> I
                 continue
             case: dict[str, Any] = {"name": name, "points": _plain(test.points)}
             if together:
-                groups[question.name] = {"points": _plain(sum(t.points or 0 for t in question.tests))}
+                groups[question.name] = {
+                    "points": _plain(sum(t.points or 0 for t in question.tests))
+                }
                 case = {"name": name, "group": question.name}
             cases[name] = case | {"visible": not test.hidden, **test.rules, "doctest": session}
     bank = ({"groups": groups} if groups else {}) | {"cases": [*cases.values()]}

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from judge.bank.model import Comparison, Lab
 from judge.kinds.base import printed_text
 from judge.kinds.doctests.compare import looks_plain, same_text, same_value
-from judge.kinds.doctests.session import Example, traceback
+from judge.kinds.doctests.session import IGNORE_OUTPUT, Example, traceback
 from judge.languages.model import Outcome
 from judge.notes import Note
 
@@ -75,6 +75,8 @@ def difference(
         return Note("equals_everything", {"class": actual.equals_everything})
     if example.exception or (right and right.raised):
         return _of_exception(example, right, actual)
+    if example.flags & IGNORE_OUTPUT:
+        return None
     if _is_forged(session, right, actual):
         return Note("only_looks_right", {"class": actual.objects[0]})
     if right and (right.shown is None) != (actual.shown is None):

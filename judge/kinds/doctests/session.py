@@ -17,6 +17,8 @@ MAX_STATEMENTS = 1000
 MAX_CHARACTERS = 60_000
 CUT = "…\n"
 """Begins a session that the judge has cut out of another."""
+IGNORE_OUTPUT = doctest.register_optionflag("IGNORE_OUTPUT")
+"""The statement need only run without an error."""
 _TRACEBACK = "Traceback (most recent call last):"
 USUAL_MODULES = ("np", "pd", "plt", "sns", "math", "numpy", "pandas", "scipy", "re", "os")
 
@@ -149,7 +151,10 @@ def students_names(examples: Sequence[Example], module: str) -> list[str]:
 
 def needs_reference(examples: Sequence[Example]) -> bool:
     """Whether it would test nothing as it stands: it has no output, and no `assert`."""
-    return not any(each.want or re.search(r"\bassert", each.source) for each in examples)
+    return not any(
+        each.want or each.flags & IGNORE_OUTPUT or re.search(r"\bassert", each.source)
+        for each in examples
+    )
 
 
 def shorter_sessions(examples: Sequence[Example]) -> Iterator[str]:

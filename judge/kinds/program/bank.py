@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from judge.bank.cases import COUNTS, Item, KindReader, Source, hook
 from judge.bank.document import Node
 from judge.bank.files import answer_file, input_files, path_inside
-from judge.bank.keys import NAME, TEXT, Key, Section, Values
+from judge.bank.keys import NAME, TEXT, WORDS, Key, Section, Values, number
 from judge.bank.layout import FIELD, as_text, implied_type, names_in
 from judge.bank.model import Comparison, CourseFile, Entry, Fixed, Function, Input, Rules, Setup
 from judge.bank.recipe.model import Recipe, Shape
@@ -34,7 +34,40 @@ _PROGRAM = Section(
         NAME.read_by(lambda node: CourseFile(path_inside(node), node.place)),
         "A program in `reference/<lab>/` that talks to the student's, and judges it.",
     ),
+    Key(
+        "validator",
+        NAME.read_by(lambda node: CourseFile(path_inside(node), node.place)),
+        "A program in `reference/<lab>/` that reads the student's output, and judges it.",
+    ),
+    Key(
+        "flags",
+        WORDS.read_by(lambda node: tuple(each.string() for each in node.one_or_more())),
+        "More arguments for the interactor or the validator.",
+    ),
+    Key(
+        "full_score",
+        number(0, 10_000),
+        "The number in their `score.txt` that earns all of a case's points.",
+    ),
 )
+
+
+class Validator(CourseFile, frozen=True):
+    """A program that judges the student's: while they talk, or else by what it printed."""
+
+    talks: bool
+    flags: tuple[str, ...]
+    full_score: float | None
+
+
+def _validator(program: Values) -> Validator | None:
+    if file := program["interactor"] or program["validator"]:
+        talks, flags = bool(program["interactor"]), program["flags"] or ()
+        return Validator(file.name, file.place, talks, flags, program["full_score"])
+    for key in filter(program.__contains__, ("flags", "full_score")):
+        message = _("`{key}` needs `interactor` or `validator` beside it. Add one, or remove this.")
+        program.nodes[key].fail(message.format(key=key))
+    return None
 
 
 class ProgramReader(KindReader):
@@ -65,11 +98,12 @@ class ProgramReader(KindReader):
         self, bank: Values, comparison: Comparison, rules: Rules, packages: tuple[str, ...]
     ) -> dict[str, Function]:
         params, checker = (("stdin", Type("str")),), bank["program"]["checker"]
-        if (interactor := bank["program"]["interactor"]) and checker:
+        judges = [key for key in ("checker", "interactor", "validator") if bank["program"][key]]
+        if judges[1:]:
             message = _("Give exactly one of: {names}.")
-            bank.nodes["program"].fail(message.format(names="checker, interactor"))
+            bank.nodes["program"].fail(message.format(names=", ".join(judges)))
         main = Function(MAIN, params, Type("str"), checker=checker, rules=rules)
-        return {MAIN: replace(main, interactor=interactor)}
+        return {MAIN: replace(main, interactor=_validator(bank["program"]))}
 
     def sources(self) -> dict[str, Source]:
         random = Source(self.random, (*COUNTS, "layout"))

@@ -1,7 +1,7 @@
-"""Let a program talk to the course's interactor, which runs in a sandbox of its own.
+"""Have the course's interactor or validator judge a program, from a sandbox of its own.
 
-The interactor is started as in Kattis's problem format: its arguments are the file of the case's
-input, the file of its answer, and a folder for messages.
+Either is started as in Kattis's problem format: its arguments are the file of the case's input,
+the file of its answer, and a folder for messages.
 """
 
 from functools import partial
@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from judge.bank.model import Lab
 from judge.errors import JudgeFault
-from judge.kinds.base import Judgement, Question
-from judge.kinds.program.kind import main_step
+from judge.kinds.base import Judgement, Question, printed_text
+from judge.kinds.program.bank import Validator
+from judge.kinds.program.kind import KIND, main_step
 from judge.kinds.program.prompts import less_pause, less_prompt
 from judge.languages.conversation import Conversation
 from judge.languages.model import Outcome, RunMain
@@ -23,6 +24,7 @@ from judge.values import clip
 ACCEPTS, REJECTS = 42, (1, 43)
 """Exit statuses. So is 0 for an interactor that accepts, as it is no failure."""
 _INPUT, _ANSWER, _MESSAGE = "input.txt", "answer.txt", "teammessage.txt"
+_SCORE, _SHARE = "score.txt", "score_multiplier.txt"
 _MISREAD = ("ValueError", "NumberFormatException", "InputMismatchException")
 """What reading a number raises where the student printed something else."""
 _TIMES_THE_LIMIT = 5
@@ -32,7 +34,11 @@ def interact(
     lab: Lab, interactor: Program, program: Program, question: Question, limits: Limits, nonce: int
 ) -> Judgement:
     given, drop_prompts = question.input, lab.comparison.prompts == "ignore"
-    talk = _Interaction(interactor, given.args[0], question.expected, drop_prompts)
+    assert isinstance(lab.interactor, Validator)
+    talk = _Interaction(interactor, lab.interactor, given.args[0], question.expected, drop_prompts)
+    if not lab.interactor.talks:
+        (outcome,) = KIND.run(lab, program, given, limits, nonce)
+        return talk.validate(question, outcome, nonce)
     judged = talk.judge(program, main_step(given), question, limits, nonce)
     return replace(judged, interactive=True)
 
@@ -40,7 +46,10 @@ def interact(
 class _Interaction:
     """One input's talk between a program and the interactor. They run in turn, never at once."""
 
-    def __init__(self, interactor: Program, given: str, answer: str, drop_prompts: bool) -> None:
+    def __init__(
+        self, interactor: Program, settings: Validator, given: str, answer: str, drop_prompts: bool
+    ) -> None:
+        self._settings = settings
         self._interactor, self._drop_prompts = interactor, drop_prompts
         self._files = {_INPUT: given, _ANSWER: answer}
         self._outcome = Outcome()
@@ -68,13 +77,26 @@ class _Interaction:
             program.allow(Note("pause_allowed"))
         return Judgement(question, outcome, "accepted", self._heard.decode(errors="replace"))
 
+    def validate(self, question: Question, outcome: Outcome, nonce: int) -> Judgement:
+        """The verdict on a run that is over."""
+        if outcome.failure:
+            return Judgement(question, outcome, outcome.failure, problem=outcome.problem)
+        self._run(RunMain(printed := printed_text(outcome)), nonce)
+        problem = self._problem()
+        return Judgement(
+            question, outcome, "wrong_answer" if problem else "accepted", printed, problem
+        )
+
     def _talk(self, nonce: int, student: Conversation) -> None:
         self._stuck = self._ended_first = self._paused = False
         self._heard.clear()
+        self._run(RunMain("", talk=partial(self._relay, student)), nonce)
+
+    def _run(self, step: RunMain, nonce: int) -> None:
         limits = self._interactor.task.limits
         limits = replace(limits, cpu_seconds=_TIMES_THE_LIMIT * limits.cpu_seconds)
-        step = RunMain("", (_INPUT, _ANSWER, "./"), partial(self._relay, student))
-        with self._interactor.with_files(self._files, [_MESSAGE]):
+        step = replace(step, argv=(_INPUT, _ANSWER, "./", *self._settings.flags))
+        with self._interactor.with_files(self._files, [_MESSAGE, _SCORE, _SHARE]):
             (self._outcome,) = self._interactor.run([step], limits, nonce)
 
     def _problem(self) -> Note | None:
@@ -83,16 +105,28 @@ class _Interaction:
             return Note("interaction_stuck")
         failure = outcome.problem
         if not failure or outcome.status == ACCEPTS:
-            return None
+            credit = self._credit()
+            return None if credit >= 1 else Note("partly_right", {"credit": credit})
         if outcome.status in REJECTS:
             said = outcome.written.get(_MESSAGE) or outcome.stderr.decode(errors="replace")
             message = clip(said.strip(), 500)
+            if not self._settings.talks:
+                return Note("validator_says", {"text": message}) if message else Note("not_valid")
             return Note("interactor_says", {"text": message}) if message else Note("rejected")
         if failure.code == "error_input":
             return Note("interaction_cut_short")
         if failure.params.get("type") in _MISREAD:
             return Note("not_understood")
         raise JudgeFault("reference_failed", {"file": file, "args": "-"} | failure.as_cause())
+
+    def _credit(self) -> float:
+        written, full = self._outcome.written, self._settings.full_score
+        try:
+            if _SCORE in written and full:
+                return max(0, float(written[_SCORE]) / full)
+            return max(0, float(written.get(_SHARE, 1)))
+        except ValueError as error:
+            raise JudgeFault("system", {"detail": f"{self._settings.name}: {error}"}) from None
 
     def _relay(self, student: Conversation, interactor: Conversation) -> None:
         has_prompts = bool(student.printed.rpartition(b"\n")[2].strip()) and not student.ended

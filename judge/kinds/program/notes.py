@@ -59,6 +59,9 @@ NOTES = {
     "file_lines_differ": student_note(
         "{name} has the line “{text}” too often or too seldom. The order of lines does not matter."
     ),
+    "validator_says": student_note("Your output is not right: {text}"),
+    "not_valid": student_note("Your output is not a right answer to this input."),
+    "partly_right": student_note("Your answer is allowed, but a better one earns more points."),
     "interactor_says": student_note("The other side of the conversation says: {text}"),
     "rejected": student_note("The other side of the conversation did not accept what you printed."),
     "not_understood": student_note(

@@ -14,6 +14,11 @@ _TIMED = re.compile(r"(\s*)%time\s+(.*)")
 _NOT_PYTHON = re.compile(
     r"(\s*)(?:(?:\w+\s*=\s*)?(?:!(?!=)|%[A-Za-z])|\?|[\w.]+\?\??\s*$|(?:pip|conda) +install\b)"
 )
+_OTHER_GRADER = re.compile(
+    r"(import otter|from client\.api\.notebook import \w+|(grader|ok) = (otter\.)?Notebook\(.*\)"
+    r"|(_ = )?(grader\.(check|check_all|export)|ok\.(auth|grade|submit))\(.*\));?\s*"
+)
+"""The lines with which Otter and OK check a notebook from within."""
 # Comments and strings are matched so that the brackets in them do not count.
 _TOKEN = re.compile(r"""#|'''|\"\"\"|\\.|\\$|["'()\[\]{}]""")
 
@@ -39,6 +44,8 @@ def read_notebook(name: str, text: str) -> Source:
         if cell.cell_type == "code":
             cells.append((number, len(lines) + 1))
             lines += _python_lines(re.split(r"\r\n?|\n", "".join(cell.source)))
+    if any(re.match(r"import otter|from client\.api", line) for line in lines):
+        lines = ["" if _OTHER_GRADER.fullmatch(line) else line for line in lines]
     return Source(name, "\n".join(lines), tuple(cells))
 
 

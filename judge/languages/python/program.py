@@ -2,6 +2,7 @@
 
 import re
 from contextlib import ExitStack
+from importlib.util import find_spec
 from typing import Any
 
 import msgspec
@@ -43,6 +44,11 @@ _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]
 _WRAPPER = re.compile(
     r"\b(?:lru_)?cache\(|^[ \t]*@(?!(?:static|class)method|property|dataclass)", re.M
 )
+_DATA_PACKAGES = {
+    "numpy.random": r"\b(numpy|pandas|matplotlib)\b",
+    "pandas": r"\bpandas\b",
+    "matplotlib.pyplot": r"\bmatplotlib\b|\.plot\b",
+}
 _USUAL: tuple[str, ...] = (*COMMON_MODULES, "dataclasses", "threading")
 _STATELESS = {
     *("__future__", "abc", "array", "bisect", "cmath", "collections", "copy", "dataclasses"),
@@ -74,7 +80,7 @@ def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Pro
     # A parent that has imported less forks faster, so there is one for each kind of need.
     modules = _imported_modules("\n".join(source.text for source in sources))
     preload = _USUAL if task.common_names or modules - {*SMALL_MODULES} else SMALL_MODULES
-    packages = _packages(sources, task)
+    packages = _packages(sources, task) or _data_packages(code.main.text, task)
     preload += ("numpy",) if "numpy" in modules and "numpy" not in packages else ()
     preload += (*packages, _READER) if rules.needs_reading(task) else packages
     preload += (_SHAPES,) if any(map(_needs_types, task.functions)) else ()
@@ -107,6 +113,14 @@ def _packages(sources: tuple[Source, ...], task: Task) -> tuple[str, ...]:
     LANGUAGE.check_packages(name for name in packages if "." not in name)
     # NumPy would load its random numbers only on demand, too late for them to be seeded.
     return (*packages, "numpy.random") if "numpy" in packages else packages
+
+
+def _data_packages(text: str, task: Task) -> tuple[str, ...]:
+    """Doctests load a notebook for each case, which must not import these each time."""
+    if not task.module or task.allowed is not None:
+        return ()
+    used = (name for name, sign in _DATA_PACKAGES.items() if re.search(sign, text))
+    return tuple(name for name in used if find_spec(name.partition(".")[0]))
 
 
 class _PythonProgram(Program):
