@@ -51,6 +51,7 @@ ALLOWED = {
         "import msvcrt\n" + READ + 'print(a + b, "\\nPress any key")\nmsvcrt.getch()',
         "pause_allowed",
     ),
+    "cls.py": ('import os\nos.system("cls")\n' + READ + "print(a + b)", "console_calls"),
     "clear.py": ('print("\\033[2J", end="")\n' + READ + "print(a + b)", "screen_codes"),
     "Add.java": (
         JAVA.format(

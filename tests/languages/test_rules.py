@@ -152,7 +152,7 @@ def test_code_that_keeps_the_rules(lab):
 @pytest.mark.parametrize(
     ("body", "code", "said"),
     [
-        ("return sum(xs)", "rule_forbidden", "without `sum`, which is used here: lab.py, line 2."),
+        ("return sum(xs)", "rule_forbidden", "\u2018sum\u2019, which is used here: lab.py, line 2"),
         ("while xs: pass", "rule_no_loops", "One is here: lab.py, line 2.\n    while xs: pass"),
         ("return xs[0] + xs[1]", "rule_recursion", "total must be recursive"),
     ],

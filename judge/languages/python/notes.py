@@ -13,6 +13,9 @@ NOTES = {
         "{function} must do without recursion, but a function leads back to itself here: {place}.",
         "rule",
     ),
+    "console_calls": student_note(
+        "Your program uses {names} to pause, beep or clear the screen. That costs no points."
+    ),
     "rule_helper": student_note(
         "{function} must use a helper of your own that is called `{word}`.", "rule"
     ),

@@ -56,6 +56,10 @@ _STATELESS = {
     *("queue", "random", "re", "statistics", "string", "sys", "time", "typing"),
 }
 """Modules that keep no settings, or only those that the harness resets for each input."""
+_CONSOLE = re.compile(
+    r"""^[ \t]*(?:(?:import|from) (msvcrt|winsound)\b|(os\.system)\(["'](?i:cls|clear|pause)\b)""",
+    re.MULTILINE,
+)
 _MOST_ENDLESS_STATEMENTS = 3
 _MOST_NOTES = 5
 _IMPORT_MARGIN = 1.5
@@ -91,6 +95,8 @@ def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Pro
     program = _PythonProgram(code, task, box, Script(HARNESS, preload))
     own = {re.split("[./]", helper.name)[0] for helper in code.helpers}
     program.process_per_input = bool(modules - own - _STATELESS or task.module)
+    if task.runs_main and (found := _CONSOLE.findall(code.main.text)):
+        program.allow(Note("console_calls", {"names": ", ".join(sorted({*map("".join, found)}))}))
     program.compile(() if sandbox.confined else packages)
     return program
 
