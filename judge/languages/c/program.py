@@ -30,6 +30,12 @@ _PLAIN = Options(("-std=c99", "-fgnu89-inline"), last_resort=True)
 """Without the names of POSIX, such as `getline`; and a plain `inline` function exists."""
 _INFERRED = re.compile(r"\bauto\s+\w+\s*=")
 """C17 takes `auto x = 1.5` too, but as an int."""
+_MATH = re.compile(
+    r"(?:math|complex|fenv)\.h|\b(?:a?(?:sin|cos|tan)|sqrt|cbrt|pow|exp|log|hypot|floor|ceil"
+    r"|l*round|trunc|fmod|fmax|fmin)\w?\w?\s*\(",
+    re.IGNORECASE,
+)
+"""The math library takes a quarter of the linker's time. A later reading has it in any case."""
 _MACROS = {"max": "-Dmax(a,b)=((a)>(b)?(a):(b))", "min": "-Dmin(a,b)=((a)<(b)?(a):(b))"}
 """Visual Studio's stdlib.h has these."""
 _FREE_IN_C89 = re.compile(r"\b(restrict|inline)\s*[=;,[(]")
@@ -77,7 +83,8 @@ class _Attempt(builder.Attempt):
     @staticmethod
     def options_to_try(code: Code, task: Task) -> Iterator[Options]:
         text = "\n".join(source.text for source in (code.main, *code.helpers))
-        readings = [_C17, _C23, _PLAIN]
+        plain_program = task.runs_main and not (task.common_names or _MATH.search(text))
+        readings = [_C17._replace(libraries=()) if plain_program else _C17, _C23, _PLAIN]
         if _INFERRED.search(text):
             readings.insert(0, _C23._replace(flags=(*_C23.flags, "-Dauto=__auto_type")))
         if words := sorted({*_FREE_IN_C89.findall(text)}):

@@ -69,6 +69,7 @@ class Options(NamedTuple):
     common_names: bool = False
     last_resort: bool = False
     """What the compiler says under these is never shown."""
+    libraries: tuple[str, ...] = ("-lm",)
 
 
 class Rejected(Unusable):
@@ -191,7 +192,7 @@ class Attempt:
             objects.append(tools.precompiled / "instances.o")
         if sanitized:
             objects += [tools.harness / "sanitizers.o", "-fsanitize=address"]
-        self._run([*objects, *tools.link_flags(shared)], output)
+        self._run([*objects, *self._options.libraries, *tools.link_flags(shared)], output)
         return Built(targets, self._places, self._options, self._allowed.names, self._warnings)
 
     def hold_to_demands(self) -> None:

@@ -113,7 +113,7 @@ class Compiler:
         return [*parts, *(f"-Wl,--wrap={name}" for name in self.wrapped)] if _LINUX else []
 
     def link_flags(self, shared: bool) -> list[str]:
-        flags = ["-pthread", "-lm", *(["-shared"] if shared else [])]
+        flags = ["-pthread", *(["-shared"] if shared else [])]
         if _LINUX:
             flags += ["-Wl,--gc-sections", "-ldl", "-fno-use-linker-plugin"]
             flags += _GOLD if (self._prefix / "bin/ld.gold").exists() else ()
