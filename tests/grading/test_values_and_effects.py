@@ -95,7 +95,7 @@ def lab_with(folder, params, rest="returns: int", case="random: true"):
         ("a: Pont", "returns: int", "random: true", ":4: .*Point"),
         ("a: int", "returns: None", "random: true", ":4: .*Add `changes`"),
         ("a: int", "returns: None, changes: [a]", "random: true", ":4: .*Return the new value"),
-        ("a: Point", "returns: int, keeps: [b]", "random: true", ":4: .*`b`"),
+        ("a: Point", "returns: int, keeps: [b]", "random: true", ":4: Use one of: a"),
         ("a: Point", "returns: int, keeps: a, changes: a", "random: true", ":4: .*twice"),
         ("a: Point", "returns: int", "random: {a: {x: 1..9}}", ":6: .*fields: {x: …}"),
         ("a: Point", "returns: int, changes: a", "args: [{x: 1}], expected: 1", ":6: .*every part"),
