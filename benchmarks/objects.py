@@ -8,7 +8,7 @@ from benchmarks.classes import grade_right, write_class
 from benchmarks.measure import PRESENT, ROOT, Labjudge, Row, Workload, in_turn
 
 _COURSE = ROOT / "examples" / "course"
-_FEW, _MANY = 20, 420
+_FEW, _MANY = 20, 220
 
 
 def compare(work: Path) -> Iterator[Row]:

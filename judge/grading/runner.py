@@ -152,6 +152,22 @@ class Runner:
         inputs = [*takewhile(lambda given: not given.setup, inputs)]
         return program.run_many([*map(self.steps, inputs)], program.task.limits)
 
+    def pass_together(
+        self, program: Program, questions: Sequence[Question], limits: Limits
+    ) -> list[Judgement]:
+        """A case's judgements if all its inputs pass in one quick batch, and otherwise none.
+
+        A program that has once not passed so is not tried again, and no failure is judged here.
+        """
+        wanted = len(questions) > 1 and self.kind_of(questions[0].input).runs_together
+        watched = self.watched and self.watched[0] is program
+        if not (wanted and program.process_per_case and program.passes_together) or watched:
+            return []
+        outcomes = program.run_many([self.steps(each.input) for each in questions], quick(limits))
+        judgements = [*takewhile(lambda each: each.passed, map(self.judge, questions, outcomes))]
+        program.passes_together = len(judgements) == len(questions)
+        return judgements if program.passes_together else []
+
     def draw(self, seed: int) -> DrawnCases:
         """Raises UsageError where the bank and the reference disagree."""
         try:

@@ -61,8 +61,8 @@ def run_case(
     seed: int,
     before_hidden: bool = False,
 ) -> CaseRun:
-    judgements = []
-    for index, question in enumerate(case.questions):
+    judgements = runner.pass_together(program, case.questions, limits)
+    for index, question in enumerate(() if judgements else case.questions):
         nonce = int.from_bytes(f"{seed}/{case.name}/{index}".encode(), "big")
         judgements.append(runner.run(program, question, limits, nonce))
         if not judgements[-1].credit:

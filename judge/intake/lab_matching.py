@@ -133,7 +133,8 @@ def match_labs(
             own = (f for f in free if f.location.age == age and may_answer(f, lab, files))
             own = (file for file in own if is_offered(file, lab) != (rule in unoffered))
             if found := [file for file in own if rule(file, lab)]:
-                helpers = set() if rule in rules[:3] else _used_by_others(found)
+                by_use = rule not in rules[:3] or (rule is defines and lab.classes)
+                helpers = _used_by_others(found) if by_use else set()
                 placed[lab.id] = sorted(found, key=lambda f: (f in helpers, rank(f, lab)))
         taken = {file for found in placed.values() for file in found}
         for lab in (each for each in labs if each.id in placed):

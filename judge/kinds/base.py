@@ -95,6 +95,8 @@ class Shown(Struct, frozen=True):
 class Kind(ABC):
     runs_main = False
     """The student's code is run as a whole program, and not called."""
+    runs_together = False
+    """A case has many small inputs, so they are first tried in one batch."""
     most_shrinking_runs = 200
     shrinks_endless_runs = False
     """A small input is a few quick steps, so one that runs out of time has met an endless loop."""

@@ -31,6 +31,8 @@ class ClassCode(ABC):
 
     language: ClassVar[str]
     comment_mark: ClassVar[str] = "//"
+    follows_source: ClassVar[bool] = True
+    """What it writes depends on how the student has declared things."""
 
     def __init__(self, classes: Classes, code: Code) -> None:
         self.classes, self.main = classes, code.main

@@ -56,6 +56,8 @@ class Program(ABC):
         self.task = task
         self.box = box
         self.notes: list[Note] = []
+        self.passes_together = True
+        """No batch of a case's inputs has failed yet."""
         self.wasted_seconds = 0.0
         """Time that building spent on student code that did not end."""
         self.broken_rules: dict[str, Note] = {}
@@ -180,7 +182,7 @@ class Program(ABC):
         """The outcomes of as many of the first inputs as succeed within one input's time.
 
         The steps go out together, which is far quicker, but leaves it unclear which one printed
-        or took what. So this is for unscored inputs, and `run` takes up the rest.
+        or took what. So only a pass counts here, and `run` takes up the rest.
         """
         requests = []
         for index, steps in enumerate(inputs):

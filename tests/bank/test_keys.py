@@ -55,12 +55,23 @@ format: 1
 doctests: {}
 cases: [{doctest: ">>> f(1)"}, {inputs: [{doctest: ">>> f(2)"}]}]
 """
+CLASSES = """\
+format: 1
+classes:
+  Q: {attributes: {n: {type: int}}, methods: {m: {returns: int}}, named: {}}
+cases: [{random: {}}, {inputs: [{calls: [[m]]}]}]
+"""
+BANKS = (FUNCTIONS, PROGRAM, DOCTESTS, CLASSES)
 PLACES = {
     "bank": [""],
     "a-function": ["functions f"],
     "a-whole-program": ["program"],
     "a-group": ["groups g"],
     "doctests": ["doctests"],
+    "a-class": ["classes Q"],
+    "an-attribute": ["classes Q attributes n"],
+    "a-method": ["classes Q methods m"],
+    "a-classs-names": ["classes Q named"],
     "a-case": ["cases 0"],
     "an-input": ["cases 1 inputs 0"],
     "fixed-random-numbers": ["cases 0 draws"],
@@ -82,7 +93,7 @@ PLACES = {
 
 def changed(section, key, value):
     """Each bank that results from setting this key in one place where the section stands."""
-    for text in (FUNCTIONS, PROGRAM, DOCTESTS):
+    for text in BANKS:
         for place in PLACES[section]:
             node = bank = yaml.safe_load(text)
             try:
@@ -157,7 +168,7 @@ def test_a_default_changes_nothing(section, key, field, tmp_path):
         return re.sub(r"lab\.yaml:\d+|\.0\b", "", repr(read(tmp_path, bank)))
 
     taken = [bank for bank in changed(section, key, field["default"]) if read(tmp_path, bank)]
-    plain = {meaning(yaml.safe_load(text)) for text in (FUNCTIONS, PROGRAM, DOCTESTS)}
+    plain = {meaning(yaml.safe_load(text)) for text in BANKS}
     assert taken and {*map(meaning, taken)} <= plain
 
 

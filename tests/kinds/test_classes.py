@@ -11,6 +11,8 @@ from judge.audience import Audience, for_student
 from judge.authoring.starter import starters
 from judge.course.folder import Course
 from judge.errors import UsageError
+from judge.intake.students import Student
+from judge.intake.submission import read_student
 from judge.reports.terminal import case_lines
 from judge.results import decode, encode
 from tests.support import FIXTURES, ROOT, Judge, codes, labjudge, write
@@ -66,7 +68,7 @@ def test_a_right_class_passes_and_prints_what_the_comments_say(luggage, language
     assert (result.score, codes(result)) == (5, [])
     printed, comments = pasted(file, result.cases[0].code, tmp_path)
     assert printed == comments
-    assert 'ก"b (5 kg)' in printed and len(printed) == 10
+    assert 'ก"b (5 kg)' in printed and len(printed) == 11
     assert decode(encode(result)) == result
 
 
@@ -145,9 +147,6 @@ def test_a_starter_builds_and_earns_nothing(luggage, language, tmp_path):
 
 def test_a_sealed_case_shows_no_calls(examples):
     examples.grade(queue_of("python-right"), "queue")
-    from judge.intake.students import Student
-    from judge.intake.submission import read_student
-
     found, _ = read_student(Student("s", (queue_of("python-wrong"),)), [examples.labs["queue"]], [])
     result = for_student(examples.graders["queue"].grade(found["queue"], Audience.RESUBMITTING))
     assert {(case.calls, case.code) for case in result.cases[1:]} == {(None, "")}
@@ -163,6 +162,57 @@ def test_the_example_is_proven_and_its_handout_gives_code_and_a_hint(tmp_path):
     assert result["diagnosis"]["mistake"] == "shared_items"
     assert len(result["counterexample"]["calls"]) == 3
     assert "queue2 = Queue(" in result["counterexample"]["code"]
+
+
+STACK = {
+    "testcases/stack.yaml": """\
+        format: 1
+        limits: {cpu_seconds: 0.2}
+        classes:
+          Stack:
+            methods: {push: {params: {x: int}, returns: None}, pop: {returns: int}}
+            rules: {forbid: [sorted]}
+        cases: [{random: true, calls: 10..20, inputs_each: 10}]
+        """,
+    "reference/stack/solution.py": """\
+        class Stack:
+            def __init__(self): self.items = []
+            def push(self, x): self.items.append(x)
+            def pop(self): return self.items.pop()
+        """,
+}
+
+
+@pytest.fixture(scope="module")
+def stack(tmp_path_factory):
+    with Judge(write(tmp_path_factory.mktemp("stack"), STACK)) as judge:
+
+        def grade(pop):
+            text = STACK["reference/stack/solution.py"].replace("return self.items.pop()", pop)
+            return judge.grade(write(tmp_path_factory.mktemp("s"), {"s.py": text}) / "s.py")
+
+        yield grade
+
+
+def test_a_call_that_the_reference_refuses_is_never_asked(stack):
+    assert stack("return self.items.pop() if self.items else exit()").score == 1
+
+
+def test_an_endless_loop_gets_its_shortest_sequence(stack):
+    smallest = stack("return next(x for x in iter(int, 1) if x)").counterexample
+    assert (smallest.verdict, [call[0] for call in smallest.calls]) == (
+        "time_limit",
+        ["push", "pop"],
+    )
+
+
+def test_a_right_answer_in_another_type_is_not_taken_for_one_seen_before(stack):
+    assert stack("return self.items.pop()").score == 1
+    assert stack("return float(self.items.pop())").counterexample.problem.code == "wrong_type"
+
+
+def test_rules_hold_in_every_method(stack):
+    assert stack("sorted([]); return self.items.pop()").cases[0].rule_broken
 
 
 BANK = """\

@@ -4,6 +4,7 @@ An input's arguments are those of the first object, and the calls. The first ans
 making this object, and a wrong program's answers end with its first wrong one.
 """
 
+import pickle
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
@@ -18,8 +19,9 @@ from judge.kinds.classes.answers import Failed, declared, difference, failure_of
 from judge.kinds.classes.draw import SequenceRecipe
 from judge.kinds.unordered import in_one_order
 from judge.languages.class_code import class_code
-from judge.languages.classes import MARK, BadCall, Classes, Member, Objects, Operation
-from judge.languages.model import Call, Outcome, Step
+from judge.languages.classes import MARK, BadCall, Classes, Member, Objects, Operation, Remembered
+from judge.languages.model import Call, Code, Outcome, Step
+from judge.languages.program import is_raised
 from judge.languages.protocol import Error
 from judge.languages.registry import DEFAULT_LANGUAGE
 from judge.notes import Note
@@ -30,9 +32,15 @@ _MOST_SHOWN_CALLS = 200
 _REFUSALS = ("index", "key", "zero_division", "other")
 """The errors by which a reference may refuse a call. Any other is a fault in it."""
 _SLIPS = ("AttributeError", "UnboundLocalError", "missing return", "NotImplementedError")
+_ACCEPTED: Remembered[tuple[Question, tuple[Any, ...], list[Any]]] = Remembered()
+"""A run that passed, and its answers. Most right programs give just the same."""
+_MOST_REMEMBERED = 2000
+_CODE: Remembered[tuple[str, str]] = Remembered()
+"""A whole sequence in a language in which it is the same for every student."""
 
 
 class ClassesKind(Kind):
+    runs_together = True
     most_shrinking_runs = 800
     shrinks_endless_runs = True
 
@@ -72,6 +80,9 @@ class ClassesKind(Kind):
             answers = [None] * fatal.call
             failed = failure_of(operations[fatal.call].member, fatal, outcome)
             return _wrong(question, outcome, operations, answers, failed)
+        said = _all_that_counts(outcome)
+        if (known := _ACCEPTED.get(question.input.args)) and known[:2] == (question, said):
+            return Judgement(question, outcome, "accepted", known[2])
         answers = []
         for right, own in zip(question.expected, read_answers(operations, outcome), strict=False):
             if type(own) is not Failed and own != right:
@@ -81,6 +92,8 @@ class ClassesKind(Kind):
             if type(own) is Failed:
                 return _wrong(question, outcome, operations, answers, own)
             answers.append(own)
+        if not known and len(said[0]) + len(outcome.printed) < _MOST_REMEMBERED:
+            _ACCEPTED.put(question.input.args, (question, said, answers))
         return Judgement(question, outcome, "accepted", answers)
 
     def reference_answer(self, hooks: Hooks, given: Input, outcomes: Sequence[Outcome]) -> Any:
@@ -169,9 +182,7 @@ class ClassesKind(Kind):
             last = [clip(repr(expected[-1]), MOST_KEPT)]
             return fields | {"calls": None, "expected": last, "actual": None, "actual_text": text}
         if outcome.code and judgement.verdict != "compile_error":
-            classes = Classes(lab.classes)
-            writer = class_code(outcome.language)(classes, outcome.code)
-            fields["code"] = writer.write(classes.plan(given.function, [args, calls]), expected)
+            fields["code"] = _as_code(lab, given, calls, expected, outcome.code)
         return fields
 
     def show(self, signatures: dict[str, Signature], seen: Observation) -> Shown:
@@ -202,6 +213,12 @@ def _plan(hooks: Hooks, given: Input) -> list[Operation]:
 
 def _plan_anew(lab: Lab, given: Input) -> list[Operation]:
     return Classes(lab.classes).plan(given.function, given.args)
+
+
+def _all_that_counts(outcome: Outcome) -> tuple[Any, ...]:
+    """Two runs that agree in this get one verdict. Pickled, 1 is not True; it is never loaded."""
+    raised = [(error.call, error.classes, is_raised(error)) for error in outcome.caught]
+    return pickle.dumps(outcome.value), raised, outcome.printed, outcome.language
 
 
 def _types(answers: list[Any]) -> list[type]:
@@ -277,6 +294,18 @@ def _up_to_the_failure(judgement: Judgement) -> list[Any]:
 def _conformed(member: Member, values: Sequence[Any]) -> list[Any]:
     each = zip(values, member.params, member.objects, strict=True)
     return [str(value) if owner else conform(value, kind) for value, (_name, kind), owner in each]
+
+
+def _as_code(lab: Lab, given: Input, calls: list[Any], expected: list[Any], code: Code) -> str:
+    writer = class_code(code.language)
+    is_common = len(calls) == len(given.args[1]) and not writer.follows_source
+    if is_common and (known := _CODE.get(given.args)) and known[0] == code.language:
+        return known[1]
+    classes = Classes(lab.classes)
+    text = writer(classes, code).write(
+        classes.plan(given.function, [given.args[0], calls]), expected
+    )
+    return _CODE.put(given.args, (code.language, text))[1] if is_common else text
 
 
 def _unasked(outcome: Outcome) -> str:

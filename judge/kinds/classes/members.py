@@ -24,10 +24,8 @@ from judge.languages.classes import (
     Class,
     Member,
 )
-from judge.languages.registry import BUILT_IN
 from judge.values import NONE, Type, parse_type
 
-_LANGUAGES = {name: each for name, each in BUILT_IN.items() if "classes" not in each.lacks}
 _USUAL_RESULTS = {"__str__": "str", "__repr__": "str", "__len__": "int", "__setitem__": "None"}
 _USUAL_RESULTS |= dict.fromkeys((*COMPARISONS, "__contains__"), "bool")
 _OWN_NAME = r"(?a)[A-Za-z_][\w:]*(<[\w:<>, ]+>)?"
@@ -52,7 +50,7 @@ _ATTRIBUTE = Section(
 _NAMES = Section(
     "A class's names",
     "A class's `named`.",
-    *(Key(name, NAME, f"Its name in {each.title}.") for name, each in _LANGUAGES.items()),
+    Key("cpp", NAME, "Its name in C++, with any namespace and template arguments."),
 )
 CLASS = Section(
     "A class",

@@ -95,6 +95,8 @@ def _ways(member: Member, names: dict[str, str]) -> Iterator[str]:
             ways = [f"labjudge_it.items({own})"]
         elif member.name == "__setitem__":
             ways = [f"labjudge_it.assign({own}[{args[0]}], 1)"]
+        elif member.name == "__getitem__":  # The other overload may add what it does not find.
+            ways = [f"{each}[{args[0]}]" for each in (own.replace("< ", "<const ", 1), own)]
         elif member.is_special:
             ways = [SPECIAL[member.name].format(own, *args)]
         elif member.form == "method":

@@ -34,6 +34,7 @@ _SPECIAL = {name: f"operator{sign}" for name, sign in OPERATORS.items()} | {
     "__setitem__": "operator[]",
 }
 _NAMES = re.compile(r"\b(?:class|struct)\s+(\w+)|\b(operator\s*[^\w\s(]+|\w+)\s*\(")
+_CONST_INDEX = re.compile(r"operator\s*\[\s*\]\s*\([^()]*\)\s*const\b")
 _POINTER = re.compile(r"\*|_ptr<|optional<")
 
 
@@ -94,6 +95,8 @@ class CppClasses(ClassCode):
         own = self.variables[operation.target]
         if member.name == "__setitem__":
             call = f"{own}[{args[0]}] = {args[1]}"
+        elif member.name == "__getitem__" and _CONST_INDEX.search(code):
+            call = f"std::as_const({own})[{args[0]}]"
         elif member.name in SPECIAL:
             call = SPECIAL[member.name].format(own, *args)
         elif name or (member.form == "method" and not member.is_special):
@@ -105,9 +108,9 @@ class CppClasses(ClassCode):
         if not member.has_value or not _can_print(member.returns):
             return f"{call};"
         call = f"({call})" if member.name in OPERATORS else call
-        return f"{_printing(call, member.returns)} std::cout << '\\n';".replace(
-            "; std::cout <<", " <<"
-        )
+        if not member.returns.of:
+            return f"std::cout << {call} << '\\n';"
+        return f"{_printing(call, member.returns)} std::cout << '\\n';"
 
     def _keeping(self, member: Member, variable: str, call: str, declared: str) -> str:
         if not (member.may_make_none or _POINTER.search(declared)):
@@ -136,7 +139,8 @@ class CppClasses(ClassCode):
 
     def program(self, lines: list[str]) -> list[str]:
         apart = isinstance(self.main, Provided) or is_header(self.main.name)
-        top = ["#include <iostream>", *[f'#include "{self.main.name}"'] * apart, "int main() {"]
+        top = ["#include <iostream>", *["#include <utility>"] * ("as_const" in "".join(lines))]
+        top += [*[f'#include "{self.main.name}"'] * apart, "int main() {"]
         return [*top, *(f"    {line}" for line in ("std::cout << std::boolalpha;", *lines)), "}"]
 
 
@@ -252,8 +256,7 @@ def _headings(own: Class, member: Member) -> Iterator[str]:
     elif member.name == "__setitem__":
         yield f"{spell(member.types[2])}& operator[]({params[0]})"
     elif member.name == "__getitem__":
-        if all(each.name != "__setitem__" for each in own.members):
-            yield f"{returns} operator[]({params[0]})"
+        yield f"{returns} operator[]({params[0]}) const"
     else:
         name = name if member.form == "method" else accessor(member.form, name)
         is_const = member.form == "get" or member.name in OPERATORS

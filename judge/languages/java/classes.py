@@ -77,9 +77,23 @@ class JavaClasses(ClassCode):
     def _code(self) -> str:
         return without_comments(self.source)
 
+    def _start(self, name: str) -> re.Match[str] | None:
+        return re.search(rf"\b(?:class|record)\s+{name}\b", self._code)
+
+    def class_name(self, name: str) -> str:
+        """With the class around it, if it is nested."""
+        found = self._start(name)
+        before = self._code[: found.start()] if found else ""
+        around = [
+            each[1]
+            for each in re.finditer(r"\bclass\s+(\w+)", before)
+            if before.count("{", each.end()) > before.count("}", each.end())
+        ]
+        return ".".join([*around[-1:], name])
+
     def _declaration(self, member: Member) -> str:
         """The code from where the member's class starts."""
-        found = re.search(rf"\b(?:class|record)\s+{self.class_name(member.owner)}\b", self._code)
+        found = self._start(member.owner)
         return self._code[found.start() :] + self._code if found else self._code
 
     def _name(self, member: Member) -> tuple[str, bool]:
@@ -94,7 +108,7 @@ class JavaClasses(ClassCode):
     def statement(self, operation: Operation, variable: str) -> str:
         member = operation.member
         (name, is_method), code = self._name(member), self._declaration(member)
-        types = declared_parameters(code, name, len(member.params))
+        types = declared_parameters(code, name.rpartition(".")[2], len(member.params))
         types = types if is_method else [declared_type(code, name)]
         args = self.arguments(operation, lambda at, value, kind: _literal(value, kind, types[at]))
         own = f"{self.variables[operation.target]}." if operation.target != NOWHERE else "new "
@@ -131,6 +145,9 @@ class JavaClasses(ClassCode):
         return ["try {", f"    {statement}", f"}} catch ({name} e) {{", f"{report} }}"]
 
     def program(self, lines: list[str]) -> list[str]:
+        if re.search(r"\bimport\s+java\.util\.\*", self._code):
+            own = "|".join(self.names(self._code))  # Their `Map` would hide the library's.
+            lines = [re.sub(rf"java\.util\.(?!(?:{own})\b)", "", line) for line in lines]
         main = "    public static void main(String[] args) throws Exception {"
         return ["class Try {", main, *(f"        {line}" for line in lines), "    }", "}"]
 
@@ -204,7 +221,7 @@ def _text(value: Any) -> str:
 
 
 def _class(own: Class, stem: str, comments: Comments) -> str:
-    name, members = own.name_in("java"), {JavaClasses.name_of(m): m for m in own.members}
+    name, members = own.name, {JavaClasses.name_of(m): m for m in own.members}
     interfaces = [f"Comparable<{name}>"] if "compareTo" in members else []
     if "iterator" in members and (items := members["iterator"].returns.of):
         interfaces.append(f"Iterable<{spell(items[0], boxed=True)}>")

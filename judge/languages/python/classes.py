@@ -27,6 +27,7 @@ _SPECIAL = {name: f"{{0}} {sign} {{1}}" for name, sign in OPERATORS.items()} | {
 class PythonClasses(ClassCode):
     language = "python"
     comment_mark = "#"
+    follows_source = False
 
     @staticmethod
     def name_of(member: Member) -> str:
@@ -43,6 +44,9 @@ class PythonClasses(ClassCode):
         kinds = [kind for each in classes for member in each.members for kind in member.types]
         texts = (f"class {each.name}:\n" + "\n".join(_methods(each, comments)) for each in classes)
         return "\n\n".join(filter(None, (starter(stubs, kinds), *texts)))
+
+    def variable(self, kind: str) -> str:
+        return re.sub("(?<=[a-z])(?=[A-Z])", "_", super().variable(kind)).lower()
 
     def statement(self, operation: Operation, variable: str) -> str:
         member = operation.member

@@ -6,6 +6,7 @@ Only a lab of classes loads this.
 from __future__ import annotations
 
 import _operator
+import os
 import sys
 
 from judge.languages.python.harness import errors, values
@@ -39,6 +40,26 @@ _STAND_INS = {
 }
 """What Python uses where a class lacks the special method itself."""
 _ENDING = (RecursionError, MemoryError, errors.MissingFunction, values.TooLarge)
+SAMPLE_CODE = """
+class Sample:
+    def __init__(self): self.items = []
+    def take(self, x): return [x > 0, x, str(x)][x]
+    def __eq__(self, other): return self.items == other.items
+"""
+"""With the step below, it warms the parent up."""
+_SAMPLE_MEMBERS = [
+    ("new", "Sample", [], "Sample", False, False, False, None),
+    ("method", "take", [], "", True, False, True, None),
+    ("special", "__eq__", [0], "", True, False, False, None),
+    ("get", "items", [], "", True, False, False, None),
+]
+_SAMPLE_CALLS = [
+    (0, -1, 0, []),
+    *((1, 0, -1, [x]) for x in range(4)),
+    (2, 0, -1, [0]),
+    (3, 0, -1, []),
+]
+SAMPLE_STEP = (False, 0, "calls", "", _SAMPLE_MEMBERS, _SAMPLE_CALLS, False)
 
 
 def run(
@@ -97,14 +118,11 @@ def _class(namespace: dict[str, Any], name: str) -> Any:
     if not isinstance(found, type):
         raise errors.MissingFunction
     module = found.__module__.partition(".")[0]
-    file = getattr(sys.modules.get(module), "__file__", None) or ""
-    if module in sys.stdlib_module_names and not file.startswith(_folder_of(namespace)):
-        raise errors.MissingFunction
+    if module in sys.stdlib_module_names:  # Unless a helper of theirs has that name.
+        file = getattr(sys.modules.get(module), "__file__", None) or ""
+        if not file.startswith(os.path.dirname(namespace["__file__"])):
+            raise errors.MissingFunction
     return found
-
-
-def _folder_of(namespace: dict[str, Any]) -> str:
-    return str(namespace["__file__"]).replace("\\", "/").rpartition("/")[0]
 
 
 def _attribute(own: Any, name: str) -> Any:

@@ -38,8 +38,10 @@ def warm_up() -> None:
     """
     if "typing" in sys.modules:
         Loader.supplied = common_names()
-    units = statements.compile_each(statements.parse(_WARM_UP_CODE, "warm"), "warm")
-    step = frame((False, 0, "call", "f", [[[1, 2], [3, 0]]], None))
+    code, step = _WARM_UP_CODE, frame((False, 0, "call", "f", [[[1, 2], [3, 0]]], None))
+    if objects := sys.modules.get(f"{__package__}.objects"):
+        code, step = code + objects.SAMPLE_CODE, step + frame(objects.SAMPLE_STEP)
+    units = statements.compile_each(statements.parse(code, "warm"), "warm")
     request = frame(("serve", ("", "", False, False), marshal.dumps(units)))
     for _ in range(12):
         requests, sender = os.pipe()
