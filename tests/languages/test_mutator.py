@@ -64,4 +64,4 @@ def test_verify_finds_the_case_that_a_bank_lacks(tmp_path, file, text):
     assert done.returncode == 1, done.stdout + done.stderr
     assert "Mutants: 4. Caught in every draw: 2." in done.stdout  # `"" - n` does not compile.
     assert f"{file}, line 2: `return n" in done.stdout
-    assert "- args: [5]" in done.stdout
+    assert "args: [5]" in done.stdout
