@@ -108,8 +108,11 @@ def case_lines(result: Result, seen: Observation, colours: Colours | None = None
 
 
 def _problem(seen: Observation) -> tuple[str, str]:
-    """Code that does not compile is the same problem for every function."""
-    code = seen.problem.code if seen.problem else ""
+    """Code that does not compile is the same problem for every function.
+
+    A class is shown by one sequence, as those of its cases are long.
+    """
+    code = seen.problem.code if seen.problem and not seen.code else ""
     return "" if seen.verdict == "compile_error" else seen.function, code
 
 
