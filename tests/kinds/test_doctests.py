@@ -78,6 +78,8 @@ SESSIONS = [
     (">>> list(count(30))  # doctest: -ELLIPSIS\n[0, 1, ..., 29]", "statement_differs"),
     (">>> say('a  b')  # doctest: +NORMALIZE_WHITESPACE\na b", None),
     (">>> say('a  b')\na b", "statement_differs"),
+    (">>> say(1) or 2  # doctest: +IGNORE_OUTPUT", None),
+    (">>> fail(IndexError())  # doctest: +IGNORE_OUTPUT", "error_index"),
     (">>> fail(1)  # doctest: +SKIP\n>>> give(1)\n1", None),
     (">>> make(Whole.__base__), Whole\n(<object object at 0x7f01>, <class 'lab.Whole'>)", None),
     (">>> fail(KeyError(1))\n" + RAISES + "LookupError", None),
