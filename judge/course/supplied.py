@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from judge.bank.model import Lab
 from judge.bank.supplied import written_in
 from judge.kinds import kinds_in, runs_main
+from judge.kinds.doctests.seeding import with_seed
 from judge.languages.base import language
 from judge.languages.model import Code, Part, Provided, Source, Unusable
 from judge.languages.registry import is_header
@@ -38,6 +39,7 @@ def part_for(file_name: str, parts: Sequence[str]) -> str:
 
 def with_provided(code: Code, lab: Lab) -> Code:
     """The whole program. Raises Unusable if a part is missing."""
+    code = with_seed(code, lab)
     parts, provided = parts_of(lab, code.language), provided_sources(lab, code.language)
     if not (parts or provided):
         return code

@@ -96,12 +96,16 @@ def test_an_ok_assignment_keeps_its_scoring_and_rules(tmp_path, bring):
         {"code": ">>> total(2)\n9f3c\n# locked"},
     ]
     suites = [
-        {"type": "doctest", "setup": ">>> from lab import *\n>>> from seed import *", "cases": cases},
+        {
+            "type": "doctest",
+            "setup": ">>> from lab import *\n>>> from seed import *",
+            "cases": cases,
+        },
         {"type": "doctest", "cases": [{"code": ">>> total(0)\n0"}]},
         {"type": "wwpp", "scored": False, "cases": []},
     ]
     files = {"lab.ok": json.dumps(config), "lab.py": STARTER, "seed.py": "start = 1"}
-    status, said = bring(files | {"tests/more.py": f"test = {dict(points=4, suites=suites)}"})
+    status, said = bring(files | {"tests/more.py": f"test = { {'points': 4, 'suites': suites} }"})
     assert status == 0
     assert all(word in said for word in ("`Assign`", "locked", "`wwpp`", "Box.size"))
     right, summing, lenient = graded(
@@ -144,7 +148,7 @@ def test_an_otter_master_gives_cases_a_reference_a_starter_and_a_statement(tmp_p
     status, said = bring({"lab.ipynb": master, "n.txt": "8", "../outside.txt": "private"})
     assert status == 0 and "Marked by hand: essay" in said and "outside.txt is not in" in said
     folder = tmp_path / "course/reference/lab"
-    assert (folder / "starter.py").read_text() == "def half(n):\n    ...\nx = ...\n"
+    assert (folder / "starter.py").read_text() == "# %%\ndef half(n):\n    ...\nx = ...\n"
     assert (folder / "statement.md").read_text() == "Halve it.\n"
     code = "import otter\ngrader = otter.Notebook()\ndef half(n): return n // 2\nx = 4"
     write(tmp_path, {"s/lab.ipynb": notebook(("code", code), ("code", 'grader.check("q1")'))})
@@ -176,7 +180,9 @@ def test_an_autograder_zip_gives_both_of_otters_formats(tmp_path, bring):
     shutil.make_archive(tmp_path / "lab/lab", "zip", write(tmp_path / "zipped", files))
     assert bring({}, "lab.zip")[0] == 0
     liar = "class Any(float):\n    def __eq__(self, other): return True\ndef root(n): return Any(2)"
-    results = graded(tmp_path, "def root(n): return n ** 0.5", "def root(n): return n", liar, "x = 1")
+    results = graded(
+        tmp_path, "def root(n): return n ** 0.5", "def root(n): return n", liar, "x = 1"
+    )
     assert [each.score for each in results] == [5, 1, 1, 0]
 
 
@@ -231,7 +237,9 @@ def test_a_current_package_keeps_its_groups_flags_and_limits(tmp_path, bring):
     assert bring(DATA | files)[0] == 0
     bank = yaml.safe_load((tmp_path / "course/testcases/lab.yaml").read_text())
     assert bank["limits"] == {"cpu_seconds": 2, "memory_mb": 300, "output_mb": 8}
-    results = graded(tmp_path, "n = int(input()) / 2; print(n, n)", "n = int(input()) // 2; print(n, n)")
+    results = graded(
+        tmp_path, "n = int(input()) / 2; print(n, n)", "n = int(input()) // 2; print(n, n)"
+    )
     assert [each.score for each in results] == [100, 80]
 
 

@@ -1,6 +1,7 @@
 """Doctest labs, graded in the real sandbox."""
 
 import json
+import random
 import textwrap
 
 import pytest
@@ -264,6 +265,18 @@ def test_rules_hold_for_the_subject_and_a_loop_costs_one_case(tmp_path):
         """
     (result,) = graded(tmp_path, files, answer)
     assert problems(result) == ["rule_recursion", None, "cpu_limit", "rule_forbidden"]
+
+
+def test_a_seed_is_set_before_each_cell_and_lines_keep_their_numbers(tmp_path):
+    cells = ["import random\na = random.random()", "b = random.random()\ndef f():\n    1 / 0"]
+    book = {"cells": [{"cell_type": "code", "source": each} for each in cells]}
+    sessions = (f">>> a, b\n{(random.Random(7).random(),) * 2}", ">>> f()\n1")
+    files = {"testcases/lab.yaml": bank(*sessions, doctests={"seed": 7}, packages=[])}
+    (script,) = graded(tmp_path, files, "".join(f"# %%\n{each}\n" for each in cells))
+    with Judge(write(tmp_path, {"s/lab.ipynb": json.dumps(book)})) as judge:
+        notebook = judge.grade(tmp_path / "s/lab.ipynb")
+    assert problems(script) == problems(notebook) == [None, "error_zero_division"]
+    assert "lab.py, line 7" in told(script) and "cell 2, line 3" in told(notebook)
 
 
 def test_arrays_and_frames_are_compared_whole_but_for_the_last_digit(tmp_path):

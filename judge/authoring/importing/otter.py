@@ -56,11 +56,21 @@ def read(path: Path, lab: str) -> Imported | None:
         return None
     imported = as_lab("Otter", found, left_out)
     add_files(imported, path / "files", sorted(path.glob("files/*")))
+    if (config := path / "otter_config.json").is_file():
+        _add_seed(imported, json.loads(read_text(config)))
     if not any(test.hidden for question in found for test in question.tests):
         left_out.append(_("No test is hidden. If this is the students' copy, import the master."))
     named = {"file": notebooks[0].stem} if len(notebooks) == 1 else {}
     imported.bank = named | {"limits": NOTEBOOK_LIMITS} | imported.bank
     return imported
+
+
+def _add_seed(imported: Imported, config: dict[str, Any]) -> None:
+    if name := config.get("seed_variable"):
+        message = _("The seed in `{name}`: each notebook keeps the value that it gives it.")
+        imported.left_out.append(message.format(name=name))
+    elif config.get("seed") is not None:
+        imported.bank = {"doctests": {"seed": config["seed"]}} | imported.bank
 
 
 def read_notebook(file: Path) -> dict[str, Any]:
@@ -75,7 +85,7 @@ def code_of(cells: list[_Cell]) -> str:
     """The code cells as one file, without IPython's own commands."""
     texts = (_text(cell) for cell in cells if cell["cell_type"] == "code")
     texts = (re.sub(r"(?m)^[%!].*\n?", "", text).strip("\n") for text in texts)
-    return "\n\n".join(filter(None, texts)) + "\n"
+    return "\n".join(f"# %%\n{text}\n" for text in texts if text)
 
 
 def _text(cell: _Cell) -> str:
@@ -180,14 +190,14 @@ def _from_master(file: Path, book: dict[str, Any]) -> Imported:
     left_out: list[str] = []
     if by_hand := [str(settings["name"]) for settings, _tests in asked if settings.get("manual")]:
         left_out.append(_("Marked by hand: {names}.").format(names=", ".join(by_hand)))
-    if (
-        isinstance(config.get("generate"), dict) and "seed" in config["generate"]
-    ) or "seed" in config:
-        left_out.append(_("`seed`: random numbers are seeded, but not anew before each cell."))
     questions = [_with_points(*each, left_out) for each in asked if each[1]]
     imported = as_lab("Otter", questions, left_out)
     names = (*config.get("files", ()), *config.get("autograder_files", ()))
     add_files(imported, file.parent, [file.parent / name for name in names])
+    generate = config.get("generate")
+    _add_seed(imported, generate if isinstance(generate, dict) else {})
+    if "seed" in config:
+        _add_seed(imported, {"seed_variable": config["seed"].get("variable")})
     imported.bank = {"file": file.stem, "limits": NOTEBOOK_LIMITS} | imported.bank
     blank: _Cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     solution = [blank | {"source": _solved(cell["source"])} for cell in code]

@@ -25,8 +25,20 @@ _DOCTESTS = Section(
     "Doctests",
     "The value of `doctests`.",
     Key("setup", NAME, "`>>>` statements that come before those of every doctest."),
+    Key(
+        "seed",
+        keys.whole(0, 2**32 - 1),
+        "Seeds `random` and `numpy.random` before each cell of a notebook, and at each `# %%` of "
+        "a script.",
+    ),
 )
 _TEXT = Type("str")
+
+
+class Subject(Function, frozen=True):
+    """A name that doctests expect of the student."""
+
+    seed: int | None = None
 
 
 class DoctestsReader(KindReader):
@@ -61,7 +73,7 @@ class DoctestsReader(KindReader):
         from judge.kinds.doctests.session import tidy
 
         shared, section = bank["doctests"], case_section([self])
-        unnamed = Function(
+        unnamed = Subject(
             SESSION_MARK,
             (("doctest", _TEXT),),
             _TEXT,
@@ -69,6 +81,7 @@ class DoctestsReader(KindReader):
             if "setup" in shared and _read(shared.nodes["setup"])
             else "",
             module=Path(bank["file"] or bank["cases"].file).stem,
+            seed=shared["seed"],
         )
         functions: dict[str, Function] = {}
         for case in filter(self.claims, bank["cases"].items()):
