@@ -109,6 +109,18 @@ class Comparison(Struct, frozen=True):
     prompts: str = "exact"
 
 
+class FeedbackParts(Struct, frozen=True):
+    """Which parts of the feedback on a wrong program are given."""
+
+    smallest: bool = True
+    pattern: bool = True
+    place: bool = True
+    change: bool = False
+    """Students see the change that cures their program, and not only its place."""
+    steps: bool = True
+    groups: bool = True
+
+
 class Rules(Struct, frozen=True):
     """Names and constructs that code must do without, and those that it must use."""
 
@@ -265,6 +277,7 @@ class Lab(Struct, frozen=True):
     """Further languages that it takes, as its bank names none."""
     described: dict[str, Description] = {}
     """Those of `languages` that the course describes itself."""
+    feedback: FeedbackParts = FeedbackParts()
 
     def takes(self, language: str | None) -> bool:
         return language in self.languages or language in self.unoffered

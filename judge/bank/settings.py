@@ -1,11 +1,11 @@
-"""The sections of a bank that every kind of lab shares: `compare` and `limits`."""
+"""The sections of a bank that every kind of lab shares: `compare`, `limits` and `feedback`."""
 
 from msgspec.structs import replace
 
 from judge.bank import keys
 from judge.bank.document import Node
 from judge.bank.keys import FLAG, Key, Section, Values, choice, listed, number, whole
-from judge.bank.model import Comparison
+from judge.bank.model import Comparison, FeedbackParts
 from judge.languages.registry import LANGUAGES
 from judge.sandbox.model import Limits
 from judge.values import Tolerance
@@ -115,3 +115,25 @@ def _limits(limits: Values) -> Limits:
     found = {key.name: limits[key.name] for key in _LIMIT_KEYS}
     found["sleep_seconds"] = found["sleep_seconds"] or found["cpu_seconds"] + 2
     return Limits(**found)
+
+
+_FEEDBACK_PARTS = Section(
+    "Feedback",
+    "The lab's `feedback`. No part of it changes a score.",
+    Key("smallest", FLAG, "Show the smallest input on which a program fails.", True),
+    Key("pattern", FLAG, "Say what the failures have in common.", True),
+    Key("place", FLAG, "Name the lines where a small change cures the program.", True),
+    Key("change", FLAG, "Show students that change too. Staff always see it.", False),
+    Key("steps", FLAG, "Show a failing run line by line, with its variables.", True),
+    Key("groups", FLAG, "Group the wrong programs of a class that behave alike.", True),
+)
+
+
+def _read_feedback(node: Node) -> FeedbackParts:
+    if not node.is_scalar or node.is_null:
+        return FeedbackParts(**_FEEDBACK_PARTS.values(node).given())
+    off = dict.fromkeys(_FEEDBACK_PARTS.keys, False)
+    return FeedbackParts() if node.flag() else FeedbackParts(**off)
+
+
+FEEDBACK = keys.either(FLAG, _FEEDBACK_PARTS).read_by(_read_feedback)

@@ -13,9 +13,9 @@ from judge.bank.demands import COMPILER, read_demands
 from judge.bank.document import Node, read_document
 from judge.bank.files import MAX_BYTES, MAX_FILES, path_inside, read_data_files
 from judge.bank.keys import FLAG, TEXT, TRANSLATED, WORDS, Form, Key, Section, Values, listed
-from judge.bank.model import Comparison, Entry, Function, Lab, Rules
+from judge.bank.model import Comparison, Entry, FeedbackParts, Function, Lab, Rules
 from judge.bank.rules import LANGUAGE_TITLE, RULES, read_packages, read_rules
-from judge.bank.settings import COMPARE, LIMITS, read_comparison, read_limits
+from judge.bank.settings import COMPARE, FEEDBACK, LIMITS, read_comparison, read_limits
 from judge.bank.types import TYPE_KEYS
 from judge.course.languages import read_languages
 from judge.i18n import _
@@ -67,6 +67,11 @@ BANK = Section(
     Key("limits", LIMITS, "Time, memory and output."),
     Key("compare", COMPARE, "When an answer equals the expected one."),
     Key("compiler", COMPILER, "The standard, warnings and memory leaks."),
+    Key(
+        "feedback",
+        FEEDBACK,
+        "What is said about a wrong program. `false` turns every part off, as for an exam.",
+    ),
     Key("verify", _VERIFY, "What `labjudge verify` lets pass."),
     Key(
         "languages",
@@ -156,6 +161,7 @@ def read_bank(file: Path, folder: Path) -> Lab:
         language_limits=language_limits,
         packages=packages,
         demands=read_demands(bank["compiler"], MAIN in functions),
+        feedback=bank["feedback"] or FeedbackParts(),
     )
     return supplied.with_supplied_code(groups.with_groups(lab, bank), bank)
 

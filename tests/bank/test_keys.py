@@ -35,6 +35,7 @@ functions:
 compare: {}
 limits: {java: {}}
 verify: {}
+feedback: {}
 types: {P: {x: int}}
 nodes: {linked: {}, tree: {}}
 compiler: {}
@@ -87,6 +88,7 @@ PLACES = {
     "node-names": ["nodes"],
     "a-list-node": ["nodes linked"],
     "a-tree-node": ["nodes tree"],
+    "feedback": ["feedback"],
     "verification": ["verify"],
 }
 

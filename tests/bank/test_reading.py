@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.bank import document
-from judge.bank.model import Rules
+from judge.bank.model import FeedbackParts, Rules
 from judge.course.folder import Course, find_course
 from judge.errors import UsageError
 from judge.sandbox.model import Limits
@@ -274,3 +274,16 @@ def test_the_nearest_course_is_found(tmp_path, monkeypatch):
     assert find_course(None).root == tmp_path
     with pytest.raises(UsageError, match="no testcases folder"):
         find_course(tmp_path / "reference")
+
+
+@pytest.mark.parametrize(
+    ("written", "parts"),
+    [
+        ("", FeedbackParts()),
+        ("true", FeedbackParts()),
+        ("false", FeedbackParts(*[False] * 6)),
+        ("{place: false, change: true}", FeedbackParts(place=False, change=True)),
+    ],
+)
+def test_feedback_is_turned_off_whole_or_in_parts(written, parts, tmp_path):
+    assert read(tmp_path, f"{BANK}feedback: {written}\n").feedback == parts
