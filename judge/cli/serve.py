@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from judge.cli.console import require_sandbox
-from judge.cli.website import site_of
+from judge.cli.website import show_login, site_of
 from judge.course.folder import find_course
 from judge.i18n import _
 from judge.parallel import usable_cores
@@ -25,7 +25,7 @@ def run(options: Namespace) -> int:
         return setup.check_deployment(site)
     if options.reset_password:
         setup.connect(site)
-        _show_login(options.reset_password, setup.new_password(options.reset_password))
+        show_login(options.reset_password, setup.new_password(options.reset_password))
         return 0
     course.refuse_handout()
     for fault in course.read_each()[1].values():  # The other labs are served.
@@ -51,7 +51,7 @@ def _serve(site: Site, options: Namespace, confined: bool, stack: ExitStack) -> 
     print(_("Course: {folder}").format(folder=site.course))
     print(_("Data: {folder}").format(folder=site.data))
     if password:
-        _show_login(setup.FIRST_INSTRUCTOR, password)
+        show_login(setup.FIRST_INSTRUCTOR, password)
     if options.no_sandbox:
         warning = _("No sandbox: students' code can read and change all that you can.")
         print(warning, file=sys.stderr)
@@ -62,9 +62,3 @@ def _serve(site: Site, options: Namespace, confined: bool, stack: ExitStack) -> 
     print(_("Press Ctrl-C to stop."), flush=True)
     with suppress(KeyboardInterrupt):
         supervisor.watch()
-
-
-def _show_login(username: str, password: str) -> None:
-    print(_("Log in with this password, which is shown only now, and choose your own."))
-    print("  " + _("Username: {name}").format(name=username))
-    print("  " + _("Password: {password}").format(password=password))

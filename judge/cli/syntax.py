@@ -194,6 +194,13 @@ def _add_website(commands: _Commands) -> None:
     restore = commands.add("restore", _("fill an empty website from a backup"))
     restore.add_argument("file", type=Path, metavar="FILE", help=_("the backup to read"))
     _add_storage(restore)
+    courses = commands.add("courses", _("list a website's courses, or add one"))
+    add = courses.add_argument
+    add("--add", type=Path, metavar="FOLDER", help=_("add this course; its code runs as you"))
+    add("--id", metavar="ID", help=_("its part of the address (default: the folder's name)"))
+    add("--title", metavar="TEXT", help=_("its name on the pages"))
+    add("--instructor", metavar="USERNAME", help=_("who teaches it; a new one gets a password"))
+    _add_storage(courses)
 
 
 def _add_storage(parser: argparse.ArgumentParser, queue: bool = False) -> None:

@@ -18,3 +18,9 @@ def site_of(options: Namespace) -> Site:
         )
         raise UsageError(message.format(command=options.command))
     return read_site(vars(options))
+
+
+def show_login(username: str, password: str) -> None:
+    print(_("Log in with this password, which is shown only now, and choose your own."))
+    print("  " + _("Username: {name}").format(name=username))
+    print("  " + _("Password: {password}").format(password=password))

@@ -50,6 +50,8 @@ class Filled(Struct, frozen=True):
     """The judge failed."""
     absent: list[str] = []
     """In the gradebook, with no score."""
+    waiting: list[str] = []
+    """Their work is still being graded."""
     earlier: list[str] = []
     """They handed nothing in, and keep the grade that they had."""
     strangers: list[str] = []
@@ -135,8 +137,10 @@ def _fill_sheet(
             filled.kept.append(label)
         elif at in pairing.doubtful and not zero_missing:
             filled.doubtful.append(label)
-        elif score is None or score.score is None:
-            (filled.unscored if score else filled.absent).append(label)
+        elif score is None:
+            filled.absent.append(label)
+        elif score.score is None:
+            (filled.waiting if score.waiting else filled.unscored).append(label)
         elif not (score.handed_in or zero_missing) and squashed(old) and number(old, mark) != 0:
             filled.earlier.append(f"{label}: {old}")
         else:

@@ -29,6 +29,8 @@ class Score(Struct, frozen=True):
     """They have an account on the website, so they are more than a name on a roster."""
     in_doubt: bool = False
     """Some work that went to nobody, or to somebody else, may be theirs."""
+    waiting: bool = False
+    """The website is still grading some of their work."""
 
     @property
     def share(self) -> float | None:
@@ -125,6 +127,11 @@ def match_rows(rows: Sequence[PersonRow], scores: Sequence[Score], by_member: bo
             "{file}: none of its students matches the graded work. Export the gradebook of this "
             "class and assignment, or grade again with it as --roster."
         )
+        if any(each.enrolled for each in scores):
+            message = _(
+                "{file}: none of its students has an account here. Check that it is of the same "
+                "class, or import it as a roster first."
+            )
         raise UsageError(message.format(file=layout.table.file))
 
     def rows_of(positions: Iterable[int]) -> set[int]:

@@ -22,10 +22,11 @@ Cell = str | float | None
 
 def sheet_cells(sheet: ScoreSheet) -> Iterator[list[Cell]]:
     """The header and a line for each student. Text is as it came, even if it is like a formula."""
-    most, items = sheet.max_score, [*map(GradebookItem.of, sheet.labs), *sheet.assignments]
+    items = [*map(GradebookItem.of, sheet.labs), *sheet.assignments]
     yield ["student", "name", *(item.id for item in items), "total", "max", "notes"]
     for row in sheet.rows:
         finals = (row.total_of(item.labs) for item in items)
+        most = add_points(lab.max_score for lab in sheet.labs if lab.id in row.scores)
         yield [row.student, row.name, *finals, row.total, most, _notes(row)]
 
 
@@ -53,13 +54,17 @@ def fill_gradebook(
 
     scores = []
     for row in sheet.rows:
-        parts = [row.scores[lab] for lab in item.labs]
+        parts = [row.scores[lab] for lab in item.labs if lab in row.scores]
         known_as = row.student, row.name, row.aliases, row.system
         handed_in = any(p.result.status != "missing" or p.adjusted.by_hand for p in parts)
         most = add_points(part.max_score for part in parts)
         in_doubt = any(note.code in ("maybe_in_group", "maybe_theirs") for _lab, note in row.notes)
         total = row.total_of(item.labs)
-        scores.append(Score(*known_as, total, most, handed_in, sheet.enrolled, in_doubt))
+        waiting = any(note.code == "still_grading" for _lab, note in row.notes)
+        if parts:
+            scores.append(
+                Score(*known_as, total, most, handed_in, sheet.enrolled, in_doubt, waiting)
+            )
     return fill(data, file_name, item, scores, column, zero_missing, groups)
 
 

@@ -102,6 +102,7 @@ class Row(Struct, frozen=True, kw_only=True):
     system: str = "plain"
     """The course system whose ids `student` and `aliases` are."""
     scores: dict[str, LabScore]
+    """It lacks a lab that the website never opened to this student."""
     ungraded: Sequence[Ungraded] = ()
     notes: Sequence[tuple[str, Note]] = ()
     """For the instructor, each with its lab or an empty one."""
@@ -114,8 +115,8 @@ class Row(Struct, frozen=True, kw_only=True):
         return self.total_of(self.scores)
 
     def total_of(self, labs: Iterable[str]) -> float | None:
-        finals = [self.scores[lab].adjusted.final for lab in labs]
-        return None if None in finals else add_points(filter(None, finals))
+        finals = [self.scores[lab].adjusted.final for lab in labs if lab in self.scores]
+        return None if None in finals or not finals else add_points(filter(None, finals))
 
 
 class ScoreSheet(Struct, frozen=True):

@@ -27,7 +27,7 @@ from judge.i18n import _
 FORMAT = 1
 _APP = "labjudge"
 _MANIFEST = "labjudge.json"
-_NOT_BACKED_UP = ("loginfailure", "release")
+_NOT_BACKED_UP = ("loginfailure", "release", "sentform")
 _BATCH = 100
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, msgspec.DecodeError)
 

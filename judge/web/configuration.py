@@ -47,9 +47,11 @@ def settings_of(site: Site) -> dict[str, Any]:
             "django.middleware.csrf.CsrfViewMiddleware",
             "django.contrib.auth.middleware.AuthenticationMiddleware",
             "django.contrib.messages.middleware.MessageMiddleware",
+            "judge.web.membership.find_member",
             "judge.web.middleware.readers_language",
             "judge.web.middleware.request_size",
             "judge.web.middleware.require_own_password",
+            "judge.web.once.send_once",
             "judge.web.middleware.UnreadableLabPage",
         ],
         "ROOT_URLCONF": "judge.web.urls",
@@ -57,7 +59,10 @@ def settings_of(site: Site) -> dict[str, Any]:
             {
                 "BACKEND": "django.template.backends.jinja2.Jinja2",
                 "DIRS": [_HERE / "templates"],
-                "OPTIONS": {"environment": "judge.web.jinja.environment"},
+                "OPTIONS": {
+                    "environment": "judge.web.jinja.environment",
+                    "context_processors": ["judge.web.once.form_keys"],
+                },
             }
         ],
         "STATIC_URL": "/static/",

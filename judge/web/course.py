@@ -9,37 +9,45 @@ from msgspec.structs import replace
 
 from judge.bank.model import Lab
 from judge.course.fingerprint import lab_fingerprint
-from judge.course.folder import Course, find_course
+from judge.course.folder import Course as Folder
+from judge.course.folder import find_course
 from judge.course.lab_files import check_lab_files, files_below, read_statement
 from judge.course.supplied import parts_of
 from judge.errors import UsageError
 from judge.i18n import _, language
 from judge.web.lab_check import missing_hooks
-from judge.web.models import Opening
+from judge.web.models import Course, Opening
 from judge.web.versions import lab_of
 
 _Stamp = tuple[tuple[Path, int, int], ...]
 """Each file's time and size, which tell when to read the course again."""
 
 
-def course() -> Course:
-    return find_course(settings.SITE.course)
+def folder_of(course: Course) -> Folder:
+    return find_course(Path(course.folder) if course.folder else settings.SITE.course)
 
 
-def labs_on_disk() -> tuple[dict[str, Lab], dict[str, str]]:
+def added_secrets() -> frozenset[Path]:
+    """What no graded code may read of the courses that the operator added."""
+    folders = Course.objects.exclude(folder="").values_list("folder", flat=True)
+    return frozenset(path for each in folders for path in Folder(Path(each)).secrets)
+
+
+def labs_on_disk(course: Course) -> tuple[dict[str, Lab], dict[str, str]]:
     """By id, the labs that can be opened, and what is wrong with each of the others.
 
     A course that cannot be read at all is a UsageError.
     """
-    root = course().root
+    root = folder_of(course).root
     return _read(root, _stamp(root), language())
 
 
 def is_stale(opening: Opening) -> bool:
     """Whether a rejudge would grade with other files than the opening has."""
     with suppress(UsageError):
-        root = course().root
-        if lab := _read_banks(root, _stamp(root), language())[0].get(opening.lab):
+        root = folder_of(opening.course).root
+        lab = _read_banks(root, _stamp(root), language())[0].get(opening.lab)
+        if lab and not opening.course.ended:
             return lab_fingerprint(lab) != lab_fingerprint(lab_of(opening))
     return False
 
@@ -47,28 +55,28 @@ def is_stale(opening: Opening) -> bool:
 def statement_of(opening: Opening) -> tuple[str, Path]:
     """The statement's Markdown, and the folder of its images.
 
-    It changes no score, so a correction on disk shows at once.
+    It changes no score, so a correction on disk shows at once, until the term ends.
     """
     opened = lab_of(opening)
     with suppress(UsageError, OSError):
-        folder = course().root / "reference" / opened.id
-        if text := read_statement(replace(opened, folder=folder)):
+        folder = folder_of(opening.course).root / "reference" / opened.id
+        if not opening.course.ended and (text := read_statement(replace(opened, folder=folder))):
             return text, folder
     return read_statement(opened), opened.folder
 
 
-@lru_cache(4)
+@lru_cache(64)
 def _read(root: Path, stamp: _Stamp, language: str) -> tuple[dict[str, Lab], dict[str, str]]:
     labs, faults = _read_banks(root, stamp, language)
     faults = faults | missing_hooks(root, [*labs.values()])
     return {name: lab for name, lab in labs.items() if name not in faults}, faults
 
 
-@lru_cache(4)
+@lru_cache(64)
 def _read_banks(
     root: Path, _stamp: _Stamp, _language: str
 ) -> tuple[dict[str, Lab], dict[str, str]]:
-    labs, faults = Course(root).read_each()
+    labs, faults = Folder(root).read_each()
     for lab in labs:
         try:
             check_lab_files(lab)

@@ -18,6 +18,11 @@ def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpR
     return _page(request, 403, _("This page is not for your account"), text)
 
 
+def term_over(request: HttpRequest) -> HttpResponse:
+    text = _("It can be read, but not changed. An instructor can reopen it under Course.")
+    return _page(request, 403, _("This term has ended"), text)
+
+
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     text = _(
         "Nothing was changed. Go back, reload the page and try again. "
@@ -44,7 +49,7 @@ def too_large(request: HttpRequest) -> HttpResponse:
     text = _("A submission may be {file} MB, and any other upload {other} MB.").format(
         file=limits.FILE_BYTES // limits.MB, other=limits.UPLOAD_MB
     )
-    if request.path.startswith("/api/"):
+    if request.path_info.startswith("/api/"):
         return JsonResponse({"error": "size", "message": text}, status=413)
     return _page(request, 413, _("That is too large"), text)
 
@@ -52,7 +57,7 @@ def too_large(request: HttpRequest) -> HttpResponse:
 def unreadable_lab(request: HttpRequest, fault: Exception) -> HttpResponse:
     """Only staff are told the fault, which may quote the bank."""
     text = _("What you have submitted is safe. Tell your instructor.")
-    if getattr(request.user, "is_staff", False):
+    if getattr(getattr(request, "member", None), "is_staff", False):
         text = str(fault)
     return _page(request, 500, _("This lab cannot be read"), text)
 
@@ -60,7 +65,7 @@ def unreadable_lab(request: HttpRequest, fault: Exception) -> HttpResponse:
 def _page(
     request: HttpRequest, status: int, title: str, text: str, personal: bool = True
 ) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if request.path_info.startswith("/api/"):
         return JsonResponse({"error": f"http_{status}", "message": title}, status=status)
     context = {"status": status, "title": title, "text": text}
     if request.method != "GET":

@@ -1,6 +1,7 @@
 """Give the website what the reports have: their templates, filters and style sheets."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ def environment(loader: BaseLoader, **_options: Any) -> Environment:
     assert shared.loader is not None
     made = shared.overlay(loader=ChoiceLoader([loader, shared.loader]), cache_size=400)
     made.globals = {**shared.globals, "static": static, "url": _url, "get_messages": get_messages}
+    made.globals["parse_time"] = datetime.fromisoformat
     return made
 
 

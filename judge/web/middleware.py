@@ -18,7 +18,7 @@ CONTENT_POLICY = (
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _MOST_DRAINED_MB = 200
-_STILL_OPEN = ("password", "login", "logout", "language")
+ACCOUNT_PAGES = ("password", "login", "logout", "language")
 
 
 def content_policy(get_response: _View) -> _View:
@@ -66,16 +66,16 @@ def require_own_password(get_response: _View) -> _View:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if (
-            not request.path.startswith("/api/")
+            not request.path_info.startswith("/api/")
             and getattr(request.user, "must_change_password", False)
-            and request.path not in map(reverse, _STILL_OPEN)
+            and request.path not in map(reverse, ACCOUNT_PAGES)
         ):
-            return redirect_to_login(_way_back(request), reverse("password"))
+            return redirect_to_login(way_back(request), reverse("password"))
         response = get_response(request)
         if request.method != "POST" or request.path == reverse("language"):
             return response
         if response.get("Location", "").startswith(reverse("login") + "?"):
-            return redirect_to_login(_way_back(request))
+            return redirect_to_login(way_back(request))
         return response
 
     return middleware
@@ -89,7 +89,7 @@ class UnreadableLabPage(MiddlewareMixin):
         return errors.unreadable_lab(request, error) if unreadable else None
 
 
-def _way_back(request: HttpRequest) -> str:
+def way_back(request: HttpRequest) -> str:
     """The page to return to: for a form, the one that held it, as its own may take only a POST."""
     if request.method != "POST":
         return request.get_full_path()

@@ -8,9 +8,22 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from msgspec import Struct
 
+from judge.errors import UsageError
+from judge.i18n import _
 from judge.policy import Extension, due
-from judge.web.course import course
-from judge.web.models import ExtraTime, Kind, Opening, Rejudge, Rejudged, State, Submission, User
+from judge.web.course import folder_of
+from judge.web.models import (
+    Change,
+    Course,
+    ExtraTime,
+    Kind,
+    Member,
+    Opening,
+    Rejudge,
+    Rejudged,
+    State,
+    Submission,
+)
 from judge.web.versions import store_version
 
 
@@ -29,23 +42,29 @@ class Window(Struct, frozen=True):
         return self.state in ("open", "late")
 
 
-def open_lab(lab: str, version: str | None = None, **fields: Any) -> Opening:
+def open_lab(course: Course, lab: str, version: str | None = None, **fields: Any) -> Opening:
     """Open a stored version, or else the lab as it is on disk. `fields` are the opening's own."""
-    version = version or store_version(course(), lab)
-    return Opening.objects.create(lab=lab, version_id=version, **fields)
+    version = version or store_version(folder_of(course), lab)
+    return course.openings.create(lab=lab, version_id=version, **fields)
 
 
-def openings_for(user: User, now: datetime | None = None) -> QuerySet[Opening]:
-    """All openings for staff; for a student, those of their section that have started."""
-    newest_first = Opening.objects.order_by("-start", "-pk")
-    if user.is_staff:
+def openings_for(member: Member, now: datetime | None = None) -> QuerySet[Opening]:
+    """Staff have all of their sections'. A student has their own, and those they took part in."""
+    newest_first = member.course.openings.order_by("-start", "-pk")
+    if member.limited_to:
+        return newest_first.filter(section__in=("", *member.limited_to))
+    if member.is_staff:
         return newest_first
-    own = Q(section="") | Q(section=user.section)
+    own = Q(section__in=("", member.section))
+    for rows in (member.submissions, member.overrides, member.extra_times):
+        own |= Q(pk__in=rows.values("opening"))
     return newest_first.filter(own, start__lte=now or timezone.now())
 
 
-def window(user: User, opening: Opening, now: datetime | None = None) -> Window:
-    extra = ExtraTime.objects.filter(opening=opening, user=user).values_list("minutes", flat=True)
+def window(member: Member, opening: Opening, now: datetime | None = None) -> Window:
+    extra = ExtraTime.objects.filter(opening=opening, member=member).values_list(
+        "minutes", flat=True
+    )
     return window_with(opening, next(iter(extra), 0), now)
 
 
@@ -70,15 +89,27 @@ def is_over(opening: Opening, now: datetime | None = None) -> bool:
     return window_with(opening, opening.most_extra_minutes(), now).state == "closed"
 
 
-def rejudge(opening: Opening, author: User) -> Rejudge:
+def check_no_clash(opening: Opening) -> None:
+    """No student may have one lab twice at a time."""
+    others = opening.course.openings.filter(lab=opening.lab).exclude(pk=opening.pk)
+    if opening.section:
+        others = others.filter(section__in=("", opening.section))
+    ours, theirs = window_with(opening, 0), (window_with(each, 0) for each in others)
+    if any(max(ours.start, each.start) < min(ours.end, each.end) for each in theirs):
+        raise UsageError(_("These students already have this lab at that time. Change that one."))
+
+
+def rejudge(opening: Opening, author: Member) -> Rejudge:
     """Queue the submissions to be graded with the lab as it is on disk now.
 
     The seed stays, so only the fix changes scores. A fault in the lab is a UsageError.
     """
-    opening.version_id = store_version(course(), opening.lab, try_on=opening.seed)
+    opening.version_id = store_version(folder_of(opening.course), opening.lab, try_on=opening.seed)
     with transaction.atomic():
         # Nothing can be added to a locked opening, so no submission keeps the old version's score.
         Opening.objects.select_for_update().get(pk=opening.pk)
+        if Rejudged.objects.filter(rejudge__opening=opening, done=False).exists():
+            raise UsageError(_("A rejudge is running. Start another when it has finished."))
         opening.save(update_fields=["version"])
         scored = opening.submissions.filter(kind=Kind.SCORED)
         # A grader that is at work on one finds that it no longer holds it.
@@ -86,6 +117,7 @@ def rejudge(opening: Opening, author: User) -> Rejudge:
         graded = scored.exclude(graded_at=None)
         graded.update(lane=Submission.Lane.REJUDGE)
         made = Rejudge.objects.create(opening=opening, author=author)
+        Change.objects.create(opening=opening, author=author, rejudge=made, at=made.created_at)
         Rejudged.objects.bulk_create(
             Rejudged(rejudge=made, submission_id=pk, before=score)
             for pk, score in graded.values_list("pk", "score")

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from django.contrib.auth.hashers import make_password
 from django.core import checks
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
@@ -58,16 +59,32 @@ def start(site: Site) -> str | None:
     """Prepare the site for the server. Gives the first instructor's password, if it is new."""
     migrate(site)
     _check_queue(site)
-    from judge.web.models import Role, User
+    from judge.web.models import FIRST_COURSE, Course, Role
     from judge.web.workers import release
 
     call_command("clearsessions")
     with transaction.atomic():
         release.publish()
-        if User.objects.filter(role=Role.INSTRUCTOR).exists():
+        title = site.course.name if site.course else ""
+        Course.objects.filter(slug=FIRST_COURSE, title="").update(title=title)
+        course, _new = Course.objects.get_or_create(slug=FIRST_COURSE, defaults={"title": title})
+        if course.members.filter(role=Role.INSTRUCTOR).exists():
             return None
-        User.objects.update_or_create(username=FIRST_INSTRUCTOR, defaults={"role": Role.INSTRUCTOR})
-        return new_password(FIRST_INSTRUCTOR)
+        return appoint(course.pk, FIRST_INSTRUCTOR)
+
+
+def appoint(course: int, username: str) -> str | None:
+    """Make someone an instructor of a course. Gives their first password, if they need one."""
+    from judge.web.models import Member, Role, User
+
+    account = User.objects.filter(username__iexact=username).first()
+    account = account or User.objects.create(username=username, password=make_password(None))
+    post = {"role": Role.INSTRUCTOR, "is_active": True}
+    Member.objects.update_or_create(
+        post, {**post, "username": account.username}, course_id=course, account=account
+    )
+    has_login = account.has_usable_password() or account.last_login
+    return None if has_login else new_password(account.username)
 
 
 def join(site: Site) -> None:
@@ -101,7 +118,7 @@ def connect(site: Site, upgraded: bool = True) -> None:
 
 
 def new_password(username: str) -> str:
-    from judge.web.accounts.passwords import first_password
+    from judge.web.accounts.passwords import first_password, hash_first_password
     from judge.web.accounts.throttle import forgive
     from judge.web.models import User
 
@@ -109,9 +126,11 @@ def new_password(username: str) -> str:
     if user is None:
         message = _("No account is named `{name}`. The first one is `{first}`.")
         raise UsageError(message.format(name=username, first=FIRST_INSTRUCTOR))
-    password, user.password = first_password()
-    user.must_change_password = user.is_active = True
+    user.password = hash_first_password(password := first_password())
+    user.must_change_password = True
     user.save()
+    if not user.memberships.filter(is_active=True).exists():
+        user.memberships.update(is_active=True)
     user.tokens.all().delete()
     forgive(username)
     return password

@@ -9,7 +9,17 @@ from msgspec import Struct
 
 from judge import policy
 from judge.results import add_points
-from judge.web.models import ExtraTime, Kind, Opening, Override, Role, State, Submission, User
+from judge.web.models import (
+    ExtraTime,
+    Kind,
+    Member,
+    Opening,
+    Override,
+    Rejudged,
+    Role,
+    State,
+    Submission,
+)
 
 
 class Standing(Struct, frozen=True):
@@ -22,25 +32,34 @@ class Standing(Struct, frozen=True):
     attempts: int
     pending: int
     latest: Submission | None
+    worth: Mapping[Submission, policy.Adjusted] = {}
+    """Each graded one after its late penalty. Those past the limit on attempts are left out."""
+
+    @property
+    def took_part(self) -> bool:
+        return bool(self.latest or self.adjusted.why)
 
 
-def standing(user: User, opening: Opening) -> Standing:
-    return _standings(opening, [user.pk], {}, user=user)[user.pk]
+def standing(
+    member: Member, opening: Opening, as_if: Mapping[int, float | None] | None = None
+) -> Standing:
+    """`as_if` gives some submissions another score, by their id."""
+    limit = None if member.is_staff else opening.attempt_limit
+    return _standings(opening, [member.pk], limit, as_if or {}, member=member)[member.pk]
 
 
-def standings(
-    opening: Opening, as_if: Mapping[int, float | None] | None = None
-) -> dict[int, Standing]:
-    """By user id: the opening's students, and any who took part and have since been moved.
-
-    `as_if` gives some submissions another score, by their id.
-    """
+def standings(opening: Opening) -> dict[int, Standing]:
+    """By member id: the opening's students, and any who took part and have since been moved."""
     students = list(opening.students().values_list("pk", flat=True))
-    return _standings(opening, students, as_if or {}, user__role=Role.STUDENT)
+    return _standings(opening, students, opening.attempt_limit, {}, member__role=Role.STUDENT)
 
 
 def _standings(
-    opening: Opening, users: list[int], as_if: Mapping[int, float | None], **whose: Any
+    opening: Opening,
+    members: list[int],
+    limit: int | None,
+    as_if: Mapping[int, float | None],
+    **whose: Any,
 ) -> dict[int, Standing]:
     whose["opening"] = opening.pk
     sent: dict[int, list[Submission]] = defaultdict(list)
@@ -48,25 +67,28 @@ def _standings(
     for submission in scored.order_by("received_at", "pk"):
         submission.score = as_if.get(submission.pk, submission.score)
         submission.opening = opening
-        sent[submission.user_id].append(submission)
+        sent[submission.member_id].append(submission)
     extensions = {
-        user: policy.Extension(extra=timedelta(minutes=minutes))
-        for user, minutes in ExtraTime.objects.filter(**whose).values_list("user", "minutes")
+        member: policy.Extension(extra=timedelta(minutes=minutes))
+        for member, minutes in ExtraTime.objects.filter(**whose).values_list("member", "minutes")
     }
     history = Override.objects.filter(**whose).order_by("pk")
     overrides = {
-        user: None if score is None else policy.Override(_tidy(score), reason)
-        for user, score, reason in history.values_list("user", "score", "reason")
+        member: None if score is None else policy.Override(_tidy(score), reason)
+        for member, score, reason in history.values_list("member", "score", "reason")
     }
     return {
-        user: _standing(opening, sent[user], extensions.get(user), overrides.get(user))
-        for user in dict.fromkeys([*users, *sent, *overrides])
+        member: _standing(
+            opening, sent[member], limit, extensions.get(member), overrides.get(member)
+        )
+        for member in dict.fromkeys([*members, *sent, *overrides])
     }
 
 
 def _standing(
     opening: Opening,
     sent: Sequence[Submission],
+    limit: int | None,
     extension: policy.Extension | None,
     override: policy.Override | None,
 ) -> Standing:
@@ -76,11 +98,12 @@ def _standing(
         raw = None if each.score is None else _tidy(each.score)
         return policy.adjust(raw, rules, policy.Receipt(each.received_at), extension, override)
 
-    graded = [each for each in sent if each.graded_at]
+    graded = [each for each in _within(limit, sent) if each.graded_at]
+    worth = {each: adjust(each) for each in graded}
     counting = graded[-1] if graded else None
     if opening.counts == Opening.Counts.BEST:
         scored = [each for each in reversed(graded) if each.score is not None]
-        counting = max(scored, key=lambda each: adjust(each).final or 0, default=counting)
+        counting = max(scored, key=lambda each: worth[each].final or 0, default=counting)
     if counting:
         adjusted = adjust(counting, override)
     else:
@@ -89,7 +112,17 @@ def _standing(
         )
     attempts = sum(each.verdict != "judge_error" for each in sent)
     pending = sum(each.state != State.DONE for each in sent)
-    return Standing(counting, adjusted, attempts, pending, sent[-1] if sent else None)
+    return Standing(counting, adjusted, attempts, pending, sent[-1] if sent else None, worth)
+
+
+def _within(limit: int | None, sent: Sequence[Submission]) -> Sequence[Submission]:
+    """The first `limit` attempts. One that the judge ever failed on was free, and stays so."""
+    if limit is None or len(sent) <= limit:
+        return sent
+    failed = Rejudged.objects.filter(submission__in=sent, before=None)
+    free = set(failed.values_list("submission", flat=True))
+    paid = [each for each in sent if each.verdict != "judge_error" and each.pk not in free]
+    return [each for each in sent if each not in paid[limit:]]
 
 
 def _tidy(score: float) -> float:

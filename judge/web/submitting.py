@@ -23,8 +23,8 @@ from judge.languages.registry import LANGUAGES, is_header
 from judge.notes import Note
 from judge.reports.wording import sentence
 from judge.web import limits, queue
-from judge.web.models import Kind, Opening, Submission, User
-from judge.web.openings import window, window_with
+from judge.web.models import Kind, Member, Opening, Submission
+from judge.web.openings import openings_for, window, window_with
 from judge.web.versions import lab_of
 
 _STATUS = {"closed": 403, "attempts": 403, "size": 413, "rate": 429, "file": 400, "key": 409}
@@ -44,14 +44,17 @@ class Refused(Exception):
 
 
 def receive(
-    user: User,
+    member: Member,
     opening: Opening,
     file_name: str,
     content: bytes,
     kind: str = Kind.SCORED,
     key: str = "",
 ) -> Submission:
-    """Store a submission, committed on return. The same `key` and file give the first one again."""
+    """Store a submission, committed on return.
+
+    The same `key` and file give the first one again, and so does the code that was scored last.
+    """
     now = timezone.now()
     name = _plain_name(file_name)
     language = _check_file(lab_of(opening), name, content, kind)
@@ -61,15 +64,21 @@ def receive(
     with transaction.atomic():
         # One person's requests take turns, so that two cannot share the last attempt.
         if connection.features.has_select_for_update:  # SQLite has every writer take turns.
-            User.objects.select_for_update(no_key=True).values("pk").get(pk=user.pk)
-        for first in Submission.objects.filter(user=user, opening=opening, key=key) if key else ():
+            Member.objects.select_for_update(no_key=True).values("pk").get(pk=member.pk)
+        for first in (
+            Submission.objects.filter(member=member, opening=opening, key=key) if key else ()
+        ):
             if (first.digest, first.kind) != (digest, kind):
                 raise Refused("key", _("This key was used for another file. Send a new one."))
             return first
-        _check_time(user, opening, now)
-        _check_counts(user, opening, kind, now)
+        _check_time(member, opening, now)
+        own = Submission.objects.filter(member=member, opening=opening, kind=Kind.SCORED)
+        last = own.defer("content", "result").order_by("pk").last()
+        if last and (last.digest, last.kind) == (digest, kind) and last.verdict != "judge_error":
+            return last
+        _check_counts(member, opening, kind, now)
         submission = Submission.objects.create(
-            user=user,
+            member=member,
             opening=opening,
             kind=Kind(kind),
             file_name=name,
@@ -83,8 +92,8 @@ def receive(
     return submission
 
 
-def attempts_used(user: User, opening: Opening) -> int:
-    return Submission.objects.filter(_ATTEMPT, user=user, opening=opening).count()
+def attempts_used(member: Member, opening: Opening) -> int:
+    return Submission.objects.filter(_ATTEMPT, member=member, opening=opening).count()
 
 
 def has_examples(lab: Lab) -> bool:
@@ -149,23 +158,26 @@ def _is_starter(lab: Lab, code: str) -> bool:
     return False
 
 
-def _check_time(user: User, opening: Opening, now: datetime) -> None:
-    if user.is_staff:
+def _check_time(member: Member, opening: Opening, now: datetime) -> None:
+    if member.course.ended:
+        raise Refused("closed", _("This lab has ended, so your code was not taken."))
+    if member.is_staff:
         return
     usual = window_with(opening, 0, now)
-    if usual.state == "upcoming" or opening.section not in ("", user.section):
+    theirs = opening.section in ("", member.section) or openings_for(member).contains(opening)
+    if usual.state == "upcoming" or not theirs:
         raise Refused("closed", _("This lab is not open to you."))
-    if not (usual.accepts or window(user, opening, now).accepts):
+    if not (usual.accepts or window(member, opening, now).accepts):
         raise Refused("closed", _("This lab has ended, so your code was not taken."))
 
 
-def _check_counts(user: User, opening: Opening, kind: str, now: datetime) -> None:
-    limit = None if user.is_staff or kind == Kind.TRIAL else opening.attempt_limit
-    if limit is not None and attempts_used(user, opening) >= limit:
+def _check_counts(member: Member, opening: Opening, kind: str, now: datetime) -> None:
+    limit = None if member.is_staff or kind == Kind.TRIAL else opening.attempt_limit
+    if limit is not None and attempts_used(member, opening) >= limit:
         message = _("You have used all of your attempts ({limit}) at this lab.")
         raise Refused("attempts", message.format(limit=limit))
     since = now - _MINUTE
-    live = Submission.objects.filter(Q(received_at__gt=since) | Q(graded_at=None), user=user.pk)
+    live = Submission.objects.filter(Q(received_at__gt=since) | Q(graded_at=None), member=member.pk)
     times = list(live.values_list("received_at", "graded_at"))
     recent = [received for received, _graded in times if received > since]
     if len(recent) >= limits.EACH_MINUTE:

@@ -5,7 +5,7 @@ from judge.grading.recording import Recorder
 from judge.intake.submission import read_upload
 from judge.languages.model import Code, Source
 from judge.results import Result, decode
-from judge.web.models import Submission, User
+from judge.web.models import Member, Submission
 from judge.web.openings import is_over
 from judge.web.versions import lab_of
 
@@ -18,7 +18,7 @@ def stored_result(submission: Submission) -> Result | None:
     return result if result.title else Recorder(lab_of(submission.opening)).upgraded(result)
 
 
-def result_for(viewer: User, submission: Submission) -> Result | None:
+def result_for(viewer: Member, submission: Submission) -> Result | None:
     """The result without hidden cases, for a student. The draw is shown once the lab is over."""
     result = stored_result(submission)
     if result is None or viewer.is_staff:

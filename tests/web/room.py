@@ -9,7 +9,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
 from playwright.sync_api import expect
 
-from judge.web.models import User
+from judge.web.models import Member
 from tests.web.site import PASSWORD, logged_in
 
 # Django takes Playwright's event loop for a sign of asynchronous code.
@@ -38,10 +38,10 @@ class Room:
         self._computers.append(context)
         return context.new_page()
 
-    def seat(self, opening=None, **options):
-        """Ann's computer, logged in, and at the lab's page if one is given."""
+    def seat(self, opening=None, username="ann", **options):
+        """Somebody's computer, logged in, and at the lab's page if one is given."""
         page, name = self.computer(**options), settings.SESSION_COOKIE_NAME
-        session = logged_in(User.objects.get(username="ann")).cookies[name].value
+        session = logged_in(Member.objects.get(username=username)).cookies[name].value
         page.context.add_cookies([{"name": name, "value": session, "url": self.url}])
         if opening:
             page.goto(f"/labs/{opening.pk}/")

@@ -60,7 +60,9 @@ class Served(Running):
             from judge.web.tokens import issue_token
             opened({lab!r})
             for number in range({students}):
-                print(issue_token(User.objects.create(username=f"s{{number}}")))
+                account = User.objects.create(username=f"s{{number}}")
+                main_course().members.create(account=account, username=account.username)
+                print(issue_token(account))
             """
         return self.run(source).split()
 

@@ -26,8 +26,22 @@ class Staff:
     def get(self, name, *args, **query):
         return self.client.get(_address(name, args), query, follow=True)
 
-    def post(self, name, /, *args, query="", **form):
+    def ask(self, name, /, *args, query="", **form):
+        """Send a form, and leave unanswered any question that follows."""
         return self.client.post(_address(name, args) + query, form, follow=True)
+
+    def agree(self, page, **ticked):
+        form = re.search(r'<form(?:(?!<form).)*name="confirmed".*?</form>', page.text, re.DOTALL)[0]
+        action = re.match(r'<form[^>]* action="(.*?)"', form)
+        hidden = re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', form)
+        values = {name: html.unescape(value) for name, value in hidden} | ticked
+        return self.client.post(
+            action[1] if action else page.request["PATH_INFO"], values, follow=True
+        )
+
+    def post(self, name, /, *args, **form):
+        page = self.ask(name, *args, **form)
+        return self.agree(page) if 'name="confirmed"' in page.text else page
 
 
 def _address(name, args):

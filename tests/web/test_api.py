@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("db")
 
 
 def api(user, **headers):
-    headers["Authorization"] = f"Bearer {issue_token(user)}"
+    headers["Authorization"] = f"Bearer {issue_token(user.account)}"
     return Client(enforce_csrf_checks=True, headers=headers)
 
 
@@ -47,7 +47,7 @@ def test_the_report_of_a_trial_claims_no_score(grade_queued):
 
 def test_only_a_live_token_lets_anyone_in():
     ann, opening = person("ann"), opened()
-    token = issue_token(ann)
+    token = issue_token(ann.account)
     assert token not in str(list(Token.objects.values()))
     assert post(logged_in(ann), opening, RIGHT).status_code == 401
     for header in ("", "Bearer", f"Basic {token}", f"Bearer {token}x", "Bearer é"):
@@ -80,7 +80,7 @@ def test_each_refusal_has_a_code_and_a_sentence_in_the_readers_language():
         post(client, opened(minutes_ago=50), RIGHT),
     ]
     assert not Submission.objects.exists()
-    answers += [post(client, opening, RIGHT) for _ in range(limits.WAITING + 1)][-1:]
+    answers += [post(client, opening, RIGHT + b"#" * n) for n in range(limits.WAITING + 1)][-1:]
     assert [(each.status_code, each.json()["error"]) for each in answers] == [
         *[(400, "form")] * 2,
         (405, "method"),

@@ -30,6 +30,7 @@ def carries_on(server):
     assert client.wait(client.send(client.labs()[0], "a.py", DOUBLE + b"#", "scored")).id == 3
     assert server.query(scores) == [(1,), (3,), (3,)]
     assert server.password is None
+    server.run("person('newcomer')")
 
 
 def test_no_migration_is_missing(db):
@@ -39,8 +40,24 @@ def test_no_migration_is_missing(db):
 def test_the_database_of_the_first_release_is_served(tmp_path):
     with closing(sqlite3.connect(tmp_path / "labjudge.sqlite3")) as connection:
         connection.executescript((STORED / "website-database-1.sql").read_text(encoding="utf-8"))
+        connection.executescript(
+            "UPDATE labjudge_rejudged SET before = 0; "
+            "UPDATE labjudge_override SET created_at = '2030-01-01 00:00:00'"
+        )
     with Served(tmp_path) as server:
         carries_on(server)
+        changes = "SELECT student_id, fields, reason, rejudge_id FROM labjudge_change ORDER BY id"
+        assert server.query(changes) == [
+            (2, '{"override": [null, 2.0]}', "Appeal", None),
+            (None, "{}", "", 1),
+        ]
+        moves = "SELECT member_id, before, after FROM labjudge_scorechange"
+        assert server.query(moves) == [(2, 0, 1)]
+        people = "SELECT id, account_id, role, name, section FROM labjudge_member ORDER BY id"
+        assert server.query(people)[:2] == [
+            (1, 1, "instructor", "", ""),
+            (2, 2, "student", "มานี สมมติ", "1"),
+        ]
 
 
 def test_a_backup_restores_into_either_set_up_and_loses_nothing(tmp_path, set_up):

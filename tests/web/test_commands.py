@@ -44,7 +44,7 @@ def test_serve_alone_makes_a_private_site_with_its_own_first_password(server):
     reset = labjudge("serve", "--data", server.data, "--reset-password", "instructor")
     new = re.search(r"Password: (\S+)", reset.stdout)[1]
     checks = f"""
-        user = User.objects.get(role="instructor")
+        user = User.objects.get(username="instructor")
         print(user.must_change_password, *map(user.check_password, {[server.password, new]}))
         """
     assert server.run(checks).split() == ["True", "False", "True"]

@@ -100,7 +100,7 @@ def by_gradescope(course, name):
 
 def by_website(name, grade_queued):
     opening, user = opened("table", seed=SEED), person(name)
-    api = Client(headers={"Authorization": f"Bearer {issue_token(user)}"})
+    api = Client(headers={"Authorization": f"Bearer {issue_token(user.account)}"})
     form = {"file": SimpleUploadedFile("table.py", FILES[name].encode())}
     number = api.post(f"/api/v1/labs/{opening.pk}/submissions", form).json()["id"]
     grade_queued()

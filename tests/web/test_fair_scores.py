@@ -82,7 +82,7 @@ def test_scoring_inputs_are_shown_only_once_everyone_has_finished(body, drawn, g
         return [number in text for number in (secret, *numbers)]
 
     assert seen() == [False] * 4
-    extra = ExtraTime.objects.create(opening=opening, user=person("bo"), minutes=30)
+    extra = ExtraTime.objects.create(opening=opening, member=person("bo"), minutes=30)
     opening.minutes = 0
     opening.save()
     assert seen() == [False] * 4

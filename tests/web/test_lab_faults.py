@@ -124,7 +124,7 @@ def test_no_hook_runs_in_the_process_that_serves_pages(teacher, tmp_path, grade_
     assert str(os.getpid()) in log.read_text().split()
     log.write_text(before_grading)
 
-    client = logged_in(ann, headers={"Authorization": f"Bearer {issue_token(ann)}"})
+    client = logged_in(ann, headers={"Authorization": f"Bearer {issue_token(ann.account)}"})
     own = (
         "/",
         f"/labs/{opening.pk}/",
@@ -185,7 +185,7 @@ def test_an_unreadable_version_is_named_and_mended_by_a_rejudge(
         assert "cannot be read" in words(page) and cause in words(page)
     assert f"/staff/labs/{sound.pk}/" in teacher.get("home").text
     assert teacher.get("person", ann).status_code == 200
-    client = logged_in(ann, headers={"Authorization": f"Bearer {issue_token(ann)}"})
+    client = logged_in(ann, headers={"Authorization": f"Bearer {issue_token(ann.account)}"})
     assert f"/labs/{sound.pk}/" in client.get("/").text
     assert [lab["lab"] for lab in client.get("/api/v1/labs").json()["labs"]] == ["sound"]
     own = words(client.get(f"/submissions/{sent[0].pk}/"))

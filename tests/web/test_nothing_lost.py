@@ -30,9 +30,9 @@ class Room:
         self.lab = self.clients[0].labs()[0]
         self.owed = {}
 
-    def send(self, number, pause=0):
+    def send(self, number, pause=0, spelling=0):
         code = f"import time\ndef twice(n):\n time.sleep({pause} * (n == 1))\n"
-        code += f" return 2 * n * (n <= {number % 4})\n"
+        code += f" return 2 * n * (n <= {number % 4})\n" + "#" * spelling
         sent = self.clients[number].send(self.lab, "twice.py", code.encode(), "scored")
         self.owed[sent.id] = number % 4
 
@@ -144,14 +144,14 @@ def test_the_last_attempt_is_given_once_on_postgresql(tmp_path, course, postgres
         room = Room(server, 1)
         server.query("UPDATE labjudge_opening SET attempt_limit = 2 RETURNING id")
         with ThreadPoolExecutor(8) as pool:
-            sends = [pool.submit(room.send, 0) for _ in range(8)]
+            sends = [pool.submit(room.send, 0, spelling=n) for n in range(8)]
         assert sum(isinstance(send.exception(), UsageError) for send in sends) == 6
         assert len(room.settle()) == 2
         server.query("UPDATE labjudge_submission SET score = 1 RETURNING id")
         server.run(
             """
             from judge.web.openings import rejudge
-            rejudge(Opening.objects.get(), User.objects.get(role="instructor"))
+            rejudge(Opening.objects.get(), Member.objects.get(role="instructor"))
             """
         )
         room.settle()

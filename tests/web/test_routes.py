@@ -11,7 +11,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from judge.web.models import Opening, Submission
+from judge.web.models import Course, Opening, Submission
 from judge.web.openings import rejudge
 from judge.web.submitting import receive
 from judge.web.tokens import issue_token
@@ -29,7 +29,7 @@ OWNER = (LOGIN, 200, 404, 404, 404)
 NOT_OPEN = (LOGIN, 404, 404, 200, 200)
 
 CODE = "def twice(n):\n    return n  # {}\n"
-OWN_CODE, OWN_NAME, OWN_REASON = "the-students-own-code", "Mali Example", "a-private-reason"
+OWN_CODE, OWN_NAME, OWN_REASON = "the-students-own-code", "Unseen Example", "a-private-reason"
 HIDDEN_INPUT, UNOPENED_TITLE, SEED = "8642097", "An unopened title", 9753108642
 BANK = (
     TWICE["testcases/twice.yaml"].rstrip() + f"\n          - {{name: x, args: [{HIDDEN_INPUT}]}}\n"
@@ -66,6 +66,7 @@ ROUTES = {
     "language": [Visit((302,) * 5, post={"language": "th"})],
     "password": [Visit(ANYONE_IN)],
     "tokens": [Visit(ANYONE_IN)],
+    "courses": [Visit(ANYONE_IN)],
     "revoke_token": [Visit((LOGIN, 302, 404, 404, 404), ("token",), post={})],
     "home": [Visit((LOGIN, 200, 200, 302, 302))],
     "lab": [
@@ -133,7 +134,9 @@ ROUTES = {
         Visit(INSTRUCTOR_CHANGE, ("running", "student"), post={"score": 1, "reason": "why"})
     ],
     "staff:submission": [Visit(STAFF, ("sent",))],
-    "staff:submission_file": [Visit(STAFF, ("sent",))],
+    "staff:submission_file": [Visit(INSTRUCTOR, ("sent",))],
+    "staff:course_settings": [Visit(INSTRUCTOR), Visit(INSTRUCTOR_CHANGE, post={"title": "New"})],
+    "staff:new_term": [Visit(INSTRUCTOR_CHANGE, post={"name": "2570/1"})],
     "staff:people": [Visit(STAFF)],
     "staff:team": [Visit(STAFF)],
     "staff:person": [Visit(STAFF, ("student",)), Visit(STAFF, ("colleague",))],
@@ -152,6 +155,9 @@ ROUTES = {
         Visit(INSTRUCTOR),
         Visit(INSTRUCTOR, post={"file": ("r.csv", "id,name\n1009,New Example\n")}),
     ],
+    "staff:confirm_roster": [Visit(INSTRUCTOR_CHANGE, post={"upload": "forged"})],
+    "staff:slips": [Visit(STAFF, ("made-up",))],
+    "staff:changes": [Visit(STAFF, ("running",))],
     "staff:first_passwords": [Visit(INSTRUCTOR), Visit(INSTRUCTOR_CHANGE, post={})],
 }
 
@@ -165,20 +171,22 @@ def world(db, tmp_path, use_course, grade_queued):
         "assistant": person("helper", "assistant"),
         "instructor": person("teacher", "instructor"),
         "colleague": person("colleague", "assistant"),
+        "outsider": person("outsider", "instructor", Course.objects.create(slug="other")),
+        "limited": person("limited", "assistant", sections=["3"]),
     }
     running = opened("twice", section="1", seed=SEED)
     sent = receive(users["student"], running, "twice.py", CODE.format(OWN_CODE).encode())
-    running.overrides.create(user=users["student"], score=1, reason=OWN_REASON)
+    running.overrides.create(member=users["student"], score=1, reason=OWN_REASON)
     grade_queued()
     rejudge(running, users["instructor"])
     grade_queued()
-    tokens = {role: issue_token(user) for role, user in users.items()}
+    tokens = {role: issue_token(user.account) for role, user in users.items()}
     parts = users | {
         "running": running,
         "upcoming": opened("later", minutes_ago=-60, section="1"),
         "elsewhere": opened("later", section="2"),
         "sent": sent,
-        "token": users["student"].tokens.get(),
+        "token": users["student"].account.tokens.get(),
     }
     return SimpleNamespace(users=users, tokens=tokens, pks={k: v.pk for k, v in parts.items()})
 
@@ -204,7 +212,7 @@ def record():
     }
 
 
-def walk(world, role, **options):
+def walk(world, role, prefix="", **options):
     """Each visit with its response, made on the same record and then undone."""
     for name, visits in ROUTES.items():
         for visit in visits:
@@ -213,16 +221,16 @@ def walk(world, role, **options):
                 if role != "visitor" and name.startswith("api:"):
                     client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {world.tokens[role]}"
                 elif role != "visitor":
-                    client.force_login(world.users[role])
+                    client.force_login(world.users[role].account)
                 before = record()
-                response = request(client, name, visit, world.pks)
+                response = request(client, name, visit, world.pks, prefix)
                 response.changed = record() != before
                 yield name, visit, response
                 transaction.set_rollback(True)
 
 
-def request(client, name, visit, pks):
-    address = reverse(name, args=[pks.get(each, each) for each in visit.args])
+def request(client, name, visit, pks, prefix):
+    address = prefix + reverse(name, args=[pks.get(each, each) for each in visit.args])
     address += visit.query.format_map(pks)
     if visit.post is None:
         return client.get(address)
@@ -281,6 +289,34 @@ def test_each_role_gets_what_it_may_and_no_more(world, role):
         assert [each for each in every if each not in seen] == []
 
 
+@pytest.mark.parametrize("prefix", ["", "/courses/main", "/courses/other"])
+def test_the_instructor_of_another_course_sees_and_changes_nothing_of_this_one(world, prefix):
+    for name, visit, response in walk(world, "outsider", prefix):
+        secrets = (OWN_CODE, OWN_NAME, OWN_REASON, HIDDEN_INPUT, str(SEED), "colleague")
+        assert [each for each in secrets if each in text(response)] == [], name
+        own = prefix.endswith("other") and not set(visit.args) & set(world.pks)
+        if not own and (visit.args or name.startswith("staff:")) and name != "staff:home":
+            assert (response.status_code, response.changed) == (404, False), name
+        if name == "staff:remove":
+            assert not response.changed
+
+
+def test_an_assistant_sees_nothing_of_other_sections(world):
+    Opening.objects.update(section="")
+    for name, visit, response in walk(world, "limited"):
+        assert not any(each in text(response) for each in (OWN_CODE, OWN_NAME, OWN_REASON)), name
+        assert not (response.changed and "student" in visit.args), name
+
+
+def test_a_term_that_has_ended_is_read_and_not_changed(world):
+    Course.objects.filter(slug="main").update(ended=True)
+    changed = set()
+    for name, visit, response in walk(world, "instructor", "/courses/main"):
+        changed |= {name} if response.changed else set()
+        assert visit.post is not None or answer(response) == visit.answers[-1], name
+    assert changed == {"language", "staff:course_settings", "staff:new_term"}
+
+
 def test_a_hidden_case_stays_hidden_after_the_end(world):
     Opening.objects.filter(pk=world.pks["running"]).update(minutes=1, closed_at="2020-01-01 00:00Z")
     assert HIDDEN_INPUT in Submission.objects.get().result
@@ -301,7 +337,8 @@ def test_no_form_is_taken_without_its_csrf_token(world):
 @pytest.mark.parametrize("change", [{"is_active": False}, {"must_change_password": True}])
 def test_an_instructor_who_is_not_let_in_reaches_no_staff_page(world, change):
     instructor = world.users["instructor"]
-    type(instructor).objects.filter(pk=instructor.pk).update(**change)
+    changed = instructor if "is_active" in change else instructor.account
+    type(changed).objects.filter(pk=changed.pk).update(**change)
     for name, _visit, response in walk(world, "instructor"):
         if name.startswith("staff:"):
             assert not response.changed, name

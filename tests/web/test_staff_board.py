@@ -67,7 +67,7 @@ def test_the_board_says_who_is_where_and_why(db, grade_queued):
     assert rows(teacher.get("live", opening, stage="stuck", q="TYP")) == rows(page)[2:3]
     assert str(legal[0][1]) in words(teacher.get("submission", own))
     assert "full marks, but fails inputs" in words(teacher.get("submission", lucky))
-    User.objects.filter(pk=teacher.user.pk).update(language="th")
+    User.objects.filter(pk=teacher.user.account_id).update(language="th")
     assert "ยังติดอยู่ นับช่องว่าง" in words(teacher.get("board", opening))
 
 
@@ -100,8 +100,8 @@ def test_a_larger_class_takes_no_more_queries_and_reads_no_file(teacher, grade_q
         for name in names:
             student = person(name)
             send(student, opening, SQUARE)
-            opening.extra_times.create(user=student, minutes=5)
-            opening.overrides.create(user=student, score=2, reason="why")
+            opening.extra_times.create(member=student, minutes=5)
+            opening.overrides.create(member=student, score=2, reason="why")
         grade_queued()
         teacher.post("rejudges", opening)
         grade_queued()

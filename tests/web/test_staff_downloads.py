@@ -10,7 +10,7 @@ from datetime import timedelta
 import pytest
 from openpyxl import load_workbook
 
-from judge.web.models import Submission, User
+from judge.web.models import Member, Submission
 from tests.gradebook.books import SYSTEMS, book
 from tests.support import TWICE, labjudge, write
 from tests.web import site
@@ -46,7 +46,7 @@ def succeed(*arguments, cwd):
 def test_scores_and_gradebooks_are_the_command_lines(db, tmp_path, grade_queued):
     teacher, roster = Staff(), book("plain") + "0066004,=1+1,2,fourth@example.edu,,\n"
     teacher.post("roster", file=upload(roster))
-    ann, bob, _somchai, fourth = User.objects.filter(role="student").order_by("username")
+    ann, bob, _somchai, fourth = Member.objects.filter(role="student").order_by("username")
     opening = opened(seed=2**62 + 5)
     work = [(ann, site.RIGHT), (ann, site.WRONG), (bob, site.WRONG), (fourth, b"def isBoardLegal(")]
     for student, code in work:
@@ -137,8 +137,9 @@ def test_sections_resits_and_labs_come_together(teacher, grade_queued):
 
     assert scores("download", first, "scores.csv")[1:] == ["a 2 2", "c 3 3"]
     assert scores("download", first, "scores.csv", every="")[1:] == ["a 2 2", "b 3 3", "c 1 1"]
-    everything = ["student other twice total", "a 0 2 2", "b 1 3 4", "c 0 1 1"]
+    everything = ["student other twice total", "a  2 2", "b 1 3 4", "c  1 1"]
     assert scores("course_scores", "csv") == everything
+    assert teacher.get("course_scores", "xlsx")["Content-Type"].endswith("spreadsheetml.sheet")
 
 
 def test_a_student_who_left_keeps_their_row(teacher, grade_queued):
@@ -146,8 +147,8 @@ def test_a_student_who_left_keeps_their_row(teacher, grade_queued):
     send(person("moved", section="1"), opening, RIGHT)
     send(person("removed", section="1"), opening, SQUARE)
     grade_queued()
-    User.objects.filter(username="moved").update(section="2")
-    User.objects.filter(username="removed").update(is_active=False)
+    Member.objects.filter(username="moved").update(section="2")
+    Member.objects.filter(username="removed").update(is_active=False)
     scores = table(teacher.get("download", opening, "scores.csv"))[1:]
     assert [row[:3] for row in scores] == [["moved", "", "3"], ["removed", "", "1"]]
 

@@ -100,7 +100,7 @@ def test_a_lab_that_could_score_nobody_is_neither_opened_nor_rejudged(
 ):
     opening = opened("twice", minutes_ago=60)
     Submission.objects.create(
-        user=mali, opening=opening, state="done", graded_at=timezone.now(), score=3
+        member=mali, opening=opening, state="done", graded_at=timezone.now(), score=3
     )
     functions = "functions: {twice: {params: {n: int}, returns: int}}"
     broken = {
@@ -141,8 +141,8 @@ def test_the_clock_starts_runs_longer_ends_and_resumes(teacher, mali):
     assert "Nothing was changed" in press("start")[2] and opening.start == start
     assert press("more")[:2] == ("open", 50)
     assert press("end")[:2] == press("more")[:2] == ("closed", 50)
-    state, _minutes, page = press("resume")
-    assert state == "open" and "may have seen its scoring inputs" in page
+    assert "may have seen" in words(teacher.ask("clock", opening, action="resume"))
+    assert press("resume")[:2] == ("open", 50)
 
 
 def test_only_a_lab_without_students_work_can_be_deleted(teacher, mali):
@@ -151,14 +151,16 @@ def test_only_a_lab_without_students_work_can_be_deleted(teacher, mali):
     send(teacher.user, tried, RIGHT)
     assert "so it is kept" in words(teacher.post("delete", used))
     teacher.post("delete", tried)
-    assert (list(Opening.objects.all()), Submission.objects.get().user) == ([used], mali)
+    assert (list(Opening.objects.all()), Submission.objects.get().member) == ([used], mali)
 
 
 def test_extra_time_is_for_one_student_and_only_an_instructor_reopens(teacher, mali):
     opening, other, helper = opened("twice", minutes_ago=50), person("002"), Staff("assistant")
     assert "only an instructor" in words(helper.post("extra_time", opening, mali, minutes=20))
     assert not opening.extra_times.exists()
-    assert "may have seen" in words(teacher.post("extra_time", opening, mali, minutes=20))
+    question = teacher.ask("extra_time", opening, mali, minutes=20)
+    assert "may have seen" in words(question) and not opening.extra_times.exists()
+    teacher.agree(question)
     send(mali, opening, RIGHT)
     with pytest.raises(Refused):
         send(other, opening, RIGHT)
@@ -182,7 +184,8 @@ def test_an_override_needs_a_reason_and_keeps_its_history(teacher, mali, grade_q
     assert "Appeal upheld" in words(logged_in(mali).get(f"/labs/{opening.pk}/"))
     assert override(withdraw="", reason="Wrong student") == (200, 1)
     page = words(teacher.get("student", opening, mali))
-    assert "Withdrawn · Wrong student The instructor" in page and "2.5 · Appeal upheld" in page
+    assert "Override: 2.5 → - Wrong student 2.5 → 1 The instructor" in page
+    assert "Override: - → 2.5 Appeal upheld 1 → 2.5 The instructor" in page
 
 
 def test_a_rejudge_lists_what_a_fix_changed(teacher, mali, tmp_path, grade_queued):
@@ -197,6 +200,7 @@ def test_a_rejudge_lists_what_a_fix_changed(teacher, mali, tmp_path, grade_queue
     assert "changed on disk" in words(teacher.get("board", opening))
 
     assert "0 / 3 Graded again" in words(teacher.post("rejudges", opening))
+    assert "A rejudge is running" in words(teacher.post("rejudges", opening))
     grade_queued()
     page = teacher.get("rejudges", opening)
     assert "3 / 3 Graded again 3 Submissions that changed 2 Final scores" in words(page)
@@ -204,6 +208,8 @@ def test_a_rejudge_lists_what_a_fix_changed(teacher, mali, tmp_path, grade_queue
     assert "changed on disk" not in words(page)
 
     first = opening.rejudges.get()
+    send(dao, opening, RIGHT)
+    teacher.post("override", opening, mali, score=2, reason="Later")
     teacher.post("rejudges", opening)
     grade_queued()
     assert "No score changed" in words(teacher.get("rejudges", opening))

@@ -36,7 +36,7 @@ def test_a_value_is_shown_as_it_was_returned(
     ann, opening = person("ann"), opened("a")
     sent = send(ann, opening, f"from math import inf\ndef f(n): return {value}")
     grade_queued()
-    client = logged_in(ann, headers={"Authorization": f"Bearer {issue_token(ann)}"})
+    client = logged_in(ann, headers={"Authorization": f"Bearer {issue_token(ann.account)}"})
     report = client.get(f"/api/v1/submissions/{sent.pk}").json()["report"]
     # The lab's page, as it does not list the code.
     for text in (

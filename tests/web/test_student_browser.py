@@ -10,7 +10,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from judge.web import limits
-from judge.web.models import ExtraTime, Opening, Submission, User
+from judge.web.models import ExtraTime, Member, Opening, Submission, User
 from tests.support import ROOT
 from tests.web.room import come_back_to, log_in
 from tests.web.site import PASSWORD, RIGHT, WRONG, opened, person
@@ -199,7 +199,7 @@ def test_the_time_left_is_the_servers_and_follows_extra_time(room):
         return int(page.text_content(".countdown").partition(":")[0])
 
     assert 27 <= minutes() <= 30
-    ExtraTime.objects.create(opening=opening, user=User.objects.get(), minutes=20)
+    ExtraTime.objects.create(opening=opening, member=Member.objects.get(), minutes=20)
     come_back_to(page)
     expect(page.locator("#task")).to_contain_text("with your extra time")
     assert 47 <= minutes() <= 50
@@ -269,7 +269,7 @@ def test_a_whole_lab_by_keyboard_alone(room, grade_queued):
 
 @pytest.mark.parametrize("locale", ["en", "th"])
 def test_every_page_fits_a_small_phone(room, grade_queued, locale):
-    User.objects.update(name="Ann Example " * 8)
+    Member.objects.update(name="Ann Example " * 8)
     phone = {"viewport": {"width": 320, "height": 600}, "has_touch": True, "is_mobile": True}
     page = room.seat(opened(attempt_limit=10, minutes=20_000), locale=locale, **phone)
     page.fill("#code", WRONG.decode())
@@ -284,7 +284,10 @@ def test_every_page_fits_a_small_phone(room, grade_queued, locale):
     assert sent.content == WRONG
     for address in (page.url, "/", f"/submissions/{sent.pk}/", "/tokens/", "/password/", "/x/"):
         page.goto(address)
-        assert page.evaluate("document.documentElement.scrollWidth") == 320, address
+        wide = "[...document.all].filter(e => e.getBoundingClientRect().right > 320)"
+        assert page.evaluate("document.documentElement.scrollWidth") == 320, page.evaluate(
+            f"{wide}.map(e => e.outerHTML.slice(0, 80))"
+        )
 
 
 def test_it_works_without_scripts(room, grade_queued):

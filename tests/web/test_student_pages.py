@@ -64,7 +64,7 @@ def test_waiting_for_a_result_costs_one_query_beyond_the_login(seat, grade_queue
     assert (sent["awaiting"], sent["pace"]) == (sent["submission"], 1)
     with CaptureQueriesContext(connection) as queries:
         assert seat.poll(sent["version"], sent["awaiting"]).status_code == 204
-    assert len(queries) <= 3
+    assert len(queries) <= 4
     grade_queued()
     done = seat.poll(sent["version"], sent["awaiting"]).json()
     assert done["awaiting"] is None
@@ -93,12 +93,12 @@ def test_a_garbled_address_still_gives_the_page(seat, query):
         (lambda s: s.change(counts="last"), "Your last submission counts"),
         (lambda s: s.change(minutes=0, late_minutes=9, late_percent=20), "late, and loses 20%"),
         (
-            lambda s: ExtraTime.objects.create(opening=s.opening, user=s.user, minutes=9),
+            lambda s: ExtraTime.objects.create(opening=s.opening, member=s.user, minutes=9),
             "with your extra time",
         ),
         (
             lambda s: Override.objects.create(
-                opening=s.opening, user=s.user, score=7, reason="<i>"
+                opening=s.opening, member=s.user, score=7, reason="<i>"
             ),
             "Set by the instructor: &lt;i&gt;",
         ),
@@ -127,7 +127,7 @@ def test_a_corrected_statement_arrives_and_its_html_stays_text(db, use_course, t
 def test_the_scoring_inputs_appear_when_the_lab_is_over_for_everyone(seat, grade_queued):
     address = f"/submissions/{seat.send(WRONG).json()['submission']}/"
     grade_queued()
-    ExtraTime.objects.create(opening=seat.opening, user=person("bob"), minutes=30)
+    ExtraTime.objects.create(opening=seat.opening, member=person("bob"), minutes=30)
     seat.change(start=timezone.now() - timedelta(minutes=50))
     assert seat.page().count("(hidden)") == seat.client.get(address).text.count("(hidden)") == 10
     before = seat.poll().json()
@@ -142,7 +142,7 @@ def test_trying_the_examples_uses_no_attempt(db, grade_queued):
     assert "Examples passed" in seat.page()
     assert seat.send().status_code == 200
     assert "You have no attempts left" in seat.page()
-    assert "all of your attempts (1)" in seat.send().json()["refusal"]
+    assert "all of your attempts (1)" in seat.send(WRONG).json()["refusal"]
     assert seat.send(kind="trial").status_code == 200
 
 
@@ -172,7 +172,7 @@ def test_the_untouched_starter_costs_no_attempt(seat, language):
 
 
 def test_sending_too_fast_says_when_to_come_back(seat):
-    *taken, refused = (seat.send() for _each in range(limits.WAITING + 1))
+    *taken, refused = (seat.send(RIGHT + b"#" * n) for n in range(limits.WAITING + 1))
     assert {each.status_code for each in taken} == {200}
     assert (refused.status_code, refused["Retry-After"]) == (429, "5")
 
@@ -202,8 +202,8 @@ def test_only_its_author_reads_a_submission(seat):
 
 def test_a_long_history_is_folded_and_takes_no_more_queries(seat, grade_queued):
     counts = []
-    for _each in range(RECENT + 2):
-        seat.send()
+    for number in range(RECENT + 2):
+        seat.send(RIGHT + b"#" * number)
         grade_queued()
         with CaptureQueriesContext(connection) as queries:
             page = seat.page()

@@ -28,7 +28,7 @@ def refusal(*arguments, **more):
 
 def scored(user, opening, score, minute=0):
     return Submission.objects.create(
-        user=user,
+        member=user,
         opening=opening,
         received_at=opening.start + timedelta(minutes=minute),
         state="done",
@@ -52,7 +52,7 @@ def scored(user, opening, score, minute=0):
 )
 def test_each_student_has_their_own_time(seconds, plain, with_extra):
     opening, ann, bo = opened(late_minutes=5), person("ann"), person("bo")
-    ExtraTime.objects.create(opening=opening, user=bo, minutes=10)
+    ExtraTime.objects.create(opening=opening, member=bo, minutes=10)
     now = opening.start + timedelta(seconds=seconds)
     assert [window(user, opening, now).state for user in (ann, bo)] == [plain, with_extra]
     assert is_over(opening, now) == (with_extra == "closed")
@@ -62,7 +62,7 @@ def test_only_a_running_lab_of_ones_own_section_takes_work():
     ann, staff = person("ann", section="1"), person("ta", "assistant")
     own, ended = opened(section="1"), opened(minutes_ago=46)
     stopped = opened(closed_at=timezone.now())
-    ExtraTime.objects.create(opening=stopped, user=ann, minutes=30)
+    ExtraTime.objects.create(opening=stopped, member=ann, minutes=30)
     for opening in (opened(section="2"), opened(minutes_ago=-5), ended, stopped):
         assert refusal(ann, opening, "lab7.py", RIGHT).code == "closed"
         receive(staff, opening, "lab7.py", RIGHT)
@@ -84,7 +84,7 @@ def test_trials_and_the_judges_faults_use_no_attempt():
     scored(ann, opening, None)
     receive(ann, opening, "lab7.py", RIGHT, "trial")
     receive(ann, opening, "lab7.py", RIGHT)
-    assert refusal(ann, opening, "lab7.py", RIGHT).code == "attempts"
+    assert refusal(ann, opening, "lab7.py", RIGHT + b"#").code == "attempts"
     receive(ann, opening, "lab7.py", RIGHT, "trial")
     assert attempts_used(ann, opening) == standing(ann, opening).attempts == 1
 
@@ -92,9 +92,9 @@ def test_trials_and_the_judges_faults_use_no_attempt():
 def test_requests_sent_together_cannot_share_the_last_attempt():
     opening, ann = opened(attempt_limit=2), person("ann")
 
-    def send(_number):
+    def send(number):
         try:
-            return bool(receive(ann, opening, "lab7.py", RIGHT))
+            return bool(receive(ann, opening, "lab7.py", RIGHT + b"#" * number))
         except Refused:
             return False
         finally:
@@ -106,8 +106,8 @@ def test_requests_sent_together_cannot_share_the_last_attempt():
 
 def test_the_rate_is_limited_for_one_student_only():
     opening, ann = opened(), person("ann")
-    for _ in range(limits.WAITING):
-        receive(ann, opening, "lab7.py", RIGHT)
+    for number in range(limits.WAITING):
+        receive(ann, opening, "lab7.py", RIGHT + b"\n#" + b"#" * number)
     assert "still waiting" in str(refusal(ann, opening, "lab7.py", RIGHT))
     for _ in range(limits.EACH_MINUTE - limits.WAITING):
         Submission.objects.update(state="done", graded_at=timezone.now())
@@ -206,10 +206,10 @@ def test_extra_time_and_overrides_go_through_the_policy():
     opening, ann = opened(section="1", late_percent=50), person("ann", section="2")
     scored(ann, opening, 10, minute=46)
     scored(person("ta", "assistant"), opening, 10)
-    ExtraTime.objects.create(opening=opening, user=ann, minutes=5)
+    ExtraTime.objects.create(opening=opening, member=ann, minutes=5)
     finals = [standings(opening)[ann.pk].adjusted.final]
     for score in (7, 0, None):
-        Override.objects.create(opening=opening, user=ann, score=score, reason="Appeal")
+        Override.objects.create(opening=opening, member=ann, score=score, reason="Appeal")
         finals.append(standings(opening)[ann.pk].adjusted.final)
     assert finals == [10, 7, 0, 10]
     assert list(standings(opening)) == [ann.pk]

@@ -64,6 +64,6 @@ def test_an_old_result_is_shown_after_its_cases_and_function_are_renamed(
     grade_queued()
     course("double")
     rejudge(opening, person("teacher", "instructor"))
-    client = logged_in(ann, headers={"Authorization": f"Bearer {issue_token(ann)}"})
+    client = logged_in(ann, headers={"Authorization": f"Bearer {issue_token(ann.account)}"})
     assert "777" in client.get(f"/api/v1/submissions/{pk}").json()["report"]
     assert "777" in client.get(f"/labs/{opening.pk}/").text

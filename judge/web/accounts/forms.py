@@ -9,6 +9,7 @@ from django.http import HttpRequest
 
 from judge.i18n import N_, _
 from judge.web.accounts import throttle
+from judge.web.membership import memberships
 from judge.web.models import User
 
 _LONGEST = 254
@@ -69,7 +70,11 @@ class LoginForm(_Guarded):
             if found[0].must_change_password:  # Copied from a slip or a message.
                 password = password.strip()
         if user := self.owner(username, password):
-            return {"user": user}
+            if memberships(user).exists():
+                return {"user": user}
+            raise forms.ValidationError(
+                _("You are no longer in this class. If that is a mistake, ask your instructor.")
+            )
         raise forms.ValidationError(
             _("The id or the password is wrong. Check Caps Lock and the keyboard's language.")
         )

@@ -1,6 +1,7 @@
 """How passwords are stored, and the random first ones that are replaced at the first login."""
 
 import secrets
+import textwrap
 
 from django.contrib.auth.hashers import Argon2PasswordHasher, PBKDF2PasswordHasher
 
@@ -27,11 +28,14 @@ class FirstPasswordHasher(PBKDF2PasswordHasher):
     iterations = 1
 
 
-def first_password() -> tuple[str, str]:
-    """A new password, and its hash for `User.password`."""
-    password = "-".join(
-        "".join(secrets.choice(_ALPHABET) for _each in range(_GROUP_LENGTH))
-        for _group in range(_GROUPS)
-    )
+def first_password(secret: bytes | None = None) -> str:
+    """A random password, or the one that 32 secret bytes give."""
+    number = int.from_bytes(secret or secrets.token_bytes(32), "big")
+    base, length = len(_ALPHABET), _GROUPS * _GROUP_LENGTH
+    letters = "".join(_ALPHABET[number // base**place % base] for place in range(length))
+    return "-".join(textwrap.wrap(letters, _GROUP_LENGTH))
+
+
+def hash_first_password(password: str) -> str:
     hasher = FirstPasswordHasher()
-    return password, hasher.encode(password, hasher.salt())
+    return hasher.encode(password, hasher.salt())

@@ -9,14 +9,17 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from judge.i18n import LANGUAGES, _
 from judge.text import one_line
 from judge.web.accounts import throttle
 from judge.web.accounts.forms import LoginForm, PasswordForm
+from judge.web.accounts.new_secrets import derive, is_fresh, new_key
+from judge.web.membership import memberships
 from judge.web.models import Request, User
-from judge.web.tokens import issue_token
+from judge.web.once import is_script
+from judge.web.tokens import issue_token, token_from
 
 _form_page = require_http_methods(["GET", "HEAD", "POST"])
 MOST_TOKENS = 10
@@ -94,17 +97,27 @@ def _next(request: HttpRequest) -> str:
 
 
 @login_required
+@require_safe
+def courses(request: Request) -> HttpResponse:
+    own = memberships(request.user).order_by("course__ended", "-course")
+    return render(request, "accounts/courses.html", {"memberships": own})
+
+
+@login_required
 @_form_page
 def tokens(request: Request) -> HttpResponse:
-    user, made = request.user, None
+    user, key = request.user, request.GET.get("new", "")
     if request.method == "POST":
         if user.tokens.count() >= MOST_TOKENS:
             message = _("You may have {most} tokens. Revoke one first.")
             messages.error(request, message.format(most=MOST_TOKENS))
             return redirect("tokens")
-        made = issue_token(user, one_line(request.POST.get("name", "").strip())[:_NAME_LENGTH])
+        name, key = one_line(request.POST.get("name", "").strip())[:_NAME_LENGTH], new_key()
+        issue_token(user, name, derive(request, key, "token"))
+        if not is_script(request):
+            return HttpResponseRedirect(f"{reverse('tokens')}?new={key}")
     page = {
-        "made": made,
+        "made": is_fresh(key) and token_from(user, derive(request, key, "token")),
         "tokens": user.tokens.order_by("-pk"),
         "name_length": _NAME_LENGTH,
         "server": request.build_absolute_uri("/").rstrip("/"),

@@ -1,15 +1,22 @@
 """The database's tables. The queue holds nothing that is not here."""
 
+from judge.web.models.accounts import LoginFailure, SentForm, Token, User
+from judge.web.models.courses import FIRST_COURSE, Course, EnrolmentChange, Member, Request, Role
+from judge.web.models.history import Change, ScoreChange
 from judge.web.models.openings import Draw, ExtraTime, LabVersion, Opening, Override
-from judge.web.models.people import LoginFailure, Request, Role, Token, User
 from judge.web.models.submissions import Kind, Rejudge, Rejudged, Release, State, Submission
 
 __all__ = [
+    "FIRST_COURSE",
+    "Change",
+    "Course",
     "Draw",
+    "EnrolmentChange",
     "ExtraTime",
     "Kind",
     "LabVersion",
     "LoginFailure",
+    "Member",
     "Opening",
     "Override",
     "Rejudge",
@@ -17,6 +24,8 @@ __all__ = [
     "Release",
     "Request",
     "Role",
+    "ScoreChange",
+    "SentForm",
     "State",
     "Submission",
     "Token",

@@ -7,7 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from judge.policy import Rules
-from judge.web.models.people import Role, User
+from judge.web.models.courses import Course, EnrolmentChange, Member, Role
 
 
 def secret_seed() -> int:
@@ -41,6 +41,7 @@ class Opening(models.Model):
         BEST = "best"
         LAST = "last"
 
+    course = models.ForeignKey(Course, models.PROTECT, related_name="openings")
     lab = models.CharField(max_length=254)
     version = models.ForeignKey(LabVersion, models.PROTECT, related_name="+")
     seed = models.BigIntegerField(default=secret_seed)
@@ -57,7 +58,7 @@ class Opening(models.Model):
     late_minutes = models.PositiveIntegerField(default=0)
     """For this long after the end, work is still taken, and loses `late_percent`."""
     late_percent = models.FloatField(default=0)
-    created_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    created_by = models.ForeignKey(Member, models.SET_NULL, null=True, blank=True, related_name="+")
 
     @property
     def end(self) -> datetime:
@@ -70,27 +71,35 @@ class Opening(models.Model):
     def most_extra_minutes(self) -> int:
         return self.extra_times.aggregate(most=models.Max("minutes"))["most"] or 0
 
-    def students(self) -> models.QuerySet[User]:
-        everyone = User.objects.filter(role=Role.STUDENT, is_active=True)
-        return everyone.filter(section=self.section) if self.section else everyone
+    def students(self) -> models.QuerySet[Member]:
+        """Those of the class who are in its section, or were when it ended."""
+        ended = self.closed_at or self.end + timedelta(minutes=self.late_minutes)
+        since = EnrolmentChange.objects.filter(member=models.OuterRef("pk"), at__gt=ended)
+        then = models.Subquery(since.order_by("at", "pk").values("before")[:1])
+        place = models.Case(models.When(models.Exists(since), then=then), default="section")
+        everyone = Member.objects.filter(course=self.course_id, role=Role.STUDENT, is_active=True)
+        everyone = everyone.alias(then=place)
+        return everyone.filter(then=self.section) if self.section else everyone.exclude(then=None)
 
 
 class ExtraTime(models.Model):
     opening = models.ForeignKey(Opening, models.CASCADE, related_name="extra_times")
-    user = models.ForeignKey(User, models.CASCADE, related_name="extra_times")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="extra_times")
     minutes = models.PositiveIntegerField()
 
     class Meta:
-        constraints = (models.UniqueConstraint(fields=("opening", "user"), name="one_extra_time"),)
+        constraints = (
+            models.UniqueConstraint(fields=("opening", "member"), name="one_extra_time"),
+        )
 
 
 class Override(models.Model):
     """A score set by hand. A student's latest row counts, and the earlier ones are the history."""
 
     opening = models.ForeignKey(Opening, models.CASCADE, related_name="overrides")
-    user = models.ForeignKey(User, models.CASCADE, related_name="overrides")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="overrides")
     score = models.FloatField(null=True, blank=True)
     """None withdraws the override."""
     reason = models.TextField()
-    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    author = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)

@@ -3,8 +3,8 @@
 from django.db import models
 from django.utils import timezone
 
+from judge.web.models.courses import Member
 from judge.web.models.openings import Opening
-from judge.web.models.people import User
 
 
 class Kind(models.TextChoices):
@@ -24,7 +24,7 @@ class Submission(models.Model):
         SLOW = 1
         REJUDGE = 2
 
-    user = models.ForeignKey(User, models.PROTECT, related_name="submissions")
+    member = models.ForeignKey(Member, models.PROTECT, related_name="submissions")
     opening = models.ForeignKey(Opening, models.PROTECT, related_name="submissions")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.SCORED)
     file_name = models.CharField(max_length=254)
@@ -58,21 +58,21 @@ class Submission(models.Model):
     class Meta:
         constraints = (
             models.UniqueConstraint(
-                fields=("user", "opening", "key"), condition=~models.Q(key=""), name="sent_once"
+                fields=("member", "opening", "key"), condition=~models.Q(key=""), name="sent_once"
             ),
             models.UniqueConstraint(
-                fields=("user",), condition=models.Q(state="running"), name="one_grader_each"
+                fields=("member",), condition=models.Q(state="running"), name="one_grader_each"
             ),
         )
         indexes = (
             models.Index(fields=("state", "lane", "id"), name="in_line"),
-            models.Index(fields=("user", "opening"), name="own_work"),
+            models.Index(fields=("member", "opening"), name="own_work"),
         )
 
 
 class Rejudge(models.Model):
     opening = models.ForeignKey(Opening, models.CASCADE, related_name="rejudges")
-    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    author = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
 

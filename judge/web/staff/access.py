@@ -1,6 +1,5 @@
 """Who may open a staff page. urls.py gives every route one of these."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -10,9 +9,13 @@ from django.http import HttpRequest, HttpResponseBase, HttpResponseNotAllowed
 from django.urls import reverse
 
 from judge.i18n import N_
-from judge.web.models import Role, User
+from judge.web import errors
+from judge.web.accounts.control import resettable_by
+from judge.web.membership import View, member_required
+from judge.web.models import Member, Request, Role
 
-View = Callable[..., HttpResponseBase]
+_AFTER_THE_TERM = ("downloads", "course_settings", "new_term")
+"""The forms that still work then."""
 STAFF = (Role.ASSISTANT, Role.INSTRUCTOR)
 INSTRUCTORS = (Role.INSTRUCTOR,)
 
@@ -34,22 +37,27 @@ DUTIES = (
 
 
 def guarded(view: View, roles: tuple[Role, ...], methods: tuple[str, ...]) -> View:
-    @wraps(view)
-    def guard(request: HttpRequest, **parts: Any) -> HttpResponseBase:
-        if not isinstance(request.user, User):
-            # A login cannot send the form again, and its address may have no page.
-            return redirect_to_login(
-                request.get_full_path() if "GET" in methods else reverse("staff:home")
-            )
-        if request.user.role not in roles:
+    @member_required
+    def inside(request: Request, **parts: Any) -> HttpResponseBase:
+        if request.member.role not in roles:
             raise PermissionDenied
         if request.method not in methods:
             return HttpResponseNotAllowed(methods)
+        changes = request.method == "POST" and view.__name__ not in _AFTER_THE_TERM
+        if changes and request.member.course.ended:
+            return errors.term_over(request)
         return view(request, **parts)
+
+    @wraps(view)
+    def guard(request: HttpRequest, **parts: Any) -> HttpResponseBase:
+        if request.user.is_authenticated or "GET" in methods:
+            return inside(request, **parts)
+        # A login cannot send the form again, and its address has no page.
+        return redirect_to_login(reverse("staff:home"))
 
     return guard
 
 
-def may_reset(viewer: User, person: User) -> bool:
+def may_reset(viewer: Member, person: Member) -> bool:
     """Whether `viewer` may reset this password. One's own is changed by giving the old one."""
-    return person.is_active and person != viewer and (viewer.is_instructor or not person.is_staff)
+    return person.is_active and resettable_by(viewer).filter(pk=person.account_id).exists()

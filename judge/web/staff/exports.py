@@ -11,41 +11,52 @@ from msgspec import Struct
 
 from judge.batch.output_folder import page_names
 from judge.notes import Note
-from judge.policy import Adjusted
 from judge.results import decode
 from judge.scores.sheet import LabColumn, LabScore, ResultBrief, Row, ScoreSheet
-from judge.web.models import Kind, Opening, Role, Submission, User
+from judge.web.models import Kind, Member, Opening, Role, Submission
 from judge.web.staff.progress import participants
 from judge.web.standings import Standing, standings
-from judge.web.versions import lab_of
+from judge.web.versions import lab_of, readable
 
 _AT_ONCE = 50
 """Files or results in memory."""
-_NOTHING = Standing(None, Adjusted(0, 0), 0, 0, None)
 
 
 class _Work(Struct, frozen=True):
     """A student's standing in one opening, and what that opening is out of."""
 
     standing: Standing
+    opening: Opening
     max_score: float
 
 
 class ClassWork:
-    """Each student's work on each lab: of its openings, the latest that they took part in."""
+    """Each student's work on each lab that they had: the latest opening that they took part in.
+
+    That may be another section's, so that a student who moved has one grade in either's file.
+    """
 
     def __init__(self, openings: Iterable[Opening]) -> None:
-        self.openings = sorted(openings, key=lambda each: (each.start, each.pk))
-        labs = {each.lab: lab_of(each) for each in self.openings}
+        self._chosen = chosen = sorted(openings, key=lambda each: (each.start, each.pk))
+        labs = {each.lab: lab_of(each) for each in chosen}
         self.labs = [LabColumn.of(labs[id]) for id in sorted(labs)]
-        work: dict[User, dict[str, _Work]] = {}
+        people = {each: participants(each) for each in chosen}
+        everyone = {pk: member for some in people.values() for pk, member in some.items()}
+        sections = ["", *(each.section for each in chosen)]
+        others = Opening.objects.filter(
+            course__in=[each.course_id for each in chosen], lab__in=labs
+        )
+        others = others.exclude(section__in=sections)
+        found = {*chosen, *(readable(others) if all(each.section for each in chosen) else ())}
+        self.openings = sorted(found, key=lambda each: (each.start, each.pk))
+        work: dict[Member, dict[str, _Work]] = {}
         for opening in self.openings:
-            found, people = standings(opening), participants(opening)
             most = lab_of(opening).max_score
-            for pk in found.keys() & people.keys():
-                own = work.setdefault(people[pk], {})
-                if found[pk].latest or found[pk].adjusted.why or opening.lab not in own:
-                    own[opening.lab] = _Work(found[pk], most)
+            for pk, standing in standings(opening).items():
+                if pk in people.get(opening, everyone if standing.took_part else ()):
+                    own = work.setdefault(everyone[pk], {})
+                    if standing.took_part or opening.lab not in own:
+                        own[opening.lab] = _Work(standing, opening, most)
         self._work = dict(sorted(work.items(), key=lambda item: item[0].username))
 
     def score_sheet(self, with_notes: bool = True) -> ScoreSheet:
@@ -54,14 +65,20 @@ class ClassWork:
         briefs = {each.pk: ResultBrief.of(decode(each.result)) for each in counting if each.result}
         rows = []
         for student, own in self._work.items():
-            work = {lab.id: own.get(lab.id) or _Work(_NOTHING, lab.max_score) for lab in self.labs}
+            work = dict(sorted(own.items()))
+            notes = [(lab, Note("still_grading")) for lab in work if work[lab].standing.pending]
+            notes += [
+                (lab, Note("other_section", {"section": each.opening.section}))
+                for lab, each in work.items()
+                if each.opening not in self._chosen
+            ]
             row = Row(
                 student=student.username,
                 name=student.name,
                 aliases=tuple(student.aliases),
                 system=student.system,
                 scores={lab: _score(each, briefs) for lab, each in work.items()},
-                notes=[(lab, Note("still_grading")) for lab in work if work[lab].standing.pending],
+                notes=notes,
             )
             rows.append(row)
         return ScoreSheet(self.labs, rows, enrolled=True)
@@ -74,18 +91,18 @@ class ClassWork:
         folders = self._folders()
         standings = (work.standing for own in self._work.values() for work in own.values())
         chosen = filter(None, (each.submission or each.latest for each in standings))
-        _write_zip(file, {each.pk: folders[each.user_id] for each in chosen})
+        _write_zip(file, {each.pk: folders[each.member_id] for each in chosen})
 
     def write_attempts(self, file: IO[bytes]) -> None:
         """A folder for each attempt, so that `grade` gives each a row."""
         folders, counts, places = self._folders(), Counter[int](), {}
         sent = Submission.objects.filter(
-            opening__in=self.openings, kind=Kind.SCORED, user__role=Role.STUDENT
+            opening__in=self.openings, kind=Kind.SCORED, member__role=Role.STUDENT
         )
-        for pk, user in sent.order_by("received_at", "pk").values_list("pk", "user"):
-            if user in folders:
-                counts[user] += 1
-                places[pk] = f"{folders[user]}.{counts[user]:03}"
+        for pk, member in sent.order_by("received_at", "pk").values_list("pk", "member"):
+            if member in folders:
+                counts[member] += 1
+                places[pk] = f"{folders[member]}.{counts[member]:03}"
         _write_zip(file, places)
 
     def _counting(self) -> list[int]:

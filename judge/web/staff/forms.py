@@ -7,22 +7,26 @@ from zoneinfo import available_timezones
 
 from django import forms
 from django.conf import settings
+from django.contrib.auth.hashers import make_password
 from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
 from django.utils.functional import lazy
 
 from judge.bank.model import Lab
+from judge.errors import UsageError
 from judge.gradebook.normalise import LONGEST, id_key, tidy
 from judge.i18n import N_, _
 from judge.reports.wording import points
+from judge.web.accounts.control import controlled_by
 from judge.web.limits import MB, UPLOAD_MB
-from judge.web.models import Opening, User
-from judge.web.openings import window_with
+from judge.web.models import Course, Member, Opening, User
+from judge.web.openings import check_no_clash, is_over
 from judge.web.staff.access import ROLES
-from judge.web.staff.enrolment import sections
+from judge.web.staff.enrolment import record_enrolments, revoke_idle_tokens, sections
 
 MOST_MINUTES = 366 * 24 * 60
 _USUAL_MINUTES = 60
+_KEPT_FROM_LAST_TERM = ("minutes", "attempt_limit", "counts", "late_minutes", "late_percent")
 
 
 def _lazy(message: str) -> str:
@@ -35,7 +39,42 @@ def _zones() -> list[str]:
     return sorted({"UTC", *(name for name in available_timezones() if "/" in name)})
 
 
-class OpeningForm(forms.Form):
+def _offer(field: forms.Field, choices: list[tuple[str, str]]) -> None:
+    assert isinstance(field, forms.ChoiceField)
+    field.choices = choices
+
+
+class _Editing(forms.Form):
+    """Changes only the fields that were edited, so that an older tab undoes nothing."""
+
+    together: tuple[str, ...] = ()
+    """Fields of which none is left as it is if another was edited."""
+
+    def __init__(self, data: Any, exists: bool) -> None:
+        super().__init__(data)
+        for field in self.fields.values():
+            field.show_hidden_initial = exists
+
+    def full_clean(self) -> None:
+        edited = set(self.changed_data) if self.is_bound else set()
+        edited |= set(self.together if edited & set(self.together) else ())
+        left = [
+            field
+            for name, field in self.fields.items()
+            if self.add_initial_prefix(name) in self.data and not (name in edited or field.disabled)
+        ]
+        for field in left:
+            field.disabled = True  # Django then takes its present value.
+        self.clean_fields()
+        for field in left:
+            field.disabled = False
+
+    def clean_fields(self) -> None:
+        super().full_clean()
+
+
+class OpeningForm(_Editing):
+    together = ("start", "time_zone")
     section = forms.ChoiceField(label=_lazy(N_("For")), required=False)
     minutes = forms.IntegerField(
         label=_lazy(N_("Length in minutes")), min_value=1, max_value=MOST_MINUTES
@@ -73,9 +112,9 @@ class OpeningForm(forms.Form):
         help_text=_lazy(N_("It is taken off the score of late work.")),
     )
 
-    def __init__(self, data: Any, lab: Lab, opening: Opening | None = None) -> None:
-        super().__init__(data)
-        self._lab, self._opening = lab, opening
+    def __init__(self, data: Any, viewer: Member, lab: Lab, opening: Opening | None = None) -> None:
+        super().__init__(data, exists=bool(opening))
+        self._course, self._lab, self._opening = viewer.course, lab, opening
         if opening:
             self.initial = {name: getattr(opening, name) for name in self.fields}
             self.initial["late_percent"] = points(opening.late_percent)
@@ -84,27 +123,24 @@ class OpeningForm(forms.Form):
         else:
             minutes = lab.minutes or _USUAL_MINUTES
             self.initial = {"minutes": minutes, "time_zone": settings.TIME_ZONE}
+            earlier = Opening.objects.filter(course__following=viewer.course, lab=lab.id)
+            self.initial |= earlier.order_by("pk").values(*_KEPT_FROM_LAST_TERM).last() or {}
             self.fields["time_zone"].widget.attrs["data-own-zone"] = data is None
-        names = dict.fromkeys(filter(None, [*sections(), self.initial.get("section")]))
+        names = dict.fromkeys(filter(None, [*sections(viewer), self.initial.get("section")]))
         parts = [(name, _("Section {section}").format(section=name)) for name in names]
-        self._offer("section", [("", _("Every student")), *parts])
+        _offer(self.fields["section"], [("", _("Every student")), *parts])
         zones = dict.fromkeys([*_zones(), self.initial["time_zone"]])
-        self._offer("time_zone", [(name, name.replace("_", " ")) for name in zones])
-        if opening and opening.submissions.filter(user__role="student").exists():
+        _offer(self.fields["time_zone"], [(name, name.replace("_", " ")) for name in zones])
+        if opening and opening.submissions.filter(member__role="student").exists():
             for name in ("start", "time_zone"):
                 self.fields[name].disabled = True
             self.fields["start"].help_text = _("It is fixed, as students have submitted.")
 
-    def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
-        field = self.fields[name]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = choices
-
-    def full_clean(self) -> None:
+    def clean_fields(self) -> None:
         """Read the start in the chosen zone, where Django refuses a time that occurs twice."""
         zone = self["time_zone"].value()
         with timezone.override(zone if zone in _zones() else self.initial["time_zone"]):
-            super().full_clean()
+            super().clean_fields()
 
     def clean_start(self) -> datetime:
         start: datetime | None = self.cleaned_data["start"]
@@ -125,19 +161,15 @@ class OpeningForm(forms.Form):
             self.add_error("late_minutes", _("A penalty needs some minutes for late work."))
         elif not self._opening and Opening(**fields).end < timezone.now():
             self.add_error("start", _("It would be over already. Check the date and time zone."))
-        elif self._clashes(Opening(**fields)):
-            message = _("These students already have this lab at that time. Change that one.")
-            raise forms.ValidationError(message)
+        else:
+            new = Opening(course=self._course, lab=self._lab.id, **fields)
+            if self._opening:
+                new.pk, new.closed_at = self._opening.pk, self._opening.closed_at
+            try:
+                check_no_clash(new)
+            except UsageError as error:
+                raise forms.ValidationError(str(error)) from None
         return fields
-
-    def _clashes(self, new: Opening) -> bool:
-        others = Opening.objects.filter(lab=self._lab.id)
-        if self._opening:
-            others, new.closed_at = others.exclude(pk=self._opening.pk), self._opening.closed_at
-        if new.section:
-            others = others.filter(section__in=("", new.section))
-        ours, theirs = window_with(new, 0), (window_with(each, 0) for each in others)
-        return any(max(ours.start, each.start) < min(ours.end, each.end) for each in theirs)
 
 
 def _to_the_minute(time: datetime) -> datetime:
@@ -199,7 +231,7 @@ class _TableFile(forms.FileField):
             raise forms.ValidationError(message.format(most=UPLOAD_MB))
 
 
-class PersonForm(forms.Form):
+class PersonForm(_Editing):
     username = _TidyText(
         N_("Username"), help_text=_lazy(N_("For a student, the id that the gradebook has."))
     )
@@ -208,29 +240,88 @@ class PersonForm(forms.Form):
         label=_lazy(N_("Role")), choices=[(role.value, _lazy(name)) for role, name in ROLES.items()]
     )
     section = _TidyText(N_("Section"), required=False)
+    sections = forms.MultipleChoiceField(
+        label=_lazy(N_("An assistant's sections")),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_lazy(N_("They see only these students. Tick none for every section.")),
+    )
     email = _TidyText(N_("Email"), required=False)
     is_active = forms.BooleanField(label=_lazy(N_("May log in")), required=False)
 
-    def __init__(self, data: Any, person: User, viewer: User) -> None:
-        super().__init__(data)
-        self._person = person
+    def __init__(self, data: Any, person: Member, viewer: Member) -> None:
+        super().__init__(data, exists=bool(person.pk))
+        self._person, self._viewer = person, viewer
+        self._login: User | None = None
         self.initial = {name: getattr(person, name) for name in self.fields}
-        # So a site is never left without an instructor.
+        names = dict.fromkeys([*sections(viewer), *person.sections])
+        _offer(self.fields["sections"], [(name, name) for name in names])
+        # So a course is never left without an instructor.
         self.fields["role"].disabled = person == viewer
         self.fields["is_active"].disabled = person == viewer or not person.pk
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
-        others = User.objects.exclude(pk=self._person.pk).values_list("username", flat=True)
-        if id_key(username) in map(id_key, others):
+        person, key = self._person, id_key(username)
+        if person.pk and username == person.username:
+            return username
+        others = person.course.members.exclude(pk=person.pk)
+        logins = User.objects.exclude(pk=person.account_id or 0)
+        self._login = next((each for each in logins if id_key(each.username) == key), None)
+        here = self._login and (person.pk or others.filter(account=self._login).exists())
+        if here or key in map(id_key, others.values_list("username", flat=True)):
             message = _("Somebody has this username already. To change their role, edit them.")
             raise forms.ValidationError(message)
         return username
 
-    def save(self) -> None:
-        for name, value in self.cleaned_data.items():
-            setattr(self._person, name, value)
-        self._person.save(update_fields=self.cleaned_data if self._person.pk else None)
+    def save(self) -> bool:
+        """Gives whether it made an account. One from another course is left as it is."""
+        person, values = self._person, self.cleaned_data
+        before, new = person.place if person.pk else None, not (person.pk or self._login)
+        login = {name: values[name] for name in ("username", "email")}
+        revoke_idle_tokens()
+        if person.pk:
+            edited = {name: value for name, value in login.items() if value != self.initial[name]}
+            controlled_by(self._viewer).filter(pk=person.account_id).update(**edited)
+        else:
+            blank = make_password(None)
+            person.account = self._login or User.objects.create(password=blank, **login)
+        for name, value in values.items():
+            setattr(person, name, value)
+        person.save()
+        record_enrolments({person: before}, self._viewer)
+        return new
+
+
+class CourseForm(_Editing):
+    title = _TidyText(N_("Name of the course"))
+    term = forms.CharField(label=_lazy(N_("Term")), required=False, max_length=60)
+    ended = forms.BooleanField(
+        label=_lazy(N_("This term has ended")),
+        required=False,
+        help_text=_lazy(
+            N_("Everyone can still read their part of it, and nothing can be changed.")
+        ),
+    )
+
+    def __init__(self, data: Any, course: Course) -> None:
+        super().__init__(data, exists=True)
+        self._course = course
+        self.initial = {name: getattr(course, name) for name in self.fields}
+
+    def clean_ended(self) -> bool:
+        ended: bool = self.cleaned_data["ended"]
+        if ended and not all(map(is_over, self._course.openings.all())):
+            raise forms.ValidationError(_("Some labs are running or planned. End them first."))
+        return ended
+
+
+class TermForm(forms.Form):
+    name = forms.CharField(
+        label=_lazy(N_("Name of the new term")),
+        max_length=60,
+        help_text=_lazy(N_("It has the same labs and teaching team, and no students yet.")),
+    )
 
 
 class RosterForm(forms.Form):

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from django.db.models import Count, Q
+from django.utils import timezone
 from msgspec import Struct
 
 from judge.bank.model import Lab
@@ -14,7 +15,7 @@ from judge.course.lab_files import read_hints
 from judge.errors import UsageError
 from judge.i18n import N_, _, pick
 from judge.reports.wording import verdict_name
-from judge.web.models import Kind, Opening, Role, Submission, User
+from judge.web.models import Kind, Member, Opening, Role, Submission
 from judge.web.openings import window_with
 from judge.web.standings import Standing, standings
 from judge.web.versions import lab_of
@@ -36,12 +37,13 @@ PHASES = {
     "extra": N_("Extra time only"),
     "closed": N_("Ended"),
 }
+_JUST_ENDED = timedelta(minutes=30)
 
 
 class BoardRow(Struct, frozen=True):
     """One student's row on the board."""
 
-    student: User
+    student: Member
     standing: Standing
     stage: Stage
     shown: Submission | None
@@ -65,6 +67,8 @@ class Clock(Struct, frozen=True):
     phase: str
     until: datetime
     """When that phase ends, or when the last one did."""
+    extendable: bool
+    """Whether everyone can be given a few more minutes."""
 
 
 class Troubles:
@@ -97,14 +101,14 @@ class Troubles:
         return [Trouble(key, self.label(key), count) for key, count in counts.most_common()]
 
 
-def board_rows(opening: Opening) -> list[BoardRow]:
+def board_rows(opening: Opening, viewer: Member | None = None) -> list[BoardRow]:
     """The board's rows, in the same few queries for any class. None reads a file or a result."""
     most = lab_of(opening).max_score
-    extra = dict(opening.extra_times.values_list("user", "minutes"))
-    tried = opening.submissions.filter(kind=Kind.TRIAL).values_list("user")
+    extra = dict(opening.extra_times.values_list("member", "minutes"))
+    tried = opening.submissions.filter(kind=Kind.TRIAL).values_list("member")
     trials = dict(tried.annotate(Count("pk")))
     found = standings(opening)
-    people = participants(opening)
+    people = participants(opening, viewer)
     lines = []
     for pk in found.keys() & people.keys():
         stage, shown = _stage(found[pk], most)
@@ -118,11 +122,12 @@ def board_rows(opening: Opening) -> list[BoardRow]:
     return sorted(lines, key=lambda line: (order.index(line.stage), line.student.username))
 
 
-def participants(opening: Opening) -> dict[int, User]:
+def participants(opening: Opening, viewer: Member | None = None) -> dict[int, Member]:
     """Its students, and those who took part and have since been moved or removed."""
-    took_part = Q(pk__in=opening.submissions.values("user"))
-    took_part |= Q(pk__in=opening.overrides.values("user"))
-    everyone = User.objects.filter(role=Role.STUDENT)
+    took_part = Q(pk__in=opening.submissions.values("member"))
+    took_part |= Q(pk__in=opening.overrides.values("member"))
+    seen = viewer.people() if viewer else Member.objects.filter(course=opening.course_id)
+    everyone = seen.filter(role=Role.STUDENT).select_related("account")
     return everyone.filter(took_part | Q(pk__in=opening.students())).in_bulk()
 
 
@@ -130,8 +135,11 @@ def _stage(standing: Standing, most: float) -> tuple[Stage, Submission | None]:
     counting, latest = standing.submission, standing.latest
     if counting is None or latest is None:
         return "waiting" if latest else "idle", latest
-    if counting.score is not None and counting.score >= most:
-        return "doubtful" if counting.fails_unscored else "solved", counting
+    # Right work that was late may be worth less than the one that counts.
+    best = counting.opening.counts == Opening.Counts.BEST
+    for each in (counting, *(standing.worth if best else ())):
+        if each.score is not None and each.score >= most:
+            return "doubtful" if each.fails_unscored else "solved", each
     shown = latest if latest.graded_at else counting
     return "unscored" if shown.score is None else "stuck", shown
 
@@ -142,7 +150,9 @@ def clock_of(opening: Opening) -> Clock:
 
 def clock_with(opening: Opening, most_extra: int) -> Clock:
     common, longest = window_with(opening, 0), window_with(opening, most_extra)
+    now = timezone.now()
+    extendable = not opening.closed_at and opening.start <= now < opening.end + _JUST_ENDED
     if common.state == "closed":
-        return Clock("closed" if longest.state == "closed" else "extra", longest.last)
+        return Clock("closed" if longest.state == "closed" else "extra", longest.last, extendable)
     ends = {"upcoming": common.start, "open": common.end, "late": common.last}
-    return Clock(common.state, ends[common.state])
+    return Clock(common.state, ends[common.state], extendable)

@@ -3,7 +3,8 @@
 from django.urls import path
 
 from judge.web.staff.access import INSTRUCTORS, STAFF, guarded
-from judge.web.staff.views import board, downloads, labs, people, rejudges, work
+from judge.web.staff.views import board, downloads, labs, people, rejudges, terms, work
+from judge.web.staff.views.common import asking
 
 _READ, _WRITE, _FORM = ("GET", "HEAD"), ("POST",), ("GET", "HEAD", "POST")
 _LAB, _STUDENT = "labs/<int:pk>/", "labs/<int:pk>/students/<int:student>/"
@@ -17,6 +18,7 @@ _ROUTES = (
     (_LAB + "clock/", labs.clock, INSTRUCTORS, _WRITE),
     (_LAB + "delete/", labs.delete, INSTRUCTORS, _WRITE),
     (_LAB + "submissions/", work.submissions, STAFF, _READ),
+    (_LAB + "history/", labs.changes, STAFF, _READ),
     (_LAB + "rejudge/", rejudges.rejudges, INSTRUCTORS, _FORM),
     (_LAB + "download/", downloads.downloads, INSTRUCTORS, _FORM),
     (_LAB + "download/<str:name>", downloads.download, INSTRUCTORS, _READ),
@@ -24,12 +26,16 @@ _ROUTES = (
     (_STUDENT + "extra-time/", work.extra_time, STAFF, _WRITE),
     (_STUDENT + "override/", work.override, INSTRUCTORS, _WRITE),
     ("submissions/<int:pk>/", work.submission, STAFF, _READ),
-    ("submissions/<int:pk>/file/", work.submission_file, STAFF, _READ),
+    ("submissions/<int:pk>/file/", work.submission_file, INSTRUCTORS, _READ),
+    ("course/", terms.course_settings, INSTRUCTORS, _FORM),
+    ("course/new-term/", terms.new_term, INSTRUCTORS, _WRITE),
     ("people/", people.people, STAFF, _READ),
     ("people/team/", people.team, STAFF, _READ),
     ("people/add/", people.add_person, INSTRUCTORS, _FORM),
     ("people/roster/", people.roster, INSTRUCTORS, _FORM),
     ("people/passwords/", people.first_passwords, INSTRUCTORS, _FORM),
+    ("people/roster/confirm/", people.confirm_roster, INSTRUCTORS, _WRITE),
+    ("people/slips/<str:key>/", people.slips, STAFF, _READ),
     ("people/remove/", people.remove, INSTRUCTORS, _WRITE),
     ("people/<int:pk>/", people.person, STAFF, _READ),
     ("people/<int:pk>/edit/", people.edit_person, INSTRUCTORS, _FORM),
@@ -38,6 +44,6 @@ _ROUTES = (
 
 app_name = "staff"
 urlpatterns = [
-    path(route, guarded(view, roles, methods), name=view.__name__)
+    path(route, guarded(asking(view), roles, methods), name=view.__name__)
     for route, view, roles, methods in _ROUTES
 ]

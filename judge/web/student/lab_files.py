@@ -3,7 +3,6 @@
 from functools import lru_cache
 from pathlib import Path
 
-from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, Http404
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -12,6 +11,7 @@ from django.views.decorators.http import require_safe
 from judge.course.images import media_type
 from judge.reports.statement import Statement, render
 from judge.web.course import statement_of
+from judge.web.membership import member_required
 from judge.web.models import Opening, Request
 from judge.web.openings import openings_for
 from judge.web.versions import lab_of
@@ -32,11 +32,11 @@ def _rendered(text: str, folder: Path, pk: int) -> Statement:
     return render(text, folder, lambda name, _file: reverse("lab_image", args=(pk, name)))
 
 
-@login_required
+@member_required
 @require_safe
 def image(request: Request, pk: int, name: str) -> FileResponse:
     """Only one that the statement shows."""
-    file = shown_statement(get_object_or_404(openings_for(request.user), pk=pk)).images.get(name)
+    file = shown_statement(get_object_or_404(openings_for(request.member), pk=pk)).images.get(name)
     if file is None or not file.is_file():
         raise Http404
     response = FileResponse(file.open("rb"), content_type=media_type(file))
@@ -44,10 +44,10 @@ def image(request: Request, pk: int, name: str) -> FileResponse:
     return response
 
 
-@login_required
+@member_required
 @require_safe
 def provided(request: Request, pk: int, name: str) -> FileResponse:
-    lab = lab_of(get_object_or_404(openings_for(request.user), pk=pk))
+    lab = lab_of(get_object_or_404(openings_for(request.member), pk=pk))
     if name not in lab.provides:
         raise Http404
     stream = (lab.folder / name).open("rb")

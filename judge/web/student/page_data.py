@@ -18,7 +18,7 @@ from judge.reports.pages import result_html
 from judge.text import decode
 from judge.web import limits
 from judge.web.course import statement_of
-from judge.web.models import Kind, Opening, Request, Submission, User
+from judge.web.models import Kind, Member, Opening, Request, Submission
 from judge.web.openings import Window, is_over, window
 from judge.web.standings import Standing, standing
 from judge.web.student import polling
@@ -33,7 +33,7 @@ RECENT = 10
 class LabStatus(Struct, frozen=True):
     """One person's time, attempts and score in one opening."""
 
-    user: User
+    member: Member
     opening: Opening
     lab: Lab
     window: Window
@@ -41,7 +41,7 @@ class LabStatus(Struct, frozen=True):
 
     @property
     def limit(self) -> int | None:
-        return None if self.user.is_staff else self.opening.attempt_limit
+        return None if self.member.is_staff else self.opening.attempt_limit
 
     @property
     def attempts_left(self) -> int | None:
@@ -50,7 +50,7 @@ class LabStatus(Struct, frozen=True):
     @property
     def allowed(self) -> list[str]:
         """The kinds of submission that would be taken now."""
-        if not (self.window.accepts or self.user.is_staff):
+        if not (self.window.accepts or self.member.is_staff):
             return []
         kinds = {Kind.SCORED: self.attempts_left != 0, Kind.TRIAL: has_examples(self.lab)}
         return [kind.value for kind, taken in kinds.items() if taken]
@@ -58,9 +58,10 @@ class LabStatus(Struct, frozen=True):
     @property
     def score(self) -> float | None:
         """The score to show. Nothing handed in reads as a zero only when the time is up."""
-        adjusted = self.standing.adjusted
-        settled = self.standing.latest or adjusted.why or self.window.state == "closed"
-        return adjusted.final if settled else None
+        settled = self.standing.took_part or (
+            self.window.state == "closed" and self.opening.students().contains(self.member)
+        )
+        return self.standing.adjusted.final if settled else None
 
     @property
     def adjustment(self) -> str:
@@ -72,30 +73,35 @@ class ShownResult(Struct, frozen=True):
     """A submission's result as a page shows it. `html` is None until it has been graded."""
 
     submission: Submission
+    standing: Standing
     stamp: str
     html: Markup | None = None
     most: float = 0
     faulty_lines: Sequence[int] = ()
 
 
-def status_of(user: User, opening: Opening, window: Window) -> LabStatus:
-    return LabStatus(user, opening, lab_of(opening), window, standing(user, opening))
+def status_of(member: Member, opening: Opening, window: Window) -> LabStatus:
+    return LabStatus(member, opening, lab_of(opening), window, standing(member, opening))
 
 
-def result_stamp(submission: Submission) -> str:
-    return polling.stamp(submission.pk, submission.graded_at, is_over(submission.opening))
+def result_stamp(submission: Submission, standing: Standing | None = None) -> str:
+    worth = standing and standing.worth.get(submission)
+    return polling.stamp(submission.pk, submission.graded_at, is_over(submission.opening), worth)
 
 
-def shown_result(user: User, submission: Submission, with_code: bool = False) -> ShownResult:
-    result = result_for(user, submission) if submission.graded_at else None
+def shown_result(
+    member: Member, submission: Submission, standing: Standing, with_code: bool = False
+) -> ShownResult:
+    result = result_for(member, submission) if submission.graded_at else None
+    stamp = result_stamp(submission, standing)
     if result is None:
-        return ShownResult(submission, result_stamp(submission))
+        return ShownResult(submission, standing, stamp)
     source = source_of(submission) if with_code else None
     html = result_html(result, source)
     seen = (result.counterexample, *result.cases)
     places = [each.problem.params for each in seen if each and each.problem]
     lines = {p["line"] for p in places if "line" in p and p.get("file") == submission.file_name}
-    return ShownResult(submission, result_stamp(submission), html, result.max_score, sorted(lines))
+    return ShownResult(submission, standing, stamp, html, result.max_score, sorted(lines))
 
 
 class EditorFile(Struct, frozen=True):
@@ -140,33 +146,35 @@ class LabPage:
     """What a lab's page shows. A poll needs only `poll`, and an update also `parts`."""
 
     def __init__(self, request: Request, opening: Opening) -> None:
-        user = request.user
+        member = request.member
         self._request, self._opening = request, opening
-        own = opening.submissions.filter(user=user).defer("content", "result")
+        own = opening.submissions.filter(member=member).defer("content", "result")
         self._history = sent = list(own.order_by("pk"))
-        self._window = window(user, opening)
+        self._window = window(member, opening)
         self._statement, _folder = statement_of(opening)
         graded = [(each.pk, each.graded_at) for each in sent]
-        overrides = list(opening.overrides.filter(user=user).values_list("pk", flat=True))
+        overrides = list(opening.overrides.filter(member=member).values_list("pk", flat=True))
         rules = opening.version_id, opening.counts, opening.attempt_limit, opening.rules
         self._terms = self._statement, self._window, rules
         facts = self._terms, graded, overrides, sent and result_stamp(sent[-1])
         awaiting = next((each.pk for each in reversed(sent) if not each.graded_at), None)
         self.poll = polling.next_poll(request, facts, awaiting)
 
-    def parts(self) -> dict[str, Any]:
-        own, sent = status_of(self._request.user, self._opening, self._window), self._history
+    def parts(self, shown: Submission | None = None) -> dict[str, Any]:
+        """`shown` is the one whose result is shown, if that is not the latest."""
+        own, sent = status_of(self._request.member, self._opening, self._window), self._history
         scored = [each.pk for each in sent if each.kind == Kind.SCORED]
-        everything = "all" in self._request.GET
+        recent = sent if "all" in self._request.GET else sent[-RECENT:]
+        listed = {*recent, *(each for each in sent if each == own.standing.submission)}
         return {
             "status": own,
             "statement": shown_statement(self._opening).html,
             "provided": provided_files(own.lab),
             "statement_stamp": polling.stamp(self._terms),
-            "history": sent[::-1] if everything else sent[: -RECENT - 1 : -1],
+            "history": [each for each in reversed(sent) if each in listed],
             "sent_count": len(sent),
             "numbers": {pk: number for number, pk in enumerate(scored, 1)},
-            "shown": shown_result(own.user, sent[-1]) if sent else None,
+            "shown": shown_result(own.member, shown or sent[-1], own.standing) if sent else None,
             "languages": LANGUAGES,
         }
 

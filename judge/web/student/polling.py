@@ -7,14 +7,14 @@ from hashlib import sha256
 from typing import Any
 
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from msgspec import Struct
 
 from judge.i18n import language
-from judge.web.models import State, Submission
+from judge.web.models import Request, State, Submission
 
 IDLE_SECONDS = 20
 _AT_THE_FRONT = 3
@@ -36,38 +36,38 @@ def stamp(*facts: object) -> str:
     return sha256(repr((language(), facts)).encode()).hexdigest()[:16]
 
 
-def next_poll(request: HttpRequest, facts: object, awaiting: int | None = None) -> Poll:
+def next_poll(request: Request, facts: object, awaiting: int | None = None) -> Poll:
     """`facts` are all that the page's changing parts depend on."""
     # A new login has a new token for its forms, which pages that are still open must fetch.
-    version = stamp(request.user.pk, request.META.get("CSRF_COOKIE"), facts)
+    version = stamp(request.member.pk, request.META.get("CSRF_COOKIE"), facts)
     if awaiting is None:
         return Poll(version)
     return Poll(version, _pace(request, awaiting) or 1, awaiting)
 
 
-def still_waiting(request: HttpRequest) -> HttpResponse | None:
+def still_waiting(request: Request) -> HttpResponse | None:
     """Answer a poll for a result that is not there yet, from one query."""
     awaiting = number(request.GET.get("awaiting", ""))
     pace = awaiting and _pace(request, awaiting)
     return _nothing_new(pace) if pace else None
 
 
-def unchanged(request: HttpRequest, poll: Poll) -> HttpResponse | None:
+def unchanged(request: Request, poll: Poll) -> HttpResponse | None:
     return _nothing_new(poll.pace) if request.GET.get("seen") == poll.version else None
 
 
-def respond(request: HttpRequest, name: str, poll: Poll, page: dict[str, Any]) -> HttpResponse:
+def respond(request: Request, name: str, poll: Poll, page: dict[str, Any]) -> HttpResponse:
     if "seen" in request.GET:
         return JsonResponse(update(request, name, poll, page))
     return render(request, f"student/{name}.html", page | {"poll": poll})
 
 
-def update(request: HttpRequest, name: str, poll: Poll, page: dict[str, Any]) -> dict[str, Any]:
+def update(request: Request, name: str, poll: Poll, page: dict[str, Any]) -> dict[str, Any]:
     return {
         "version": poll.version,
         "pace": poll.pace,
         "awaiting": poll.awaiting,
-        "user": request.user.get_username(),
+        "user": request.user.username,
         "csrf": get_token(request),
         "html": render_to_string(f"student/{name}_update.html", page, request),
     }
@@ -77,15 +77,15 @@ def number(text: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 19 else None
 
 
-def _pace(request: HttpRequest, awaiting: int) -> int | None:
+def _pace(request: Request, awaiting: int) -> int | None:
     """The seconds to the next poll, more the further back it waits; None if it is not waiting."""
     line = Submission.objects.filter(
         Q(pk=awaiting) | Q(pk__lt=awaiting, lane=Submission.Lane.QUICK),
         state__in=(State.QUEUED, State.RUNNING),
         graded_at=None,
     )
-    ahead = list(line.order_by("-pk").values_list("pk", "user")[:_FURTHEST])
-    if ahead[:1] != [(awaiting, request.user.pk)]:
+    ahead = list(line.order_by("-pk").values_list("pk", "member")[:_FURTHEST])
+    if ahead[:1] != [(awaiting, request.member.pk)]:
         return None
     return 1 if len(ahead) <= _AT_THE_FRONT else 2 + len(ahead) // _RESULTS_A_SECOND
 

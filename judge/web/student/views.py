@@ -1,11 +1,13 @@
 """A student's pages: the list of labs, a lab, a submission, and sending code."""
 
 from io import BytesIO
+from typing import Any
 
-from django.contrib.auth.decorators import login_required
+from django.contrib import messages
 from django.db.models import Max
-from django.http import FileResponse, HttpResponse, JsonResponse
+from django.http import FileResponse, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 from msgspec.structs import replace
 
@@ -13,8 +15,10 @@ from judge.bank.model import Lab
 from judge.i18n import _
 from judge.languages.registry import is_notebook
 from judge.web import limits
-from judge.web.models import Kind, Request, Submission, User
+from judge.web.membership import member_required, memberships
+from judge.web.models import Kind, Member, Request, Submission
 from judge.web.openings import openings_for, window_with
+from judge.web.standings import standing
 from judge.web.student import polling
 from judge.web.student.page_data import (
     LabPage,
@@ -29,61 +33,75 @@ from judge.web.versions import lab_of, readable
 _WAITING_ROOM_SECONDS = 8
 
 
-@login_required
 @require_safe
+def front(request: Any) -> HttpResponseBase:
+    """The site's own address leads to a person's one running course, or to the list of them."""
+    if request.course_slug or not request.user.is_authenticated:
+        return home(request)
+    if request.member and "seen" in request.GET:
+        return home(request)
+    own = list(memberships(request.user))
+    chosen = [each for each in own if not each.course.ended] or own
+    if chosen == [request.member]:
+        return home(request)
+    return redirect("courses" if chosen[1:] else chosen[0].course.address)
+
+
+@member_required
 def home(request: Request) -> HttpResponse:
-    user = request.user
-    if user.is_staff:
+    member = request.member
+    if member.is_staff:
         return redirect("staff:home")
-    openings = readable(openings_for(user))
+    openings = readable(openings_for(member))
     times = [(each.pk, each.end, each.late_minutes, each.closed_at) for each in openings]
-    extra = dict(user.extra_times.order_by("pk").values_list("opening", "minutes"))
-    work = user.submissions.aggregate(Max("pk"), Max("graded_at"))
+    extra = dict(member.extra_times.order_by("pk").values_list("opening", "minutes"))
+    work = member.submissions.aggregate(Max("pk"), Max("graded_at"))
     poll = replace(polling.next_poll(request, (times, extra, work)), pace=_WAITING_ROOM_SECONDS)
     if same := polling.unchanged(request, poll):
         return same
     statuses = [
-        status_of(user, each, window_with(each, extra.get(each.pk, 0))) for each in openings
+        status_of(member, each, window_with(each, extra.get(each.pk, 0))) for each in openings
     ]
     return polling.respond(request, "home", poll, {"statuses": statuses})
 
 
-@login_required
+@member_required
 @require_safe
 def lab(request: Request, pk: int) -> HttpResponse:
     if waiting := polling.still_waiting(request):
         return waiting
-    page = LabPage(request, get_object_or_404(openings_for(request.user), pk=pk))
+    page = LabPage(request, get_object_or_404(openings_for(request.member), pk=pk))
     if same := polling.unchanged(request, page.poll):
         return same
     form = {} if "seen" in request.GET else page.form()
     return polling.respond(request, "lab", page.poll, page.parts() | form)
 
 
-@login_required
+@member_required
 @require_safe
 def submission(request: Request, pk: int) -> HttpResponse:
     if waiting := polling.still_waiting(request):
         return waiting
-    user = request.user
-    sent = _own(user, pk)
-    poll = polling.next_poll(request, result_stamp(sent), None if sent.graded_at else sent.pk)
+    member = request.member
+    sent = _own(member, pk)
+    stands, awaiting = standing(member, sent.opening), None if sent.graded_at else sent.pk
+    poll = polling.next_poll(request, result_stamp(sent, stands), awaiting)
     if same := polling.unchanged(request, poll):
         return same
-    earlier = sent.opening.submissions.filter(user=user, kind=Kind.SCORED, pk__lte=pk)
+    earlier = sent.opening.submissions.filter(member=member, kind=Kind.SCORED, pk__lte=pk)
     page = {
         "lab": lab_of(sent.opening),
-        "shown": shown_result(user, sent, with_code=True),
+        "shown": shown_result(member, sent, stands, with_code=True),
         "numbers": {pk: earlier.count()},
         "editable": not is_notebook(sent.file_name),
     }
     return polling.respond(request, "submission", poll, page)
 
 
-@login_required
+@member_required
 @require_safe
 def download(request: Request, pk: int) -> FileResponse:
-    sent = _own(request.user, pk)
+    sent = _own(request.member, pk)
     return FileResponse(
         BytesIO(sent.content),
         as_attachment=True,
@@ -92,23 +110,23 @@ def download(request: Request, pk: int) -> FileResponse:
     )
 
 
-def _own(user: User, pk: int) -> Submission:
-    own = user.submissions.filter(opening__in=openings_for(user)).select_related("opening")
+def _own(member: Member, pk: int) -> Submission:
+    own = member.submissions.filter(opening__in=openings_for(member)).select_related("opening")
     return get_object_or_404(own.defer("content", "result"), pk=pk)
 
 
-@login_required
+@member_required
 @require_POST
 def submit(request: Request, pk: int) -> HttpResponse:
     """Take code from the lab's page, which works with its script and without."""
-    user = request.user
-    opening = get_object_or_404(openings_for(user), pk=pk)
+    member, began = request.member, timezone.now()
+    opening = get_object_or_404(openings_for(member), pk=pk)
     scripted = request.headers.get("Accept") == "application/json"
     kind = Kind.TRIAL if request.POST.get("kind") == Kind.TRIAL else Kind.SCORED
     try:
         name, content = _handed_in(request, lab_of(opening))
         key = request.POST.get("key", "")
-        sent = receive(user, opening, name, content, kind, key)
+        sent = receive(member, opening, name, content, kind, key)
     except Refused as refusal:
         if scripted:
             response: HttpResponse = JsonResponse({"refusal": str(refusal).replace("`", "")})
@@ -118,11 +136,15 @@ def submit(request: Request, pk: int) -> HttpResponse:
         if refusal.retry_seconds:
             response["Retry-After"] = str(refusal.retry_seconds)
         return response
+    repeated = kind == Kind.SCORED and sent.received_at < began
+    notice = _("You had submitted this code already. It used no further attempt.") * repeated
     if not scripted:
+        if notice:
+            messages.info(request, notice)
         return redirect("submission", sent.pk)
     page = LabPage(request, opening)
-    update = polling.update(request, "lab", page.poll, page.parts())
-    return JsonResponse(update | {"submission": sent.pk})
+    update = polling.update(request, "lab", page.poll, page.parts(sent))
+    return JsonResponse(update | {"submission": sent.pk, "notice": notice})
 
 
 def _handed_in(request: Request, lab: Lab) -> tuple[str, bytes]:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from judge import results
 from judge.notes import Note
 from judge.results import Result
+from judge.web.history import record_rejudged
 from judge.web.models import Rejudged, State, Submission
 from judge.web.workers.release import other_release
 
@@ -20,7 +21,7 @@ LEASE = timedelta(seconds=10)
 
 def ready() -> QuerySet[Submission]:
     """What could be graded now: a person has one grader at a time."""
-    busy = Submission.objects.filter(user=OuterRef("user"), state=State.RUNNING)
+    busy = Submission.objects.filter(member=OuterRef("member"), state=State.RUNNING)
     return Submission.objects.filter(~Exists(busy), state=State.QUEUED)
 
 
@@ -33,7 +34,7 @@ def claim(pk: int, grader: str, lanes: Collection[int]) -> Submission | None:
             return None
     except IntegrityError:  # Another of the same person's is running.
         return None
-    return _held(grader).select_related("opening", "user").filter(pk=pk).first()
+    return _held(grader).select_related("opening", "member").filter(pk=pk).first()
 
 
 def finish(submission: Submission, result: Result) -> bool:
@@ -46,7 +47,10 @@ def finish(submission: Submission, result: Result) -> bool:
         stored = _same_hold(submission).update(state=State.DONE, **fields)
         if stored and submission.graded_at:
             waiting = Rejudged.objects.filter(submission=submission, done=False)
+            rows = list(waiting.select_related("rejudge__opening"))
             waiting.update(after=result.score, done=True)
+            for row in rows:
+                record_rejudged(row.rejudge, submission.member)
     return bool(stored)
 
 

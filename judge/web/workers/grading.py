@@ -25,6 +25,7 @@ from judge.notes import Note
 from judge.results import Result
 from judge.sandbox.base import Sandbox
 from judge.sandbox.choice import open_sandbox
+from judge.web.course import added_secrets
 from judge.web.models import Draw, Kind, Opening, State, Submission
 from judge.web.versions import UnreadableVersion, lab_of
 from judge.web.workers import claims
@@ -41,7 +42,7 @@ class SubmissionGrader:
 
     def __init__(self, confined: bool, secrets: Iterable[Path]) -> None:
         self._confined = confined
-        self._secrets = tuple(secrets)
+        self._secrets = frozenset(secrets)
         self._lifetime = ExitStack()
         self._sandbox: Sandbox | None = None
         self._tried: set[tuple[str, int]] = set()
@@ -63,7 +64,7 @@ class SubmissionGrader:
     def prepare(self, opening: Opening) -> Grader:
         key = opening.version_id, opening.seed
         if key not in self._prepared:
-            if len(self._prepared) >= _MOST_OPENINGS:
+            if len(self._prepared) >= _MOST_OPENINGS or added_secrets() - self._secrets:
                 self.close()
             grader = Grader(lab_of(opening), self.warm_sandbox(), opening.seed)
             _use_stored_inputs(grader, opening)
@@ -74,6 +75,7 @@ class SubmissionGrader:
 
     def warm_sandbox(self) -> Sandbox:
         if self._sandbox is None:
+            self._secrets |= added_secrets()
             sandbox = self._lifetime.enter_context(open_sandbox(self._confined, self._secrets))
             language(DEFAULT_LANGUAGE).warm_up(sandbox, side_by_side=2)
             self._sandbox = sandbox
@@ -98,7 +100,7 @@ class SubmissionGrader:
     def _grade(self, submission: Submission, watcher: Watcher | None) -> Result:
         grader, audience = self.prepare(submission.opening), _AUDIENCES[submission.kind]
         upload = read_upload(submission.file_name, bytes(submission.content), submission.language)
-        return grader.grade(upload, audience, submission.user.username, watcher)
+        return grader.grade(upload, audience, submission.member.username, watcher)
 
 
 def _same_code(submission: Submission) -> Result | None:
@@ -106,7 +108,7 @@ def _same_code(submission: Submission) -> Result | None:
     if submission.kind != Kind.SCORED:
         return None
     twins = Submission.objects.filter(
-        user=submission.user_id,
+        member=submission.member_id,
         opening=submission.opening_id,
         digest=submission.digest,
         kind=Kind.SCORED,
@@ -119,7 +121,7 @@ def _same_code(submission: Submission) -> Result | None:
 
 
 def _fault(submission: Submission, detail: str) -> Result:
-    student, reason = submission.user.username, Note("system", {"detail": detail})
+    student, reason = submission.member.username, Note("system", {"detail": detail})
     try:
         lab = lab_of(submission.opening)
         result = failed(lab, missing(lab, student), reason)

@@ -59,7 +59,7 @@ def _about_now() -> list[Opening]:
     """The openings that are running, or soon will be."""
     now = timezone.now()
     latest = Opening.objects.filter(closed_at=None, start__lt=now + timedelta(minutes=5))
-    return [opening for opening in latest.order_by("-start")[:8] if opening.end > now]
+    return [opening for opening in latest.order_by("-start")[:16] if opening.end > now]
 
 
 class _Preempted(BaseException):
@@ -89,7 +89,7 @@ class Scheduler:
             claims.move_to_slow_lane(submission)
         if submission.lane == Lane.SLOW:  # The quick now get as long as this one had.
             self._next_look = 2 * time.monotonic() - started
-        own = Submission.objects.filter(user=submission.user_id, state=State.QUEUED)
+        own = Submission.objects.filter(member=submission.member_id, state=State.QUEUED)
         for pk in own.filter(lane=Lane.QUICK).order_by("pk").values_list("pk", flat=True)[:1]:
             queue.announce(pk)
         return True

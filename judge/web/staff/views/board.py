@@ -5,33 +5,32 @@ from datetime import timedelta
 
 from django.db.models import Min
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from judge.web.course import is_stale
 from judge.web.models import Opening, Request
 from judge.web.staff.progress import STAGES, board_rows
-from judge.web.staff.views.common import lab_page, matches_search, paged, search_text
+from judge.web.staff.views.common import find_opening, lab_page, matches_search, paged, search_text
 
 _LONG_WAIT = timedelta(minutes=2)
 
 
 def board(request: Request, pk: int) -> HttpResponse:
-    opening = get_object_or_404(Opening, pk=pk)
-    return _board(request, "board", opening, stale=is_stale(opening))
+    return _board(request, "board", find_opening(request, pk))
 
 
 def live(request: Request, pk: int) -> HttpResponse:
-    return _board(request, "live", get_object_or_404(Opening, pk=pk))
+    return _board(request, "live", find_opening(request, pk))
 
 
-def _board(request: Request, template: str, opening: Opening, stale: bool = False) -> HttpResponse:
-    lines = board_rows(opening)
+def _board(request: Request, template: str, opening: Opening) -> HttpResponse:
+    everyone = board_rows(opening, request.member)
+    lines = [line for line in everyone if line.student.is_active]
     stage, trouble = request.GET.get("stage", ""), request.GET.get("trouble", "")
     text = search_text(request)
     chosen = [
         line
-        for line in lines
+        for line in (lines if stage or trouble else everyone)
         if stage in ("", line.stage)
         and trouble in ("", line.trouble)
         and matches_search(line.student, text)
@@ -49,6 +48,6 @@ def _board(request: Request, template: str, opening: Opening, stale: bool = Fals
         stage=stage,
         trouble=trouble,
         search=text,
-        stale=stale,
+        stale=is_stale(opening),
         held_up=oldest if oldest and timezone.now() - oldest > _LONG_WAIT else None,
     )

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from judge.errors import UsageError
@@ -16,18 +15,19 @@ from judge.gradebook.roster import parse_roster
 from judge.scores.files import fill_gradebook, sheet_csv, sheet_xlsx
 from judge.scores.sheet import GradebookItem, LabColumn
 from judge.web.models import Opening, Request
+from judge.web.openings import is_over, openings_for
 from judge.web.staff.exports import ClassWork
 from judge.web.staff.forms import GradebookForm
-from judge.web.staff.views.common import attachment, lab_page, worded
+from judge.web.staff.views.common import attachment, find_opening, lab_page, worded
 from judge.web.versions import lab_of
 
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.work"
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _ZIPS = {"submissions.zip": ClassWork.write_counting, "attempts.zip": ClassWork.write_attempts}
 
 
 def downloads(request: Request, pk: int) -> HttpResponse:
     """The page of downloads. A filled gradebook comes inside a page of who was left out."""
-    opening = get_object_or_404(Opening, pk=pk)
+    opening = find_opening(request, pk)
     work, lab = ClassWork(_chosen(request, opening)), LabColumn.of(lab_of(opening))
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
     form = GradebookForm(*sent)
@@ -49,6 +49,7 @@ def downloads(request: Request, pk: int) -> HttpResponse:
                 "data": b64encode(filled.data).decode(),
             }
             made |= {"account": summary, "pending": work.pending()}
+            made["over"] = all(map(is_over, _chosen(request, opening)))
             return lab_page(request, "filled", opening, **made)
     return lab_page(
         request,
@@ -56,13 +57,14 @@ def downloads(request: Request, pk: int) -> HttpResponse:
         opening,
         form=form,
         pending=work.pending(),
-        siblings=_started().filter(lab=opening.lab).exclude(pk=pk).count(),
+        siblings=_started(request).filter(lab=opening.lab).exclude(pk=pk).count(),
         every="every" in request.GET,
+        over=all(map(is_over, _chosen(request, opening))),
     )
 
 
 def download(request: Request, pk: int, name: str) -> HttpResponseBase:
-    opening = get_object_or_404(Opening, pk=pk)
+    opening = find_opening(request, pk)
     section = "" if "every" in request.GET else opening.section
     stem = re.sub(r'[\s\\/:*?"<>|]+', "_", "-".join(filter(None, (opening.lab, section))))[:80]
     work = ClassWork(_chosen(request, opening))
@@ -75,7 +77,7 @@ def download(request: Request, pk: int, name: str) -> HttpResponseBase:
 
 
 def course_scores(request: Request, kind: str) -> HttpResponse:
-    return _scores(ClassWork(_started()), f"scores.{kind}", f"scores.{kind}")
+    return _scores(ClassWork(_started(request)), f"scores.{kind}", f"scores.{kind}")
 
 
 def _scores(work: ClassWork, name: str, saved_as: str) -> HttpResponse:
@@ -86,9 +88,13 @@ def _scores(work: ClassWork, name: str, saved_as: str) -> HttpResponse:
     raise Http404
 
 
-def _started() -> QuerySet[Opening]:
-    return Opening.objects.filter(start__lte=timezone.now())
+def _started(request: Request) -> QuerySet[Opening]:
+    return openings_for(request.member).filter(start__lte=timezone.now())
 
 
 def _chosen(request: Request, opening: Opening) -> Iterable[Opening]:
-    return {opening, *_started().filter(lab=opening.lab)} if "every" in request.GET else [opening]
+    return (
+        {opening, *_started(request).filter(lab=opening.lab)}
+        if "every" in request.GET
+        else [opening]
+    )

@@ -21,7 +21,7 @@ function showLocalTimes() {
   const language = document.documentElement.lang === "th" ? "th-TH" : "en-GB";
   for (const element of document.querySelectorAll("time[datetime]:not([title])")) {
     const time = new Date(element.dateTime);
-    const options = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
+    const options = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short" };
     if ("exact" in element.dataset) options.second = "2-digit";
     if (time.getFullYear() !== new Date().getFullYear()) options.year = "numeric";
     const key = Object.keys(options).join();

@@ -23,6 +23,11 @@ export function saveDraft(name, draft) {
   return attempt((storage) => storage.setItem(OWN + name, JSON.stringify(draft)) ?? true) ?? false;
 }
 
+// Tells of what another tab saves.
+export function watchDraft(name, changed) {
+  addEventListener("storage", ({ key }) => key === OWN + name && changed(read(key)));
+}
+
 export const hasUnsentDraft = () => keys(OWN).some((key) => Object.keys(read(key)?.unsent ?? {}).length);
 
 // Also tells this browser's other tabs, which leave the page of someone who is no longer here.

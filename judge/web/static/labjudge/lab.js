@@ -1,5 +1,5 @@
 // The lab page's form: a text for each language, the draft, a file in place of the editor, and sending.
-import { readDraft, saveDraft } from "./drafts.js";
+import { readDraft, saveDraft, watchDraft } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { bindKeys, indent, replaceText } from "./keys.js";
 import { apply, refresh, showTrouble } from "./live.js";
@@ -8,7 +8,7 @@ import { send } from "./sending.js";
 const form = document.getElementById("work");
 const words = form.dataset;
 const { language: chooser, file: picker } = form.elements;
-const [problem, saved] = ["problem", "saved"].map((id) => document.getElementById(id));
+const [problem, progress, saved] = ["problem", "progress", "saved"].map((id) => document.getElementById(id));
 const editor = new Editor(form.querySelector(".editor"));
 const { area } = editor;
 
@@ -18,6 +18,8 @@ const known = Object.fromEntries([...chooser.options].map((each) => [each.value,
 let unsent = {};
 let sending = false;
 let lastSent;
+let resultBefore;
+const resultId = () => document.getElementById("result").dataset.id;
 
 function show(language) {
   chooser.value = language;
@@ -39,6 +41,11 @@ function complain(text) {
   problem.textContent = text ?? "";
   problem.hidden = !text;
   if (text) problem.scrollIntoView({ block: "nearest" });
+}
+
+function tell(text) {
+  progress.textContent = text ?? "";
+  progress.hidden = !text;
 }
 
 function showChosenFile() {
@@ -78,9 +85,13 @@ async function deliver(kind) {
   data.set("language", language);
   if (file) data.set("file", new Blob([bytes]), file.name);
   else data.set("code", text);
+  tell(words.sending);
+  resultBefore = resultId();
   const answer = await send(form, data, JSON.stringify([kind, language, text, file?.name, file?.lastModified]));
+  tell(answer.notice);
   if (answer.failure === "login") showTrouble("login");
   if (answer.refusal) refresh();
+  if (answer.failure === "network" && resultId() !== resultBefore) return;
   if (answer.failure || answer.refusal) return complain(answer.refusal ?? words[answer.failure]);
   if (!file) {
     known[language] = text;
@@ -121,11 +132,7 @@ const ACTIONS = {
     area.focus();
   },
 };
-// The answer can be back before the second half of a double click, which would then cost an attempt.
-form.addEventListener("click", (event) => {
-  if (event.target.name === "kind" && event.detail > 1) event.preventDefault();
-  ACTIONS[event.target.dataset.do]?.();
-});
+form.addEventListener("click", (event) => ACTIONS[event.target.dataset.do]?.());
 form.addEventListener("keydown", (event) => {
   if (event.target.name === "kind" && event.key === "Enter" && event.repeat) event.preventDefault();
   if (!(event.ctrlKey || event.metaKey) || !(event.key === "Enter" || event.code === "KeyS")) return;
@@ -153,6 +160,14 @@ chooser.addEventListener("change", () => {
 document.querySelector("[data-live]").addEventListener("updated", () => {
   showButtons();
   markFaults();
+  // The code arrived after all.
+  if (problem.textContent === words.network && resultId() !== resultBefore) complain(null);
+});
+// Every tab follows the one that is typed in, so that none can save an older text over it.
+watchDraft(words.draft, (draft) => {
+  for (const language of Object.keys(unsent)) if (!draft?.unsent?.[language]) known[language] = unsent[language];
+  unsent = draft?.unsent ?? {};
+  if (editor.language in unsent && unsent[editor.language] !== area.value) show(editor.language);
 });
 
 bindKeys(editor);

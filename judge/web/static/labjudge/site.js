@@ -11,6 +11,11 @@ document.addEventListener("submit", (event) => {
   if (asked && !confirm(asked)) event.preventDefault();
 });
 
+// The next page can be there before the second half of a double click, with a button in the same place.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")?.type === "submit") event.preventDefault();
+});
+
 const passwords = document.querySelectorAll("[type=password]");
 document.querySelector("[data-reveal]")?.addEventListener("change", ({ target }) => {
   for (const field of passwords) field.type = target.checked ? "text" : "password";

@@ -2,50 +2,19 @@
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
-from django.http import HttpRequest
 from django.utils import timezone
 
 
-class Role(models.TextChoices):
-    STUDENT = "student"
-    ASSISTANT = "assistant"
-    INSTRUCTOR = "instructor"
-
-
 class User(AbstractBaseUser):
+    """A login. What its owner is in each course is a `Member`."""
+
     username = models.CharField(max_length=254, unique=True)
-    """A student's id, as the roster has it."""
-    name = models.TextField(blank=True)
     email = models.TextField(blank=True)
-    role = models.CharField(max_length=20, choices=Role, default=Role.STUDENT)
-    section = models.CharField(max_length=254, blank=True, db_index=True)
-    aliases = models.JSONField(default=list, blank=True)
-    system = models.CharField(max_length=20, blank=True)
-    """The course system whose roster named them."""
     language = models.CharField(max_length=10, blank=True)
     must_change_password = models.BooleanField(default=False)
-    is_active = models.BooleanField(default=True)
 
     objects = BaseUserManager["User"]()
     USERNAME_FIELD = "username"
-
-    @property
-    def display_name(self) -> str:
-        return self.name or self.username
-
-    @property
-    def is_staff(self) -> bool:
-        return self.role in (Role.ASSISTANT, Role.INSTRUCTOR)
-
-    @property
-    def is_instructor(self) -> bool:
-        return self.role == Role.INSTRUCTOR
-
-
-class Request(HttpRequest):
-    """The request of someone who is logged in."""
-
-    user: User
 
 
 class Token(models.Model):
@@ -59,4 +28,14 @@ class Token(models.Model):
 class LoginFailure(models.Model):
     username = models.CharField(max_length=254, db_index=True)
     source = models.CharField(max_length=64)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class SentForm(models.Model):
+    """How a form was answered, so that `once.py` can answer it again."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    location = models.TextField(blank=True)
+    """Empty while it is being carried out."""
+    messages = models.JSONField(default=list)
     at = models.DateTimeField(default=timezone.now, db_index=True)
