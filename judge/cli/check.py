@@ -2,11 +2,12 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Iterable
 
 from judge import results
 from judge.cli.console import confine_own_code
 from judge.course.folder import find_course
-from judge.grading.own_file import check, find_labs, is_success, warm_sandbox
+from judge.grading.own_file import find_labs, is_success, score, warm_sandbox
 from judge.grading.service import new_seed
 from judge.reports import terminal
 from judge.reports.wording import heading, left_out
@@ -17,15 +18,22 @@ def run(options: Namespace) -> int:
     seed = new_seed() if options.seed is None else options.seed
     confined = confine_own_code(options.no_sandbox)
     checked = []
+    colours = terminal.Colours(sys.stdout)
+
+    def show(lines: Iterable[str]) -> None:
+        if not options.json:
+            print("".join(f"{line}\n" for line in lines), end="", flush=True)
+
     with warm_sandbox(course, confined) as sandbox:
         answers, faults = find_labs(options.file, course, options.lab)
         for fault in faults:
             print(left_out(fault), file=sys.stderr)
         print(heading(course.root, seed), file=sys.stderr if options.json else sys.stdout)
         for answer in answers:
-            checked.append(check(answer, sandbox, seed))
-            if not options.json:
-                print("", *terminal.report(checked[-1], terminal.Colours(sys.stdout)), sep="\n")
+            with score(answer, sandbox, seed) as scored:
+                show(["", *terminal.score_lines(scored.result, colours)])
+                checked.append(scored.explain())
+            show(terminal.feedback_lines(checked[-1], colours))
     if options.json:
         pieces = results.document(
             results.Run(seed=seed, sandbox=confined), map(results.encode, checked)

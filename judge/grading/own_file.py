@@ -1,6 +1,7 @@
 """Check one's own file, for `check` and the pytest plugin."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from judge.bank.model import Lab
 from judge.course.folder import Course, complete
 from judge.course.manifest import is_handout
 from judge.errors import UsageError
-from judge.grading.service import Grader
+from judge.grading.service import Grader, Scored
 from judge.i18n import _
 from judge.intake.submission import Submission, read_file
 from judge.languages.base import language
@@ -69,9 +70,14 @@ def warm_sandbox(course: Course, confined: bool) -> Sandbox:
     return sandbox
 
 
-def check(answer: Answer, sandbox: Sandbox, seed: int) -> Result:
+def score(answer: Answer, sandbox: Sandbox, seed: int) -> AbstractContextManager[Scored]:
     student = Path(answer.submission.file).stem
-    return Grader(answer.lab, sandbox, seed).grade(answer.submission, Audience.OWN_CHECK, student)
+    return Grader(answer.lab, sandbox, seed).score(answer.submission, Audience.OWN_CHECK, student)
+
+
+def check(answer: Answer, sandbox: Sandbox, seed: int) -> Result:
+    with score(answer, sandbox, seed) as scored:
+        return scored.explain()
 
 
 def is_success(result: Result) -> bool:

@@ -7,8 +7,10 @@ import errno
 import os
 import random
 import shutil
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import cached_property, partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -23,15 +25,25 @@ from judge.grading.runner import DrawnCases, Runner, Watcher
 from judge.grading.scoring import CaseRun, run_cases
 from judge.intake.submission import Submission
 from judge.languages.model import Unusable
+from judge.languages.program import Program
 from judge.languages.registry import LANGUAGES
 from judge.notes import Note
-from judge.results import Result, add_points
+from judge.results import Result, add_points, lost_extra
 from judge.sandbox.base import Sandbox
 from judge.sandbox.model import MB
 
 
 def new_seed() -> int:
     return random.SystemRandom().randrange(1, 1_000_000)
+
+
+class Scored(NamedTuple):
+    """A submission that has its score, and whose program is still there to be examined."""
+
+    result: Result
+    """With its final score and cases, and no feedback."""
+    explain: Callable[[], Result]
+    """Find the feedback and give the whole result. It may be left uncalled."""
 
 
 class Grader:
@@ -82,20 +94,41 @@ class Grader:
         watcher: Watcher | None = None,
     ) -> Result:
         """The result, whole but for OWN_CHECK. A student is shown `for_student` of it."""
+        with self.score(submission, audience, student, watcher) as scored:
+            return scored.explain()
+
+    @contextmanager
+    def score(
+        self,
+        submission: Submission | None,
+        audience: Audience,
+        student: str = "",
+        watcher: Watcher | None = None,
+    ) -> Iterator[Scored]:
+        """`grade` in two halves, for a caller that shows the score before the feedback is found."""
         result = missing(self.lab, student)
         if submission is None:
-            return result
+            yield Scored(result, lambda: result)
+            return
         result = replace(
             result, file=submission.file, language=submission.language, notes=[*submission.notes]
         )
-        result = self._scored(result, submission, audience, watcher)
+        with ExitStack() as lifetime:
+            lifetime.callback(setattr, self._runner, "watched", None)
+            scored = self._scored(result, submission, audience, watcher, lifetime)
+            yield Scored(
+                self._for(audience, scored.result), lambda: self._for(audience, scored.explain())
+            )
+
+    def _for(self, audience: Audience, result: Result) -> Result:
         if audience is Audience.EXAMPLES:
             return replace(result, max_score=add_points(c.max_points for c in result.cases))
         if audience is not Audience.OWN_CHECK:
             return result
         pool = self._runner.pool
         if pool and pool.withheld_points is not None:
-            result.notes.append(Note("cases_withheld", {"points": pool.withheld_points}))
+            withheld = Note("cases_withheld", {"points": pool.withheld_points})
+            result = replace(result, notes=[*result.notes, withheld])
         return without_hidden(result)
 
     def prepare(self, audience: Audience) -> tuple[DrawnCases, Diagnoser]:
@@ -115,43 +148,59 @@ class Grader:
         return replace(drawn, cases=tuple([c for c in shown if not c.generated] or shown[:1]))
 
     def _scored(
-        self, result: Result, submission: Submission, audience: Audience, watcher: Watcher | None
-    ) -> Result:
-        drawn, _diagnoser = self.prepare(audience)
-        if drawn.fault:
-            return failed(self.lab, result, drawn.fault)
+        self,
+        result: Result,
+        submission: Submission,
+        audience: Audience,
+        watcher: Watcher | None,
+        lifetime: ExitStack,
+    ) -> Scored:
+        runner, (drawn, _diagnoser) = self._runner, self.prepare(audience)
+        program = None
         try:
+            if drawn.fault:
+                raise drawn.fault.as_fault()
             try:
-                result, runs = self._run(result, submission, audience, watcher)
+                program = lifetime.enter_context(self._build(submission))
+                runner.watched = (program, watcher) if watcher else None
+                runs = run_cases(runner, program, drawn)
             except Unusable as unusable:
-                result, runs = self._not_run(result, drawn, unusable)
+                program, (result, runs) = None, self._not_run(result, drawn, unusable)
             if any(run.shown.verdict in ("runtime_error", "compile_error") for run in runs):
                 self._rule_out_full_disk()
-            return with_pictures(self._runner.hooks, self._recorder.graded(result, runs))
-        except JudgeFault as fault:
-            return failed(self.lab, result, Note.of(fault))
+            result = self._recorder.graded(result, runs)
         except Exception as error:  # Whatever it is, it must not end the class's run.
-            detail = f"{type(error).__name__}: {error}"
-            return failed(self.lab, result, Note("system", {"detail": detail}))
-        finally:
-            self._runner.watched = None
+            result = failed(self.lab, result, Note.of(_as_fault(error)))
+            return Scored(result, lambda: result)
+        return Scored(result, partial(self._explained, result, program, runs, audience))
 
-    def _run(
-        self, result: Result, submission: Submission, audience: Audience, watcher: Watcher | None
-    ) -> tuple[Result, list[CaseRun]]:
-        runner, (drawn, diagnoser) = self._runner, self.prepare(audience)
+    def _build(self, submission: Submission) -> AbstractContextManager[Program]:
         if not self.lab.takes(submission.language):
             names = ", ".join(LANGUAGES[each].title for each in self.lab.languages)
             raise Unusable(Note("wrong_language", {"languages": names}))
-        with runner.build(submission.code) as program:
-            runner.watched = (program, watcher) if watcher else None
-            runs = run_cases(runner, program, drawn)
-            feedback = Feedback(runner, program, runs)
-            practises = audience in (Audience.OWN_CHECK, Audience.RESUBMITTING)
-            feedback.gather(diagnoser, drawn.seed if practises else None)
+        return self._runner.build(submission.code)
+
+    def _explained(
+        self, result: Result, program: Program | None, runs: list[CaseRun], audience: Audience
+    ) -> Result:
+        """A fault from here on costs some feedback, and never the score."""
+        try:
+            if program:
+                result = self._with_feedback(result, program, runs, audience)
+            return with_pictures(self._runner.hooks, result)
+        except Exception as error:
+            return replace(result, notes=[*result.notes, lost_extra(_as_fault(error))])
+
+    def _with_feedback(
+        self, result: Result, program: Program, runs: list[CaseRun], audience: Audience
+    ) -> Result:
+        drawn, diagnoser = self.prepare(audience)
+        feedback = Feedback(self._runner, program, runs)
+        practises = audience in (Audience.OWN_CHECK, Audience.RESUBMITTING)
+        feedback.gather(diagnoser, drawn.seed if practises else None)
         result = replace(result, notes=[*result.notes, *program.notes, *feedback.notes])
         result = self._recorder.with_findings(result, feedback.counterexamples, feedback.hints)
-        return result, feedback.runs
+        return result if feedback.runs == runs else self._recorder.graded(result, feedback.runs)
 
     def _not_run(
         self, result: Result, drawn: DrawnCases, unusable: Unusable
@@ -169,3 +218,9 @@ class Grader:
         folder = self._runner.sandbox.folder
         if shutil.disk_usage(folder).free < self.lab.limits.scratch_mb * MB:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder.parent))
+
+
+def _as_fault(error: Exception) -> JudgeFault:
+    if isinstance(error, JudgeFault):
+        return error
+    return JudgeFault("system", {"detail": f"{type(error).__name__}: {error}"})

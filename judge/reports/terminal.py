@@ -39,6 +39,13 @@ class Colours:
 
 
 def report(result: Result, colours: Colours) -> Iterator[str]:
+    """All of a finished result, ending with its score."""
+    *cases, gap, score = score_lines(result, colours)
+    yield from (*cases, *feedback_lines(result, colours), gap, score)
+
+
+def score_lines(result: Result, colours: Colours) -> Iterator[str]:
+    """What is known before any feedback has been looked for."""
     yield colours("bold", one_line(f"{lab_title(result)} ({result.lab}): {result.file}"))
     for group, cases in result.grouped_cases if result.status == "graded" else ():
         if group:
@@ -52,15 +59,6 @@ def report(result: Result, colours: Colours) -> Iterator[str]:
                 if group
                 else f"  {mark} {colours('dim', _out_of(case))}  {title}"
             )
-    # One case for each problem of each function, unless a counterexample shows that problem.
-    told = {_problem(seen) for seen in result.counterexamples}
-    for case in result.cases:
-        # The result's notes tell each broken rule once.
-        if case.problem and not case.rule_broken and _problem(case) not in told:
-            told.add(_problem(case))
-            yield from ("", colours("bold", one_line(case_title(case))))
-            yield from case_lines(result, case, colours)
-    yield from advice(result, colours)
     yield ""
     if result.score is None:
         yield colours("yellow", _("No score: the judge failed, which is not your fault."))
@@ -69,6 +67,18 @@ def report(result: Result, colours: Colours) -> Iterator[str]:
             score=points(result.score), most=points(result.max_score)
         )
         yield colours("green" if result.full_marks else "bold", score)
+
+
+def feedback_lines(result: Result, colours: Colours) -> Iterator[str]:
+    yield from advice(result, colours)
+    # One case for each problem of each function, unless a counterexample shows that problem.
+    told = {_problem(seen) for seen in result.counterexamples}
+    for case in result.cases:
+        # The result's notes tell each broken rule once.
+        if case.problem and not case.rule_broken and _problem(case) not in told:
+            told.add(_problem(case))
+            yield from ("", colours("bold", one_line(case_title(case))))
+            yield from case_lines(result, case, colours)
 
 
 def _out_of(scored: CaseResult | GroupResult) -> str:
@@ -80,12 +90,12 @@ def advice(result: Result, colours: Colours) -> Iterator[str]:
     """What is said of the program as a whole."""
     for found in result.findings or [Finding("", result.counterexample, result.diagnosis)]:
         which = f" ({found.function})" if found.function else ""
-        if found.counterexample:
-            yield from ("", colours("bold", _("The smallest failing input that we found") + which))
-            yield from case_lines(result, found.counterexample, colours)
         if found.diagnosis:
             hint = colours.prose(one_line(pick(found.diagnosis.hint)))
             yield from ("", colours("yellow", _("Hint") + which) + f": {hint}")
+        if found.counterexample:
+            yield from ("", colours("bold", _("The smallest failing input that we found") + which))
+            yield from case_lines(result, found.counterexample, colours)
     for index, note in enumerate(result.notes):
         yield from () if index else ("",)
         label = (
