@@ -187,7 +187,7 @@ def _add_website(commands: _Commands) -> None:
     _add_serve(commands.add("serve", _("run the website, with its graders"), _GRADING))
     worker = commands.add("worker", _("add graders to a website"), _GRADING)
     _add_storage(worker, queue=True)
-    _add_submit(commands.add("submit", _("send a file to a website, and show its result")))
+    _add_submit(commands.add("submit", _("send your code to a website, and show its result")))
     backup = commands.add("backup", _("copy a website's database into one file"))
     backup.add_argument("file", type=Path, metavar="FILE", help=_("the backup to write"))
     _add_storage(backup)
@@ -231,7 +231,7 @@ def _add_serve(parser: argparse.ArgumentParser) -> None:
 
 def _add_submit(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help=_("the file that you wrote"))
+    add("files", type=Path, nargs="+", metavar="FILE", help=_("your files, or their folder or zip"))
     add("--url", metavar="URL", help=_("the website (default: LABJUDGE_URL)"))
     add("--token", metavar="TOKEN", help=_("from its API tokens page (default: LABJUDGE_TOKEN)"))
     add("--lab", metavar="ID", help=_("the lab, where several are open"))

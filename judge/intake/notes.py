@@ -56,5 +56,8 @@ NOTES = {
         "Your {file} differs from the one that the lab provides. The lab's own was used."
     ),
     "part_missing": student_note("This lab also needs {files}. Hand in all its files together."),
+    "files_unused": student_note(
+        "Your code does not use these files, so they were not run: {files}."
+    ),
     "several_files": student_note("{chosen} was graded for this lab, and not {others}."),
 }

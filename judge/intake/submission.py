@@ -34,6 +34,7 @@ from judge.languages.model import Code, Source, Unusable
 from judge.languages.registry import language_of
 from judge.notes import Note
 from judge.results import Ungraded
+from judge.values import clip
 
 _LIBRARY = sys.stdlib_module_names
 
@@ -178,9 +179,25 @@ def read_course_program(
 
 def read_upload(name: str, data: bytes, language: str | None = None) -> Submission:
     """A file held in memory, which has no helpers. A header does not tell its `language`."""
-    file = File(Item(name=name, size=len(data), member=lambda: data), Location(name))
+    file = _in_memory(name, data)
     file.language = file.language or language
     return _submission(file, {}, [])
+
+
+def read_uploads(files: Mapping[str, bytes], lab: Lab, main: str = "") -> Submission | None:
+    """Files held in memory, as `grade` reads a student's folder. None if none answers the lab."""
+    held = [_in_memory(name, data) for name, data in files.items()]
+    found, unused = _sort_out(held, [lab], [], True, {lab.id: main})
+    submission = found.get(lab.id)
+    idle = [str(file.name) for file, why in unused.items() if why.code != "rival"]
+    if not (submission and idle):
+        return submission
+    note = Note("files_unused", {"files": clip(", ".join(idle), 200)})
+    return replace(submission, notes=(*submission.notes, note))
+
+
+def _in_memory(name: str, data: bytes) -> File:
+    return File(Item(name=name, size=len(data), member=lambda: data), Location(name))
 
 
 def _is_shared(file: File) -> bool:

@@ -1,9 +1,10 @@
 """A student's code for a page, line by line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from markupsafe import Markup, escape
+from msgspec.structs import replace
 
 from judge.languages.model import Source
 from judge.results import Result
@@ -23,7 +24,7 @@ def listing(code: Source, result: Result) -> Markup:
         lines = _colourer(result.language or "")(text).removesuffix("\n").split("\n")
     seen = (*result.counterexamples, *result.cases)
     places = [each.problem.params for each in seen if each.problem]
-    own = [p for p in places if (result.file or "").rpartition("/")[2] == p.get("file")]
+    own = [p for p in places if f"/{result.file}".endswith(f"/{p.get('file')}")]
     faulty = {(place.get("cell"), place.get("line")) for place in own}
     starts = {start: cell for cell, start in code.cells}
     html, cell, first = [], None, 1
@@ -35,6 +36,11 @@ def listing(code: Source, result: Result) -> Markup:
         style = "line faulty" if (cell, number) in faulty else "line"
         html.append(f'<span class="{style}" data-n="{number}">{line}\n</span>')
     return Markup("".join(html))
+
+
+def listings(sources: Iterable[Source], result: Result) -> dict[str, Markup]:
+    """The `listing` of each file of a submission, by its name."""
+    return {each.name: listing(each, replace(result, file=each.name)) for each in sources}
 
 
 @cache

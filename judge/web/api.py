@@ -25,8 +25,9 @@ from judge.web.membership import memberships
 from judge.web.models import Kind, Member, Opening, Submission, User
 from judge.web.openings import openings_for, window
 from judge.web.standings import standing
-from judge.web.submitting import Refused, receive
+from judge.web.submitting import receive
 from judge.web.tokens import owner_of
+from judge.web.uploads import Refused
 from judge.web.versions import lab_of, readable
 from judge.web.viewing import result_for
 
@@ -78,16 +79,17 @@ def submissions(
     member = get_object_or_404(own, course__openings=pk)
     opening = get_object_or_404(openings_for(member), pk=pk)
     if request.method == "GET":
-        sent = opening.submissions.filter(member=member).defer("content", "result").order_by("pk")
+        theirs = opening.submissions.filter(member=member).exclude(kind=Kind.RUN)
+        sent = theirs.defer("content", "result").order_by("pk")
         worth = standing(member, opening).worth
         return _json({"submissions": [_summary_json(each, worth.get(each)) for each in sent]})
     files, kind = request.FILES.getlist("file"), request.POST.get("kind", Kind.SCORED)
-    if len(files) != 1 or kind not in Kind.values:
-        message = _("Send a multipart form with one `file`. Its `kind` may be scored or trial.")
+    if not files or kind not in (Kind.SCORED, Kind.TRIAL):
+        message = _("Send a multipart form with a `file`. Its `kind` may be scored or trial.")
         return _error(400, "form", message)
-    name, key = files[0].name or "", request.POST.get("key", "")
+    first, *more = ((file.name or "", file.read()) for file in files)
     try:
-        stored = receive(member, opening, name, files[0].read(), kind, key)
+        stored = receive(member, opening, *first, kind, request.POST.get("key", ""), more)
     except Refused as refused:
         wait = {"Retry-After": str(refused.retry_seconds)} if refused.retry_seconds else None
         return _error(refused.status, refused.code, str(refused), wait)
@@ -99,7 +101,7 @@ def submission(
     request: HttpRequest, _account: User, own: QuerySet[Member], pk: int
 ) -> HttpResponse:
     theirs = Submission.objects.filter(member__in=own).select_related("opening", "member")
-    sent = get_object_or_404(theirs.defer("content"), pk=pk)
+    sent = get_object_or_404(theirs.exclude(kind=Kind.RUN).defer("content"), pk=pk)
     return _json(_submission_json(sent.member, sent))
 
 
@@ -122,6 +124,7 @@ def _lab_json(member: Member, opening: Opening, now: datetime) -> dict[str, Any]
         "title": given.title,
         "file": given.file,
         "languages": given.languages,
+        "hand_in": given.hand_in,
         "state": time.state,
         "start": time.start,
         "end": time.end,

@@ -24,6 +24,7 @@ class Lab(Struct, frozen=True):
     lab: str
     file: str
     state: str
+    hand_in: tuple[str, ...] = ()
 
 
 class Sent(Struct, frozen=True):

@@ -12,9 +12,8 @@ from judge.course.fingerprint import lab_fingerprint
 from judge.course.folder import Course as Folder
 from judge.course.folder import find_course
 from judge.course.lab_files import check_lab_files, files_below, read_statement
-from judge.course.supplied import parts_of
 from judge.errors import UsageError
-from judge.i18n import _, language
+from judge.i18n import language
 from judge.web.lab_check import missing_hooks
 from judge.web.models import Course, Opening
 from judge.web.versions import lab_of
@@ -80,21 +79,10 @@ def _read_banks(
     for lab in labs:
         try:
             check_lab_files(lab)
-            _check_one_part(lab)
         except UsageError as error:
             faults[lab.id] = error
     sound = {lab.id: lab for lab in labs if lab.id not in faults}
     return sound, {name: str(fault) for name, fault in faults.items()}
-
-
-def _check_one_part(lab: Lab) -> None:
-    for parts in (parts_of(lab, each) for each in lab.languages):
-        if len(parts) > 1:
-            message = _(
-                "The website takes one file, and `hand_in` asks for {names}. Move all but one to "
-                "`provides`, or grade this lab with `labjudge grade`."
-            )
-            raise UsageError(message.format(names=", ".join(parts)))
 
 
 def _stamp(root: Path) -> _Stamp:

@@ -2,11 +2,14 @@
 
 MB = 1024 * 1024
 FILE_BYTES = 2 * MB
+"""Of all the files of a submission or a draft together."""
+FILES = 50
 UPLOAD_MB = 10
 """Of a roster or a gradebook."""
 REQUEST_BYTES = 12 * MB
 """Room for an upload, or for a file of Thai text, whose bytes a form triples."""
 NAME_LENGTH = 100
+PATH_BYTES = 254
 KEY_LENGTH = 100
 EACH_MINUTE = 20
 """Submissions and trials together."""

@@ -1,7 +1,7 @@
 """Check and store a submission: the one way in, for the pages and the API."""
 
 import math
-import unicodedata
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from hashlib import sha256
 from pathlib import PurePosixPath
@@ -13,34 +13,25 @@ from django.utils import timezone
 from judge import i18n
 from judge.authoring.starter import starters
 from judge.bank.model import Lab
-from judge.course.supplied import parts_of
+from judge.course.supplied import parts_of, with_provided
 from judge.i18n import _, speaking
 from judge.intake.limits import MAX_FILE_MB, most_mb
+from judge.intake.submission import read_upload, read_uploads
 from judge.intake.supplied import answer_language
 from judge.languages.base import read_source
-from judge.languages.model import Unusable
+from judge.languages.model import Code, Unusable
 from judge.languages.registry import LANGUAGES, is_header
 from judge.notes import Note
 from judge.reports.wording import sentence
 from judge.web import limits, queue
 from judge.web.models import Kind, Member, Opening, Submission
 from judge.web.openings import openings_for, window, window_with
+from judge.web.uploads import Refused, Upload, check_size, packed, unpacked
 from judge.web.versions import lab_of
 
-_STATUS = {"closed": 403, "attempts": 403, "size": 413, "rate": 429, "file": 400, "key": 409}
 _MINUTE = timedelta(minutes=1)
 _ATTEMPT = Q(kind=Kind.SCORED) & ~Q(verdict="judge_error")
 """The judge's fault costs no attempt."""
-
-
-class Refused(Exception):
-    """A submission that was not stored. Its text is a sentence for the student."""
-
-    def __init__(self, code: str, message: str, retry_seconds: int | None = None) -> None:
-        super().__init__(message)
-        self.code = code
-        self.status = _STATUS[code]
-        self.retry_seconds = retry_seconds
 
 
 def receive(
@@ -50,14 +41,18 @@ def receive(
     content: bytes,
     kind: str = Kind.SCORED,
     key: str = "",
+    more: Sequence[Upload] = (),
 ) -> Submission:
-    """Store a submission, committed on return.
+    """Store a submission of this file and any `more`, committed on return. Zips are opened.
 
     The same `key` and file give the first one again, and so does the code that was scored last.
     """
     now = timezone.now()
-    name = _plain_name(file_name)
-    language = _check_file(lab_of(opening), name, content, kind)
+    lab, files = lab_of(opening), unpacked([(file_name, content), *more])
+    name, language = _check_files(lab, files, kind)
+    content = files.pop(name)
+    if files:
+        name, content = f"{lab.file}.zip", packed({name: content} | dict(sorted(files.items())))
     digest = sha256(PurePosixPath(name).suffix.lower().encode() + b"\0" + content).hexdigest()
     if len(key) > limits.KEY_LENGTH or not key.isprintable():
         key = sha256(key.encode(errors="replace")).hexdigest()
@@ -102,58 +97,64 @@ def has_examples(lab: Lab) -> bool:
 
 
 def suffixes_of(lab: Lab) -> list[str]:
-    """Of the files that the lab takes."""
+    """Of the files that can be a lab's main one."""
     found: list[str] = []
     for name in lab.languages:
-        headers = any(map(is_header, parts_of(lab, name)))
-        found += LANGUAGES[name].header_suffixes if headers else LANGUAGES[name].suffixes
-    return found
+        headers = [*map(is_header, parts_of(lab, name))] or [False]
+        found += () if all(headers) else LANGUAGES[name].suffixes
+        found += LANGUAGES[name].header_suffixes if any(headers) else ()
+    return [*dict.fromkeys(found)]
 
 
-def _plain_name(given: str) -> str:
-    """A name that any file system takes, and that cannot leave a folder or a zip."""
-    name = unicodedata.normalize("NFC", given).replace("\\", "/").rpartition("/")[2]
-    name = "".join(c if c.isprintable() and c not in '<>:"|?*' else "_" for c in name).strip()
-    stem, dot, suffix = name.rpartition(".")
-    stem = stem.lstrip(".").encode()[: 2 * limits.NAME_LENGTH].decode(errors="ignore")
-    return f"{stem[: limits.NAME_LENGTH] or 'answer'}.{suffix[:20]}" if dot else suffix[:20]
-
-
-def _check_file(lab: Lab, name: str, content: bytes, kind: str) -> str:
-    _check_size(len(content), limits.FILE_BYTES)
-    language = answer_language(name, [lab])
-    if name.lower() in (PurePosixPath(each).name.lower() for each in lab.provides):
-        raise Refused("file", sentence(Note("provided_file", {"file": name})))
-    if language is None or PurePosixPath(name).suffix.lower() not in suffixes_of(lab):
-        suffixes = ", ".join(suffixes_of(lab))
-        message = _("This lab does not take `{file}`. Send a file that ends in one of: {names}.")
-        raise Refused("file", message.format(file=name, names=suffixes))
-    _check_size(len(content), most_mb(name) * limits.MB)  # Past these, a grader would not read it.
-    try:
-        text = read_source(name, content).text.strip() if content.strip() else ""
-    except Unusable as unusable:
-        raise Refused("file", sentence(unusable.problem)) from None
-    _check_size(len(text), MAX_FILE_MB * limits.MB)
+def _check_files(lab: Lab, files: dict[str, bytes], kind: str) -> tuple[str, str]:
+    """The name of the main file, and its language."""
+    several = read_uploads(files, lab) if len(files) > 1 else None
+    if len(files) != 1 and not several:
+        message = _("None of these files answers this lab. Send one that ends in one of: {names}.")
+        raise Refused("file", message.format(names=", ".join(suffixes_of(lab))))
+    name = several.file if several else next(iter(files))
+    language = _language_of(lab, name)
+    check_size(len(files[name]), most_mb(name) * limits.MB)  # Past these, no grader would read it.
+    text = _text_of(name, files[name])
+    check_size(len(text), MAX_FILE_MB * limits.MB)
     if not text:
         raise Refused("file", _("There is no code in what you sent, so no attempt was used."))
-    if kind == Kind.SCORED and _is_starter(lab, text):
+    work = several or read_upload(name, files[name], language) if lab.hand_in[1:] else None
+    if work and isinstance(work.code, Code):
+        try:
+            with_provided(work.code, lab)
+        except Unusable as unusable:  # A part is missing.
+            raise Refused("file", sentence(unusable.problem)) from None
+    helpers = several.code.helpers if several and isinstance(several.code, Code) else ()
+    if kind == Kind.SCORED and _are_starters(lab, {text, *(h.text.strip() for h in helpers)}):
         raise Refused("file", _("This is still the starter code, so no attempt was used."))
     if kind == Kind.TRIAL and not has_examples(lab):
         raise Refused("file", _("This lab has no examples to try."))
+    return name, language
+
+
+def _language_of(lab: Lab, name: str) -> str:
+    path, language = PurePosixPath(name.lower()), answer_language(name, [lab])
+    if path.name in (PurePosixPath(each).name.lower() for each in lab.provides):
+        raise Refused("file", sentence(Note("provided_file", {"file": name})))
+    if language is None or path.suffix not in suffixes_of(lab):
+        message = _("This lab does not take `{file}`. Send a file that ends in one of: {names}.")
+        raise Refused("file", message.format(file=name, names=", ".join(suffixes_of(lab))))
     return language
 
 
-def _check_size(size: int, most: int) -> None:
-    if size > most:
-        message = _("This file is larger than {most} MB. Send only your source code.")
-        raise Refused("size", message.format(most=most // limits.MB))
+def _text_of(name: str, content: bytes) -> str:
+    try:
+        return read_source(name, content).text.strip() if content.strip() else ""
+    except Unusable as unusable:
+        raise Refused("file", sentence(unusable.problem)) from None
 
 
-def _is_starter(lab: Lab, code: str) -> bool:
-    """Whether this is a starter file, in English or Thai: the reader may have switched since."""
+def _are_starters(lab: Lab, texts: set[str]) -> bool:
+    """Whether all are starter files, in English or Thai: the reader may have switched since."""
     for language in i18n.LANGUAGES:
         with speaking(language):
-            if any(code == text.strip() for text in starters(lab).values()):
+            if texts <= {text.strip() for text in starters(lab).values()}:
                 return True
     return False
 

@@ -1,9 +1,13 @@
 """A stored submission as a person may see it."""
 
+from contextlib import suppress
+
 from judge.audience import for_student
 from judge.grading.recording import Recorder
-from judge.intake.submission import read_upload
-from judge.languages.model import Code, Source
+from judge.intake.submission import Submission as Work
+from judge.intake.submission import read_upload, read_uploads
+from judge.languages.base import read_source
+from judge.languages.model import Source, Unusable
 from judge.results import Result, decode
 from judge.web.models import Member, Submission
 from judge.web.openings import is_over
@@ -26,7 +30,17 @@ def result_for(viewer: Member, submission: Submission) -> Result | None:
     return for_student(result, unseal=is_over(submission.opening))
 
 
-def source_of(submission: Submission) -> Source | None:
-    """The code as it was graded, such as a notebook's cells; None if it cannot be read as code."""
-    code = read_upload(submission.file_name, bytes(submission.content), submission.language).code
-    return code.main if isinstance(code, Code) else None
+def code_of(submission: Submission) -> Work:
+    """What is graded: the main file, with those that it uses."""
+    (name, content), *others = (files := submission.files).items()
+    whole = read_uploads(files, lab_of(submission.opening), name) if others else None
+    return whole or read_upload(name, content, submission.language)
+
+
+def sources_of(submission: Submission) -> list[Source]:
+    """The files that can be read as text, such as a notebook's cells, with the main one first."""
+    found = []
+    for name, content in submission.files.items():
+        with suppress(Unusable):
+            found.append(read_source(name, content))
+    return found

@@ -2,11 +2,9 @@
 
 import pytest
 
-from judge.web.course import labs_on_disk
 from judge.web.submitting import Refused, receive
-from tests.grading.test_supplied import SEVERAL
-from tests.support import ROOT, write
-from tests.web.site import logged_in, main_course, opened, person
+from tests.support import ROOT
+from tests.web.site import logged_in, opened, person
 
 COURSE = ROOT / "examples/course"
 
@@ -27,8 +25,3 @@ def test_a_student_sees_the_provided_files_and_sends_the_one_part(db, use_course
     grade_queued()
     sent = student.submissions.get()
     assert (sent.file_name, sent.score) == ("student.h", 7)
-
-
-def test_a_lab_of_several_parts_cannot_be_opened(db, use_course, tmp_path):
-    use_course(write(tmp_path, SEVERAL))
-    assert "The website takes one file" in labs_on_disk(main_course())[1]["area"]

@@ -2,14 +2,24 @@
 
 from judge.web.models.accounts import LoginFailure, SentForm, Token, User
 from judge.web.models.courses import FIRST_COURSE, Course, EnrolmentChange, Member, Request, Role
+from judge.web.models.drafts import Draft
 from judge.web.models.history import Change, ScoreChange
 from judge.web.models.openings import Draw, ExtraTime, LabVersion, Opening, Override
-from judge.web.models.submissions import Kind, Rejudge, Rejudged, Release, State, Submission
+from judge.web.models.submissions import (
+    Kind,
+    Rejudge,
+    Rejudged,
+    Release,
+    RunInput,
+    State,
+    Submission,
+)
 
 __all__ = [
     "FIRST_COURSE",
     "Change",
     "Course",
+    "Draft",
     "Draw",
     "EnrolmentChange",
     "ExtraTime",
@@ -24,6 +34,7 @@ __all__ = [
     "Release",
     "Request",
     "Role",
+    "RunInput",
     "ScoreChange",
     "SentForm",
     "State",

@@ -1,5 +1,8 @@
 """What was handed in, and what became of it."""
 
+import io
+import zipfile
+
 from django.db import models
 from django.utils import timezone
 
@@ -10,6 +13,8 @@ from judge.web.models.openings import Opening
 class Kind(models.TextChoices):
     SCORED = "scored"
     TRIAL = "trial"
+    RUN = "run"
+    """On the sender's own input. It is in no list, and a later one deletes it."""
 
 
 class State(models.TextChoices):
@@ -28,6 +33,7 @@ class Submission(models.Model):
     opening = models.ForeignKey(Opening, models.PROTECT, related_name="submissions")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.SCORED)
     file_name = models.CharField(max_length=254)
+    """Several files are kept as a zip. Read them through `files`."""
     language = models.CharField(max_length=20)
     digest = models.CharField(max_length=64)
     received_at = models.DateTimeField(default=timezone.now)
@@ -68,6 +74,22 @@ class Submission(models.Model):
             models.Index(fields=("state", "lane", "id"), name="in_line"),
             models.Index(fields=("member", "opening"), name="own_work"),
         )
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        """By name, with the main one first."""
+        if not self.file_name.endswith(".zip"):
+            return {self.file_name: bytes(self.content)}
+        with zipfile.ZipFile(io.BytesIO(self.content)) as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+
+
+class RunInput(models.Model):
+    """What was typed for a run. It is apart, so that no other submission's row grows."""
+
+    submission = models.OneToOneField(Submission, models.CASCADE, related_name="run_input")
+    typed = models.TextField()
+    """An `OwnInput` as JSON."""
 
 
 class Rejudge(models.Model):

@@ -131,6 +131,7 @@ def _write_zip(file: IO[bytes], folders: dict[int, str]) -> None:
     with zipfile.ZipFile(file, "w") as archive:
         for each in _read(list(folders), "file_name", "content", "received_at"):
             received = timezone.localtime(each.received_at).timetuple()[:6]
-            entry = zipfile.ZipInfo(f"{folders[each.pk]}/{each.file_name}", received)
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, bytes(each.content), zipfile.ZIP_DEFLATED)
+            for name, content in each.files.items():
+                entry = zipfile.ZipInfo(f"{folders[each.pk]}/{name}", received)
+                entry.external_attr = 0o644 << 16
+                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)

@@ -25,7 +25,7 @@ from judge.web.student import polling
 from judge.web.student.lab_files import shown_statement
 from judge.web.submitting import has_examples, suffixes_of
 from judge.web.versions import lab_of
-from judge.web.viewing import result_for, source_of
+from judge.web.viewing import result_for, sources_of
 
 RECENT = 10
 
@@ -96,8 +96,7 @@ def shown_result(
     stamp = result_stamp(submission, standing)
     if result is None:
         return ShownResult(submission, standing, stamp)
-    source = source_of(submission) if with_code else None
-    html = result_html(result, source)
+    html = result_html(result, next(iter(sources_of(submission)), None) if with_code else None)
     seen = (result.counterexample, *result.cases)
     places = [each.problem.params for each in seen if each and each.problem]
     lines = {p["line"] for p in places if "line" in p and p.get("file") == submission.file_name}

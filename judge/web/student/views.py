@@ -27,7 +27,8 @@ from judge.web.student.page_data import (
     shown_result,
     status_of,
 )
-from judge.web.submitting import Refused, receive
+from judge.web.submitting import receive
+from judge.web.uploads import Refused
 from judge.web.versions import lab_of, readable
 
 _WAITING_ROOM_SECONDS = 8

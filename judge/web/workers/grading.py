@@ -18,7 +18,6 @@ from judge.grading.pictures import with_pictures
 from judge.grading.recording import Recorder, failed, missing
 from judge.grading.runner import Watcher
 from judge.grading.service import Grader
-from judge.intake.submission import read_upload
 from judge.languages.base import language
 from judge.languages.registry import DEFAULT_LANGUAGE
 from judge.notes import Note
@@ -28,6 +27,7 @@ from judge.sandbox.choice import open_sandbox
 from judge.web.course import added_secrets
 from judge.web.models import Draw, Kind, Opening, State, Submission
 from judge.web.versions import UnreadableVersion, lab_of
+from judge.web.viewing import code_of
 from judge.web.workers import claims
 
 MOST_CRASHES = 5
@@ -87,7 +87,7 @@ class SubmissionGrader:
         try:
             if earlier := _same_code(submission):
                 upgraded = _upgraded(earlier, submission.opening)
-                return replace(upgraded, file=submission.file_name)
+                return replace(upgraded, file=next(iter(submission.files)))
             result = self._grade(submission, watcher)
             if result.status == "judge_error":  # A warm parent may have died, or been killed.
                 self.close()
@@ -99,8 +99,7 @@ class SubmissionGrader:
 
     def _grade(self, submission: Submission, watcher: Watcher | None) -> Result:
         grader, audience = self.prepare(submission.opening), _AUDIENCES[submission.kind]
-        upload = read_upload(submission.file_name, bytes(submission.content), submission.language)
-        return grader.grade(upload, audience, submission.member.username, watcher)
+        return grader.grade(code_of(submission), audience, submission.member.username, watcher)
 
 
 def _same_code(submission: Submission) -> Result | None:

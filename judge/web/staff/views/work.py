@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from judge.i18n import _
-from judge.reports.listing import listing
+from judge.reports.listing import listings
 from judge.reports.pages import result_html
 from judge.results import Result
 from judge.web.history import history, recorded
@@ -17,14 +17,14 @@ from judge.web.staff.forms import ExtraTimeForm, OverrideForm
 from judge.web.staff.views.common import attachment, find_opening, lab_page, paged, search_text
 from judge.web.standings import standing
 from judge.web.versions import lab_of
-from judge.web.viewing import source_of, stored_result
+from judge.web.viewing import sources_of, stored_result
 
 _HEAVY = ("content", "result")
 
 
 def submissions(request: Request, pk: int) -> HttpResponse:
     opening, text = find_opening(request, pk), search_text(request)
-    seen = opening.submissions.filter(member__in=request.member.people())
+    seen = opening.submissions.filter(member__in=request.member.people()).exclude(kind=Kind.RUN)
     sent = seen.select_related("member").defer(*_HEAVY).order_by("-pk")
     if text:
         sent = sent.filter(Q(member__username__icontains=text) | Q(member__name__icontains=text))
@@ -33,7 +33,7 @@ def submissions(request: Request, pk: int) -> HttpResponse:
 
 def submission(request: Request, pk: int) -> HttpResponse:
     sent = find_submission(request, pk)
-    opening, result, source = sent.opening, stored_result(sent), source_of(sent)
+    opening, result = sent.opening, stored_result(sent)
     own = opening.submissions.filter(member=sent.member, kind=sent.kind).order_by(
         "received_at", "pk"
     )
@@ -43,7 +43,7 @@ def submission(request: Request, pk: int) -> HttpResponse:
         opening,
         sent=sent,
         result=result,
-        code=source and listing(source, result or _unmarked(sent)),
+        listings=listings(sources_of(sent), result or _unmarked(sent)),
         explained=result and result_html(result),
         attempts=list(own.values_list("pk", flat=True)),
         standing=standing(sent.member, opening),
@@ -99,7 +99,7 @@ def _unmarked(sent: Submission) -> Result:
 def find_submission(request: Request, pk: int) -> Submission:
     viewer = request.member
     seen = Submission.objects.filter(opening__in=openings_for(viewer), member__in=viewer.people())
-    return get_object_or_404(seen.select_related("member", "opening"), pk=pk)
+    return get_object_or_404(seen.exclude(kind=Kind.RUN).select_related("member", "opening"), pk=pk)
 
 
 def _find(request: Request, opening: int, student: int) -> tuple[Opening, Member]:
@@ -112,12 +112,12 @@ def _student_page(
 ) -> HttpResponse:
     """`sent` has the form that was refused, in place of a new one."""
     extra = opening.extra_times.filter(member=person).values_list("minutes", flat=True).first()
-    own = opening.submissions.filter(member=person).defer(*_HEAVY).order_by("-pk")
+    own = opening.submissions.filter(member=person).exclude(kind=Kind.RUN).defer(*_HEAVY)
     context = {
         "person": person,
         "standing": standing(person, opening),
         "window": window(person, opening),
-        "shown": paged(request, own),
+        "shown": paged(request, own.order_by("-pk")),
         "changes": history(opening, Member.objects.filter(pk=person.pk)),
         "time_form": ExtraTimeForm(initial={"minutes": extra}),
         "override_form": OverrideForm(None, lab_of(opening).max_score),
