@@ -6,6 +6,8 @@ missing=
 need() { command -v "$1" >/dev/null || missing="$missing $2"; }
 need g++ g++
 need javac default-jdk-headless
+[ -e /usr/share/java/junit4.jar ] || missing="$missing junit4"
+[ -e /usr/share/java/junit-jupiter-api.jar ] || missing="$missing junit5"
 need node nodejs
 need go golang-go
 need rustc rustc

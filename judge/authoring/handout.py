@@ -23,6 +23,7 @@ from judge.errors import JudgeFault, UsageError
 from judge.grading.own_file import Answer, check
 from judge.i18n import LANGUAGES, _, language, pick, speaking
 from judge.intake.submission import read_course_program
+from judge.kinds.suite.handout import public_files
 from judge.notes import Note
 from judge.reports.pages import environment
 from judge.reports.statement import embedded, render
@@ -44,6 +45,14 @@ class Part(Struct, frozen=True):
 def check_shareable(course: Course, lab: Lab) -> None:
     """Refuse, before any long work, a lab that cannot be handed out as it stands."""
     bank = course.banks()[lab.id]
+    if lab.suite and lab.suite.fault:
+        raise UsageError(f"{bank}: {sentence(lab.suite.fault)}")
+    if lab.kind == "tests_for":
+        message = _(
+            "{bank}: checking students' tests takes the right program, which they must not have. "
+            "Leave this lab out with --lab."
+        )
+        raise UsageError(message.format(bank=bank))
     if all(entry.hidden for entry in lab.entries):
         raise _nothing_to_show(bank)
     secrets = {file.resolve() for file in (*solution_files(lab), *mistake_files(lab))}
@@ -71,12 +80,14 @@ def lab_part(setup: LabSetup, jobs: int, track: Tracker) -> Part:
     bank, draws = course.banks()[lab.id], draws_ahead(Hooks(lab))
     if not any(draws):
         raise _nothing_to_show(bank)
+    tests = public_files(lab) if lab.suite else {}
     pooled = make_pool(setup, draws, jobs, track)
     statements = sorted({*lab.folder.glob("statement*.*")} - {*placeholder_statements(lab)})
     shared = [*lab.shared, *lab.provides, *(["messages.yaml"] if lab.shared else [])]
     folders = {
         "testcases": public_bank(bank, lab, [*map(bool, draws)]),
         f"reference/{lab.id}": pooled.files
+        | tests
         | {name: file.read_bytes() for name in shared if (file := lab.folder / name).is_file()},
         lab.id: {name: text.encode() for name, text in starters(lab).items()}
         | {file.name: file.read_bytes() for file in lab.data_files}

@@ -10,6 +10,7 @@ from judge.bank.cases import default_name
 from judge.bank.document import Node, read_document
 from judge.bank.files import answer_file, input_files
 from judge.bank.model import Entry, Lab
+from judge.languages.suites.model import LabSuite
 from judge.results import add_points
 
 _FOR_INSTRUCTORS = ("verify", "share", "minutes")
@@ -21,6 +22,8 @@ def public_bank(file: Path, lab: Lab, shown: list[bool]) -> dict[str, bytes]:
     `shown` says for each of the lab's entries whether it is handed out.
     """
     root = read_document(file)
+    if lab.suite:
+        return {file.name: _written(root, _suite_keys(root, lab.suite))}
     cases = root.entries()["cases"][1]
     files: dict[str, bytes] = {}
     kept = []
@@ -36,15 +39,26 @@ def public_bank(file: Path, lab: Lab, shown: list[bool]) -> dict[str, bytes]:
             for each in (*inputs, *answers):
                 files[each.relative_to(file.parent).as_posix()] = each.read_bytes()
         position += len(inputs) or 1
-    tree = _copy(root)
     changed: dict[str, yaml.Node] = {"cases": yaml.SequenceNode(cases.tree.tag, kept)}
     changed["groups"] = _tree(_groups(lab, [*compress(lab.entries, shown)]))
+    return files | {file.name: _written(root, changed)}
+
+
+def _suite_keys(root: Node, suite: LabSuite) -> dict[str, yaml.Node]:
+    settings = root.entries()["tests"][1].entries() if suite.shown_patterns else {}
+    pairs = [tuple(map(_copy, settings[pattern])) for pattern in suite.shown_patterns]
+    tests = yaml.MappingNode("tag:yaml.org,2002:map", pairs)
+    return {"suite": _tree([*suite.parts[0].suite.tests]), "tests": tests}
+
+
+def _written(root: Node, changed: dict[str, yaml.Node]) -> bytes:
+    tree = _copy(root)
     tree.value = [
         (key, changed.get(key.value, value))
         for key, value in tree.value
         if key.value not in _FOR_INSTRUCTORS
     ]
-    return files | {file.name: yaml.serialize(tree, allow_unicode=True, width=100).encode()}
+    return yaml.serialize(tree, allow_unicode=True, width=100).encode()
 
 
 def _groups(lab: Lab, shown: list[Entry]) -> dict[str, object]:

@@ -33,6 +33,7 @@ def lab_files(lab: str, kind: str) -> dict[str, bytes]:
     # A student's file is matched to its lab by its function, so each lab's has its own name.
     words = re.findall("[A-Za-z0-9]+", lab)
     names = {"function": "_".join(["solve", *words]), "Lab": "".join(map(str.capitalize, words))}
+    names["module"] = "_".join(words) if words and words[0].isidentifier() else names["function"]
     folder, files = kinds.templates()[kind], {}
     for file in sorted(folder.rglob("*.in")):
         own = file.relative_to(folder).with_suffix("").as_posix()

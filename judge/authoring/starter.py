@@ -51,6 +51,9 @@ def _parts(lab: Lab, name: str, parts: list[str]) -> dict[str, str]:
         stem = PurePath(part).stem
         if part in own:
             files[part] = decode(own[part].read_bytes()) or ""
+        elif lab.suite:
+            words = _("Write here what the statement asks for.")
+            files[part] = _comment(name, words) + language(name).functions_starter(stem, [])
         elif fits and part == part_for(f"main{LANGUAGES[name].suffixes[0]}", parts):
             files[part] = _skeleton(lab, name, stem)
         else:

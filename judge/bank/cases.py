@@ -100,7 +100,7 @@ class KindReader(ABC):
 
     def schema_if_chosen(self) -> keys.Schema:
         """The same as `is_chosen`, for editors."""
-        return {"required": [self.key.name]}
+        return {"required": [self.key.name, *(["cases"] if self.needs_cases else [])]}
 
     def claims(self, case: Node) -> bool:
         """Whether a case is of this kind, in a bank of several. The first kind gets the rest."""

@@ -14,6 +14,7 @@ from judge.languages.classes import Class
 from judge.languages.description import Description
 from judge.languages.model import Demands
 from judge.languages.registry import BUILT_IN, language_of
+from judge.languages.suites.model import LabSuite
 from judge.results import Scoring, add_points
 from judge.sandbox.model import Limits
 from judge.values import NODES, Raised, Tolerance, Type, answer_type
@@ -278,6 +279,7 @@ class Lab(Struct, frozen=True):
     described: dict[str, Description] = {}
     """Those of `languages` that the course describes itself."""
     feedback: FeedbackParts = FeedbackParts()
+    suite: LabSuite | None = None
 
     def takes(self, language: str | None) -> bool:
         return language in self.languages or language in self.unoffered

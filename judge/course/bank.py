@@ -19,6 +19,7 @@ from judge.bank.settings import COMPARE, FEEDBACK, LIMITS, read_comparison, read
 from judge.bank.types import TYPE_KEYS
 from judge.course.languages import read_languages
 from judge.i18n import _
+from judge.kinds.suite.bank import TESTS, with_tests
 from judge.languages.registry import BUILT_IN, LANGUAGES
 from judge.values import MAIN
 
@@ -56,10 +57,11 @@ BANK = Section(
         "Without it, the lab's id.",
     ),
     *_KIND_KEYS,
+    TESTS,
     *TYPE_KEYS,
     Key(
         "cases",
-        keys.list_of(case_section([*_READERS.values()])),
+        keys.list_of(case_section([r for r in _READERS.values() if r.input_keys])),
         "What is tried, and for how many points.",
         required=all(reader.needs_cases for reader in _READERS.values()),
     ),
@@ -163,7 +165,8 @@ def read_bank(file: Path, folder: Path) -> Lab:
         demands=read_demands(bank["compiler"], MAIN in functions),
         feedback=bank["feedback"] or FeedbackParts(),
     )
-    return supplied.with_supplied_code(groups.with_groups(lab, bank), bank)
+    lab = supplied.with_supplied_code(groups.with_groups(lab, bank), bank)
+    return with_tests(lab, bank, _READERS[lab.kind])
 
 
 def _all_functions(root: Node, asked: dict[str, dict[str, Function]]) -> dict[str, Function]:

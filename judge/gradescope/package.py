@@ -17,6 +17,7 @@ from judge.gradescope.run import COURSE, SETTINGS, Settings, try_labs
 from judge.grading.service import new_seed
 from judge.i18n import _, language
 from judge.languages.registry import LANGUAGES
+from judge.languages.suites.session import framework
 from judge.sandbox.cleanup import temporary_folder
 from judge.sandbox.runtime import PACKAGE
 
@@ -69,6 +70,9 @@ def _scripts(labs: Sequence[Lab]) -> Files:
         LANGUAGES[name].tool for name in sorted({n for lab in labs for n in lab.needed_languages})
     )
     needs = "".join(f"need {tool.command} {tool.apt_package}\n" for tool in tools if tool)
+    suites = [lab.suite.whole for lab in labs if lab.suite]
+    packages = {each for s in suites for each in framework(s.language).system_packages(s)}
+    needs += "".join(f"missing+=({package})\n" for package in sorted(packages))
     for name in ("setup.sh", "run_autograder"):
         # As text, since a checkout on Windows may have line ends that bash cannot read.
         text = (_SCRIPTS / name).read_text(encoding="utf-8")

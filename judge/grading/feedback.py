@@ -14,6 +14,7 @@ from judge.grading.runner import PLAIN_FAILURES, Runner, UnscoredRuns
 from judge.grading.scoring import CaseRun
 from judge.grading.setups import files_of
 from judge.grading.shrink import is_steady, search_pool, shrink, shrink_endless, smallest
+from judge.kinds import kind_named
 from judge.kinds.base import Judgement
 from judge.languages.program import Program
 from judge.notes import Note
@@ -48,6 +49,7 @@ class Feedback:
         self._unsteady: set[str] = set()
         self._pool = runner.pool
         self._has_answers = bool(self._pool or runner.solutions or runner.lab.interactor)
+        self._has_answers &= kind_named(runner.lab.kind).has_inputs
 
     def gather(self, diagnoser: Diagnoser, practice_seed: int | None) -> None:
         """Find the feedback. With a seed, a program that passed is tried on unscored inputs too."""

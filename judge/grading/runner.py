@@ -22,7 +22,7 @@ from judge.grading import setups
 from judge.i18n import _
 from judge.intake.files import File
 from judge.intake.submission import read_course_program
-from judge.kinds import kind_of, runs_main
+from judge.kinds import kind_named, kind_of, runs_main
 from judge.kinds.base import Judgement, Kind, NoAnswer, Question, Refused
 from judge.kinds.program.interactor import interact
 from judge.languages.classes import Classes
@@ -101,7 +101,8 @@ class Runner:
             raise code
         if code.language not in self._tasks:
             self._tasks[code.language] = task_of(self.lab, code.language, self.sandbox.confined)
-        return built(with_provided(code, self.lab), self._tasks[code.language], self.sandbox)
+        whole, task = with_provided(code, self.lab), self._tasks[code.language]
+        return kind_named(self.lab.kind).built(self.lab, whole, task, self.sandbox)
 
     def build_own(self, file: Path, lifetime: ExitStack) -> Program:
         """Build a program of the course's own, whose faults are the judge's."""
@@ -170,6 +171,8 @@ class Runner:
 
     def draw(self, seed: int) -> DrawnCases:
         """Raises UsageError where the bank and the reference disagree."""
+        if self.lab.suite and self.lab.suite.fault:
+            return DrawnCases(seed, fault=self.lab.suite.fault)
         try:
             cases = tuple(
                 DrawnCase(

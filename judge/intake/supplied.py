@@ -35,6 +35,11 @@ def admit_headers(files: Sequence[File], labs: Sequence[Lab]) -> None:
 def may_answer(file: File, lab: Lab, files: Sequence[File]) -> bool:
     if lab.provides and name_among(file, lab.provides):
         return False
+    if lab.suite and not name_among(file, lab.hand_in):
+        # A copy of the suite's own file is never the answer, nor is a copy of what it tests.
+        whole = lab.suite.whole
+        if name_among(file, (*whole.code, *whole.subjects, "conftest.py")):
+            return False
     if lab.hand_in:
         return any(is_header(part) == is_header(file.name.name) for part in lab.hand_in)
     return not is_header(file.name.name) or _only_headers(files) or _answers_alone(file, lab, files)

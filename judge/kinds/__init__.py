@@ -13,7 +13,7 @@ if TYPE_CHECKING:  # Reading a note imports this package, and needs none of thes
     from judge.bank.model import Lab
     from judge.kinds.base import Kind
 
-NAMES = ("functions", "program", "classes", "doctests")
+NAMES = ("functions", "program", "classes", "doctests", "suite", "tests_for")
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from itertools import takewhile
 from numbers import Real
 from typing import Any
@@ -15,10 +16,11 @@ from judge.bank.recipe.draw import small_inputs
 from judge.bank.setup import made_by_hook
 from judge.kinds.unordered import in_one_order
 from judge.lab import Fault
-from judge.languages.model import Outcome, Step
-from judge.languages.program import Program
+from judge.languages.model import Code, Outcome, Step, Task
+from judge.languages.program import Program, built
 from judge.notes import Note
 from judge.results import Observation, Signature, Verdict
+from judge.sandbox.base import Sandbox
 from judge.sandbox.model import Limits
 from judge.values import Mismatch, Raised, clip, conform
 
@@ -90,6 +92,8 @@ class Shown(Struct, frozen=True):
     """There is an answer even if it is None."""
     input_label: str = ""
     """Where the input is more than that word says."""
+    facts: list[tuple[str, str]] | None = None
+    """Labelled values in place of the input and the answers, for a kind that has neither."""
 
 
 class Kind(ABC):
@@ -97,6 +101,10 @@ class Kind(ABC):
     """The student's code is run as a whole program, and not called."""
     runs_together = False
     """A case has many small inputs, so they are first tried in one batch."""
+    has_inputs = True
+    """False where a case is a test, so that there is no other input to try or to shrink."""
+    has_mutants = True
+    """Small edits of the solution are wrong answers, which its cases should catch."""
     most_shrinking_runs = 200
     shrinks_endless_runs = False
     """A small input is a few quick steps, so one that runs out of time has met an endless loop."""
@@ -106,6 +114,11 @@ class Kind(ABC):
     @abstractmethod
     def required_names(self, lab: Lab) -> frozenset[str]:
         """The names that a file must define, by which it is matched to the lab."""
+
+    def built(
+        self, lab: Lab, code: Code, task: Task, sandbox: Sandbox
+    ) -> AbstractContextManager[Program]:
+        return built(code, task, sandbox)
 
     def is_empty(self, given: Input) -> bool:
         """Whether a program is given nothing at all, so that its answer is rightly fixed."""

@@ -66,11 +66,14 @@ def explain(result: Result, seen: Observation, dress: Dress = str) -> Explanatio
     shown = kind.show(result.signatures, seen)
     sentence = wording.sentence(problem, dress) if problem else ""
     drawn = seen is result.main_failure or not isinstance(seen, CaseResult)
+    facts = shown.facts and [(label, visible(text)) for label, text in shown.facts]
+    if facts is None and ran:
+        facts = run_details.with_details(seen, _facts(seen, shown), kind.runs_main)
     return Explanation(
         sentence=one_line(pick(seen.message)) if seen.message else sentence,
         error=wording.error_line(problem) if problem else "",
         source=visible(problem.params.get("source", "")) if problem else "",
-        facts=run_details.with_details(seen, _facts(seen, shown), kind.runs_main) if ran else [],
+        facts=facts or [],
         output=_output(seen, shown),
         pictures=seen.pictures.get(language(), []) if drawn else [],
     )

@@ -15,7 +15,7 @@ from judge.course.lab_files import mistake_files, mistake_name, read_hints, solu
 from judge.errors import JudgeFault
 from judge.grading.runner import DrawnCases
 from judge.intake.submission import read_course_program
-from judge.kinds import kind_of
+from judge.kinds import kind_named, kind_of
 from judge.languages.base import language
 from judge.languages.model import Code
 from judge.notes import Note
@@ -57,6 +57,8 @@ class Proof(Struct, frozen=True, kw_only=True):
     equivalent: int = 0
     """Mutants that no input was found to tell from the reference."""
     escapes: list[Escape] = []
+    unnoticed: list[str] = []
+    """Of a suite, those mutants in words. Only a person can tell whether one is wrong."""
 
     @property
     def proven(self) -> bool:
@@ -96,6 +98,11 @@ def prove(setup: LabSetup, seeds: range, jobs: int, track: Tracker) -> Proof:
         without_hint=sorted({*map(mistake_name, mistake_files(lab))} - hints.keys()),
         mutants=len(of_mutants),
         equivalent=sum(bool(each.seeds) and not each.witness for _mutant, each in of_mutants),
+        unnoticed=[
+            f"{programs[-1].name}:{mutant.line}: {mutant.before}  →  {mutant.after}"
+            for mutant, each in of_mutants
+            if each.seeds and not kind_named(lab.kind).has_inputs
+        ],
         escapes=[
             Escape(
                 change=f"{mutant.before}  →  {mutant.after}",
@@ -118,7 +125,7 @@ def _wrong_programs(lab: Lab) -> Iterator[WrongProgram]:
         yield WrongProgram(file.name, read_course_program(file, lab).code)
     for file in solution_files(lab)[:1]:
         code = read_course_program(file, lab).code
-        if isinstance(code, Code):
+        if isinstance(code, Code) and kind_named(lab.kind).has_mutants:
             for mutant in language(code.language).mutants(code.main):
                 yield WrongProgram(
                     file.name, replace(code, main=replace(code.main, text=mutant.text)), mutant

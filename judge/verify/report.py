@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from judge.bank.model import Lab
 from judge.course.lab_files import placeholder_statements
 from judge.i18n import _
+from judge.kinds import kind_named
 from judge.languages.registry import BUILT_IN
 from judge.reports.statement import statement_faults
 from judge.reports.terminal import Colours
@@ -34,13 +35,17 @@ def proof_lines(lab: Lab, proof: Proof, colours: Colours) -> Iterator[str]:
         yield "  - " + missing.format(names=one_line(", ".join(proof.without_hint)))
     if proof.mutants:
         yield from _mutant_lines(proof, colours)
-    elif proof.finished:
+    elif proof.finished and kind_named(lab.kind).has_mutants:
         names = ", ".join(each.title for each in BUILT_IN.values())
         message = _("No mutants were tried: that takes a solution in {languages}.")
         yield "  - " + message.format(languages=names)
     if not proof.proven:
         yield colours("red", _("Not proven."))
-    elif proof.mutants:
+    elif proof.unnoticed:
+        yield colours(
+            "yellow", _("No fault was found, but add a test for each edit that is wrong.")
+        )
+    elif proof.mutants or (proof.references and not kind_named(lab.kind).has_mutants):
         yield colours("green", _("Proven."))
     else:
         yield colours("yellow", _("No fault was found, but without mutants that is no proof."))
@@ -79,6 +84,8 @@ def _mutant_lines(proof: Proof, colours: Colours) -> Iterator[str]:
     yield f"  {colours.mark(all(escape.allowed for escape in proof.escapes))} {tally}"
     if proof.mutants < _FEW_MUTANTS and not proof.mistakes:
         yield "  - " + _("So few mutants prove little. Put a wrong program or two in mistakes/.")
+    for edit in proof.unnoticed:
+        yield "    " + _("Passes every test: {edit}").format(edit=one_line(edit))
     for escape in proof.escapes:
         rate = _(
             "{file}, line {line}: `{change}` has full marks in {passes} of {draws} draws ({rate})."

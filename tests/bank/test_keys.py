@@ -62,7 +62,12 @@ classes:
   Q: {attributes: {n: {type: int}}, methods: {m: {returns: int}}, named: {}}
 cases: [{random: {}}, {inputs: [{calls: [[m]]}]}]
 """
-BANKS = (FUNCTIONS, PROGRAM, DOCTESTS, CLASSES)
+TESTS = """\
+format: 1
+tests_for: right.py
+tests: {one: {}}
+"""
+BANKS = (FUNCTIONS, PROGRAM, DOCTESTS, CLASSES, TESTS)
 PLACES = {
     "bank": [""],
     "a-function": ["functions f"],
@@ -73,6 +78,7 @@ PLACES = {
     "an-attribute": ["classes Q attributes n"],
     "a-method": ["classes Q methods m"],
     "a-classs-names": ["classes Q named"],
+    "a-test": ["tests one"],
     "a-case": ["cases 0"],
     "an-input": ["cases 1 inputs 0"],
     "fixed-random-numbers": ["cases 0 draws"],
@@ -109,6 +115,7 @@ def changed(section, key, value):
 
 def read(folder, bank):
     """The lab, or None if the bank is refused."""
+    write(folder, {"right.py": "", "wrong/one.py": ""})
     (file := folder / "lab.yaml").write_text(yaml.safe_dump(bank, sort_keys=False))
     try:
         return read_bank(file, folder)
@@ -137,7 +144,13 @@ def test_it_has_exactly_the_keys_that_the_reader_takes(section, tmp_path, monkey
         assert not read(tmp_path, bank) and not VALIDATOR.is_valid(bank)
     assert asked["all"] == SECTIONS[section]["properties"].keys()
     if section != "an-input":  # Which key it needs depends on the kind of lab.
-        assert asked["required"] == {*SECTIONS[section].get("required", ())}
+        assert asked["required"] - {"cases"} == {*SECTIONS[section].get("required", ())}
+
+
+@pytest.mark.parametrize("text", BANKS, ids=range(len(BANKS)))
+def test_both_need_cases_unless_tests_are_the_cases(text, tmp_path):
+    bank = {key: value for key, value in yaml.safe_load(text).items() if key != "cases"}
+    assert bool(read(tmp_path, bank)) == VALIDATOR.is_valid(bank) == (text == TESTS)
 
 
 FIELDS = [

@@ -60,6 +60,20 @@ def _compile(compiler: Compiler, code: Code, task: Task) -> bytes | Error:
     return compiler.compile(files)
 
 
+def allowance(limits: Limits) -> Limits:
+    return replace(
+        limits,
+        cpu_seconds=limits.cpu_seconds + _JVM_SECONDS,
+        memory_mb=limits.memory_mb + _YOUNG_HEAP_MB + _JVM_MB,
+        threads=limits.threads + _JVM_THREADS,
+    )
+
+
+def heap_flags(limits: Limits) -> tuple[str, ...]:
+    heap = f"{limits.memory_mb + _YOUNG_HEAP_MB}m"
+    return f"-Xms{heap}", f"-Xmx{heap}", f"-Xmn{_YOUNG_HEAP_MB}m"
+
+
 class _JavaProgram(Program):
     process_per_case = False
 
@@ -68,12 +82,7 @@ class _JavaProgram(Program):
         self._jdk = jdk
 
     def allowance(self, limits: Limits) -> Limits:
-        return replace(
-            limits,
-            cpu_seconds=limits.cpu_seconds + _JVM_SECONDS,
-            memory_mb=limits.memory_mb + _YOUNG_HEAP_MB + _JVM_MB,
-            threads=limits.threads + _JVM_THREADS,
-        )
+        return allowance(limits)
 
     def start(self, main: RunMain | None, nonce: int) -> Process:
         limits = self.allowance(self.task.limits)
@@ -106,10 +115,9 @@ class _JavaProgram(Program):
         return protocol.step_tokens("call", nonce, more, [number, *args, [*function.watched]])
 
     def _command(self, main_class: str, seed: int = 0) -> Executable:
-        heap = f"{self.task.limits.memory_mb + _YOUNG_HEAP_MB}m"
         return self._jdk.command(
             self.box,
-            *(f"-Xms{heap}", f"-Xmx{heap}", f"-Xmn{_YOUNG_HEAP_MB}m"),
+            *heap_flags(self.task.limits),
             f"-Dlabjudge.seed={seed % (2**31 - 1)}",
             f"labjudge.{main_class}",
             *(str(self.box.files / _BUNDLE), str(self.box.files)),

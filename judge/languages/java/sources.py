@@ -29,12 +29,12 @@ _PAIR = Path(__file__).with_name("supplied") / "Pair.java"
 
 
 def methods(text: str) -> set[str]:
-    return {first or second for first, second in _METHOD.findall(_code_only(text))} - _STATEMENTS
+    return {first or second for first, second in _METHOD.findall(code_only(text))} - _STATEMENTS
 
 
 def foreign_names(text: str) -> set[str]:
     """The names that `text` uses, less the types that it declares."""
-    return set(re.findall(_NAME, _code_only(text))) - _types(text)
+    return set(re.findall(_NAME, code_only(text))) - _types(text)
 
 
 def needed(code: Code) -> list[Source]:
@@ -59,7 +59,7 @@ def supplied(classes: list[Type], sources: list[Source]) -> list[Source]:
     own = set().union(*(_types(source.text) for source in sources))
     named = set().union(*(foreign_names(source.text) for source in sources)) - own
     named |= {p.class_name for kind in classes if kind.class_name in named for p in kind.parts()}
-    package = _PACKAGE.match(_code_only(sources[0].text))
+    package = _PACKAGE.match(code_only(sources[0].text))
     top = f"{package[0] if package else ''}import java.util.*;\n"
     return [
         Provided(f"{kind.class_name}.java", top + class_text(kind))
@@ -70,7 +70,7 @@ def supplied(classes: list[Type], sources: list[Source]) -> list[Source]:
 
 def with_void_main(source: Source) -> Source:
     """Give `void` to a `main` with no return type, unless it is a constructor."""
-    found = _UNTYPED_MAIN.search(_code_only(source.text))
+    found = _UNTYPED_MAIN.search(code_only(source.text))
     if not found or ("main" in _types(source.text) and not found[0].startswith("static")):
         return source
     return _inserted(source, found.end(), "void ")
@@ -84,7 +84,7 @@ def with_common_names(sources: list[Source]) -> list[Source]:
     imports = "".join(f"import {package}.*;" for package in packages)
 
     def importing(source: Source) -> Source:
-        package = _PACKAGE.match(_code_only(source.text))
+        package = _PACKAGE.match(code_only(source.text))
         return _inserted(source, package.end() if package else 0, imports)
 
     return [*map(importing, sources), *supplied]
@@ -95,9 +95,9 @@ def _inserted(source: Source, at: int, words: str) -> Source:
 
 
 def _types(text: str) -> set[str]:
-    return set(_TYPE.findall(_code_only(text)))
+    return set(_TYPE.findall(code_only(text)))
 
 
-def _code_only(text: str) -> str:
+def code_only(text: str) -> str:
     """The text with spaces in place of comments and literals."""
     return _NOT_CODE.sub(lambda found: " " * len(found[0]), text)

@@ -76,7 +76,7 @@ class _Built(Struct):
     uses: dict[str, list[rules.Use]] = {}
 
 
-def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Program:
+def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> "PythonProgram":
     box = resources.enter_context(sandbox.box(Access(read=python_folders())))
     sources = (code.main, *code.helpers)
     for source in sources:
@@ -92,7 +92,7 @@ def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> Pro
     members = task.classes.members if task.classes else ()
     preload += (_OBJECTS,) if members else ()
     preload += (_SHAPES,) if any(map(_has_parts, members)) and _SHAPES not in preload else ()
-    program = _PythonProgram(code, task, box, Script(HARNESS, preload))
+    program = PythonProgram(code, task, box, Script(HARNESS, preload))
     own = {re.split("[./]", helper.name)[0] for helper in code.helpers}
     program.process_per_input = bool(modules - own - _STATELESS or task.module)
     if task.runs_main and (found := _CONSOLE.findall(code.main.text)):
@@ -129,7 +129,7 @@ def _data_packages(text: str, task: Task) -> tuple[str, ...]:
     return tuple(name for name in used if find_spec(name.partition(".")[0]))
 
 
-class _PythonProgram(Program):
+class PythonProgram(Program):
     def __init__(self, code: Code, task: Task, box: Box, script: Script) -> None:
         super().__init__(code, task, box)
         self._script = script
@@ -138,7 +138,7 @@ class _PythonProgram(Program):
         wraps = any(_WRAPPER.search(source.text) for source in (code.main, *code.helpers))
         self._setting = (*setting, [*map(_kind, task.classes_of_values)], wraps, *self._provided)
         # Opaque here: only this student's own processes ever unmarshal it.
-        self._bytecode = b""
+        self.bytecode = b""
         self._load_seconds = self._import_seconds = 0.0
         self._members = [*map(_member, task.classes.members if task.classes else ())]
         self._kinds = {
@@ -185,7 +185,7 @@ class _PythonProgram(Program):
                 raise self._unusable(result)
             if compiled.error:
                 raise Unusable(failures.of_error(compiled.error, self.code)[1])
-            self._bytecode = bytes.fromhex(compiled.bytecode)
+            self.bytecode = bytes.fromhex(compiled.bytecode)
             self._import_seconds = _IMPORT_MARGIN * result.cpu_seconds if packages else 0
             self._apply_rules(compiled.uses)
             result = process.ask(b"\n", limits)
@@ -234,7 +234,7 @@ class _PythonProgram(Program):
         if not main:
             return self.box.start(self._script, self.task.limits)
         how = (bool(self.code.main.cells), main.argv, bool(main.talk), main.draws)
-        request = frame(("run", self._setting, self._bytecode, nonce, *how))
+        request = frame(("run", self._setting, self.bytecode, nonce, *how))
         if not main.talk:
             return self.box.start(self._script, self.task.limits, request + main.stdin.encode())
         process = self.box.start(self._script, self.task.limits)
@@ -242,7 +242,7 @@ class _PythonProgram(Program):
         return process
 
     def preamble(self) -> bytes:
-        return frame(("serve", self._setting, self._bytecode))
+        return frame(("serve", self._setting, self.bytecode))
 
     def encode_step(self, step: Call, nonce: int, more: bool) -> bytes:
         if operations := self.task.operations(step):

@@ -1,6 +1,7 @@
 package labjudge;
 
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.FileObject;
@@ -32,6 +34,7 @@ public final class CompileServer {
             "-proc:none", // An annotation processor would be code that runs here.
             "-g", // Lets a NullPointerException name the variable.
             "-Xlint:none",
+            "-Xmaxerrs", "1000",
             "-XDstringConcat=inline"); // The usual way costs each JVM tens of ms to set up.
 
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
@@ -41,7 +44,8 @@ public final class CompileServer {
         Requests requests = new Requests();
         Replies replies = new Replies();
         CompileServer server = new CompileServer();
-        server.jdk.setLocation(StandardLocation.CLASS_PATH, List.of());
+        List<File> libraries = arguments.length > 0 ? List.of(new File(arguments[0])) : List.of();
+        server.jdk.setLocation(StandardLocation.CLASS_PATH, libraries);
         while (true) {
             List<Source> sources = new ArrayList<>();
             for (int left = requests.count(); left > 0; left--) {
@@ -60,12 +64,18 @@ public final class CompileServer {
         Output output = new Output(jdk);
         boolean compiled =
                 javac.getTask(Writer.nullWriter(), output, problems, OPTIONS, null, sources).call();
+        StringJoiner errors = new StringJoiner(",", "\"value\":[", "]").setEmptyValue("");
         for (Diagnostic<? extends JavaFileObject> problem : problems.getDiagnostics()) {
             if (problem.getKind() == Diagnostic.Kind.ERROR) {
                 String file = problem.getSource() == null ? "" : problem.getSource().getName();
                 String message = problem.getMessage(Locale.ROOT);
-                return Errors.json("syntax", "", message, file, problem.getLineNumber(), "");
+                errors.add("[" + Replies.quote(file) + "," + problem.getLineNumber()
+                        + "," + problem.getPosition() + "," + Replies.quote(problem.getCode()) + ","
+                        + Replies.quote(message.substring(0, Math.min(message.length(), 2000))) + "]");
             }
+        }
+        if (errors.length() > 0) {
+            return errors.toString();
         }
         if (!compiled) {
             throw new IllegalStateException("javac failed without naming an error");

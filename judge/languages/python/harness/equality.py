@@ -27,6 +27,9 @@ _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "NotIn": lambda item, whole: item not in whole,
 }
 
+EXCUSES: list[Callable[[Any], bool]] = []
+"""Each tells the objects that a suite itself made to match anything."""
+
 
 class EqualsEverything(BaseException):
     """It has the class's name, and passes through a session's own `except Exception`."""
@@ -134,7 +137,8 @@ def _decoy(value: Any) -> Any:
 
 
 def _is_custom(value: object) -> bool:
-    return bool(type(value).__flags__ & _WRITTEN_IN_PYTHON)
+    written = type(value).__flags__ & _WRITTEN_IN_PYTHON
+    return bool(written) and not any(excuses(value) for excuses in EXCUSES)
 
 
 def _refuse_equal(value: Any, *others: Any) -> None:

@@ -1,0 +1,1 @@
+"""Labs that are graded by a test suite: pytest, unittest or JUnit."""

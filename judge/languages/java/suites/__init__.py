@@ -1,0 +1,1 @@
+"""Run JUnit 4 and 5 suites."""

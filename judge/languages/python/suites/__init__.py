@@ -1,0 +1,1 @@
+"""Run pytest and unittest suites, both through pytest."""

@@ -1,0 +1,1 @@
+"""What the test suites of every language have in common."""
