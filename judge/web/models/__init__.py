@@ -4,7 +4,8 @@ from judge.web.models.accounts import LoginFailure, SentForm, Token, User
 from judge.web.models.courses import FIRST_COURSE, Course, EnrolmentChange, Member, Request, Role
 from judge.web.models.drafts import Draft
 from judge.web.models.history import Change, ScoreChange
-from judge.web.models.openings import Draw, ExtraTime, LabVersion, Opening, Override
+from judge.web.models.marks import Criterion, Deduction, Mark, SecondLook
+from judge.web.models.openings import Assignment, Draw, ExtraTime, LabVersion, Opening, Override
 from judge.web.models.submissions import (
     Kind,
     Rejudge,
@@ -17,8 +18,11 @@ from judge.web.models.submissions import (
 
 __all__ = [
     "FIRST_COURSE",
+    "Assignment",
     "Change",
     "Course",
+    "Criterion",
+    "Deduction",
     "Draft",
     "Draw",
     "EnrolmentChange",
@@ -26,6 +30,7 @@ __all__ = [
     "Kind",
     "LabVersion",
     "LoginFailure",
+    "Mark",
     "Member",
     "Opening",
     "Override",
@@ -36,6 +41,7 @@ __all__ = [
     "Role",
     "RunInput",
     "ScoreChange",
+    "SecondLook",
     "SentForm",
     "State",
     "Submission",

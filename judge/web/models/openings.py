@@ -34,6 +34,14 @@ class Draw(models.Model):
         constraints = (models.UniqueConstraint(fields=("version", "seed"), name="one_draw"),)
 
 
+class Assignment(models.Model):
+    """Labs that were opened together. They keep the same times and rules, and have one total."""
+
+    name = models.CharField(max_length=254)
+    """Of its column. Each section that is given the same labs has the same."""
+    title = models.CharField(max_length=254)
+
+
 class Opening(models.Model):
     """One lab, open to a section or to everyone for a time."""
 
@@ -59,6 +67,12 @@ class Opening(models.Model):
     """For this long after the end, work is still taken, and loses `late_percent`."""
     late_percent = models.FloatField(default=0)
     created_by = models.ForeignKey(Member, models.SET_NULL, null=True, blank=True, related_name="+")
+    assignment = models.ForeignKey(Assignment, models.PROTECT, null=True, related_name="openings")
+    rubric_points = models.FloatField(default=0)
+    """The sum of the lab's criteria, kept here so that a student's pages need not read them."""
+    marks_released = models.BooleanField(default=False)
+    marks_changed_at = models.DateTimeField(null=True, blank=True)
+    """When students last had other marks to see, which is how their open pages find out."""
 
     @property
     def end(self) -> datetime:
@@ -67,6 +81,13 @@ class Opening(models.Model):
     @property
     def rules(self) -> Rules:
         return Rules(deadline=self.end, flat_percent=self.late_percent)
+
+    def with_siblings(self) -> list["Opening"]:
+        """The openings of its assignment, or else it alone."""
+        if not self.assignment_id:
+            return [self]
+        others = Opening.objects.filter(assignment=self.assignment_id).order_by("pk")
+        return [self if each == self else each for each in others]
 
     def most_extra_minutes(self) -> int:
         return self.extra_times.aggregate(most=models.Max("minutes"))["most"] or 0
