@@ -11,6 +11,8 @@ from pathlib import Path
 from benchmarks.classes import write_class
 from benchmarks.measure import ROOT, Labjudge, Row, Workload, copy_course, run
 
+RELEASE = "3e4da39"
+"""Release 0.2."""
 # Over 8 pairs, chance alone passes 4 standard errors in one row of 400 (Student's t).
 _STANDARD_ERRORS = 4
 _PAIRS_TO_FAIL = 8

@@ -78,23 +78,26 @@ class Page:
         form = {"language": "python", "code": code, "key": secrets.token_hex(8), "kind": "scored"}
         self._ask("/labs/1/submit/", form)
 
-    def wait(self, every: float | None = None) -> None:
-        """Ask until the result is on the page: every so many seconds, or as live.js does."""
+    def wait(self, every: float | None = None, what: str = "awaiting") -> None:
+        """Ask until the score is on the page: every so many seconds, or as live.js does."""
         eager = 0.12
-        while self._update["awaiting"]:
+        while self._update.get(what):
             pace = self._update["pace"]
             usual = min(eager, 1) if pace == 1 else pace * self._random.uniform(0.8, 1.2)
             time.sleep(every or usual)
             eager *= 1.3
             self._poll()
 
+    def wait_for_hints(self, every: float | None = None) -> None:
+        self.wait(every, "explaining")
+
     def submit(self, every: float | None = None) -> None:
         self.send()
         self.wait(every)
 
     def _poll(self) -> None:
-        query = {"seen": self._update["version"], "awaiting": self._update["awaiting"] or ""}
-        self._ask(f"/labs/1/?{urlencode(query)}")
+        query = {name: self._update.get(name) or "" for name in ("awaiting", "explaining")}
+        self._ask(f"/labs/1/?{urlencode(query | {'seen': self._update['version']})}")
 
     def _ask(self, path: str, form: dict[str, str] | None = None) -> None:
         response, text = self._browser.request(path, form)

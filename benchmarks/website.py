@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import psutil
 
+from benchmarks.against import RELEASE, export
 from benchmarks.classes import write_class
 from benchmarks.measure import PRESENT, Labjudge, Row, Workload, seconds
 from benchmarks.room import Site
@@ -23,8 +24,9 @@ _FIRST = {"right": 1, "wrong": 0}
 class _Rush(NamedTuple):
     what: str
     last: float
-    """The seconds from the first submission until the last result is shown."""
+    """The seconds from the first submission until the last result is shown, with its hints."""
     waits: list[float]
+    """Each student's, for the score."""
     cpu_seconds: float
     """Of the site, for each submission."""
 
@@ -42,10 +44,20 @@ def compare(work: Path, size: int = 300) -> Iterator[Row]:
         f"{allowed:.1f} s",
         rush.last <= allowed,
     )
+    with Site(export(RELEASE, work)[0], work / "released", work / "class") as site:
+        before = _rush(site)
+    ours, theirs = statistics.median(rush.waits), statistics.median(before.waits)
     yield Row(
-        "the same: a student's wait, and the site's CPU time for each submission",
-        f"median {statistics.median(rush.waits):.1f} s, longest {max(rush.waits):.1f} s",
-        f"{1000 * rush.cpu_seconds:.0f} ms",
+        "the same: the median wait for the score, against release 0.2",
+        f"{ours:.1f} s against {theirs:.1f} s; longest {max(rush.waits):.1f} s",
+        f"{theirs / ours:.1f}x shorter",
+        "6x",
+        theirs >= 6 * ours,
+    )
+    yield Row(
+        "the same: the site's CPU time for each submission, hints included",
+        f"{1000 * rush.cpu_seconds:.0f} ms against {1000 * before.cpu_seconds:.0f} ms",
+        f"{before.cpu_seconds / rush.cpu_seconds:.2f}x less",
     )
     write_class(work / "few", 27, third_wrong=True)
     with Site(PRESENT, work / "idle", work / "few") as site:
@@ -78,7 +90,9 @@ def _rush(site: Site) -> _Rush:
 
     def student(number: int) -> float:
         site.pages[number].idle_until(start + number / STUDENTS_A_SECOND)
-        return seconds(site.pages[number].submit)
+        wait = seconds(site.pages[number].submit)
+        site.pages[number].wait_for_hints()
+        return wait
 
     with ThreadPoolExecutor(size) as pool:
         waits = list(pool.map(student, range(size)))
@@ -90,6 +104,7 @@ def _rush(site: Site) -> _Rush:
 
 def _alone(site: Site, student: int, every: float | None = None) -> float:
     wait = seconds(partial(site.pages[student].submit, every))
+    wait += seconds(partial(site.pages[student].wait_for_hints, every))
     site.require_scores([student])
     return wait
 

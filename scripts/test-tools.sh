@@ -9,6 +9,7 @@ need javac default-jdk-headless
 [ -e /usr/share/java/junit4.jar ] || missing="$missing junit4"
 [ -e /usr/share/java/junit-jupiter-api.jar ] || missing="$missing junit5"
 need node nodejs
+need npm npm
 need go golang-go
 need rustc rustc
 need soffice libreoffice-calc-nogui
@@ -19,6 +20,11 @@ command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2
 command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null || need chromium chromium
 # shellcheck disable=SC2086
 [ -z "$missing" ] || sh scripts/install.sh $missing
+
+# A real provider for the university's login, and the accessibility check.
+if [ ! -d .venv/node/node_modules/axe-core ]; then
+    npm install --silent --no-save --ignore-scripts --prefix .venv/node oidc-provider@8.8.1 axe-core@4.14.1
+fi
 
 # From version 14, gcc refuses old C that it used to warn about.
 if [ ! -x "${LABJUDGE_NEW_GCC:-.venv/gcc}/bin/gcc" ] && command -v micromamba >/dev/null; then

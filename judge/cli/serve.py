@@ -45,7 +45,8 @@ def _serve(site: Site, options: Namespace, confined: bool, stack: ExitStack) -> 
     password = setup.start(site)
     server.load()
     supervisor = stack.enter_context(Supervisor(site, confined))
-    supervisor.add(partial(server.answer, site, listener))
+    for _each in range(server.processes()):
+        supervisor.add(partial(server.answer, site, listener))
     if not options.no_worker:
         supervisor.add_graders(options.jobs or usable_cores())
     print(_("Course: {folder}").format(folder=site.course))

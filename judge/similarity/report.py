@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from jinja2 import ChoiceLoader, FileSystemLoader
+from jinja2 import ChoiceLoader, FileSystemLoader, Template
+from markupsafe import Markup
 from msgspec import Struct
 
 from judge.errors import UsageError
@@ -53,11 +54,8 @@ def write(out: Path, rankings: Sequence[Ranking], top: int) -> None:
         raise UsageError(message.format(folder=out, reason=error.strerror)) from error
 
 
-def _page(rankings: Sequence[Ranking], top: int) -> bytes:
-    shared = environment()
-    assert shared.loader
-    loader = ChoiceLoader([FileSystemLoader(Path(__file__).with_name("templates")), shared.loader])
-    template = shared.overlay(loader=loader).get_template("similar.html")
+def pairs_html(rankings: Sequence[Ranking], top: int, more: str) -> Markup:
+    """Each lab's first `top` pairs side by side. `more` is said where there are others."""
     helpers = {
         "lines": _lines,
         "who": _who,
@@ -65,8 +63,21 @@ def _page(rankings: Sequence[Ranking], top: int) -> bytes:
         "identical": _identical,
         "why": _why,
     }
-    html = template.render(rankings=rankings, top=top, caution=_(CAUTION), table=TABLE, **helpers)
-    return html.encode(errors="replace")
+    shown = {"rankings": rankings, "top": top, "caution": _(CAUTION), "more": more}
+    return Markup(_template("pairs.html").render(shown | helpers))
+
+
+def _page(rankings: Sequence[Ranking], top: int) -> bytes:
+    more = _("These are the first {count}. All are in {file}, and --top shows more here.")
+    pairs = pairs_html(rankings, top, more.format(count=top, file=TABLE))
+    return _template("similar.html").render(pairs=pairs).encode(errors="replace")
+
+
+def _template(name: str) -> Template:
+    shared = environment()
+    assert shared.loader
+    loader = ChoiceLoader([FileSystemLoader(Path(__file__).with_name("templates")), shared.loader])
+    return shared.overlay(loader=loader).get_template(name)
 
 
 def _table(rankings: Sequence[Ranking]) -> bytes:

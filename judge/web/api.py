@@ -21,8 +21,9 @@ from judge.i18n import _
 from judge.policy import Adjusted
 from judge.reports import terminal
 from judge.reports.adjustments import reason, score_text
+from judge.web.addresses import outside_room
 from judge.web.membership import memberships
-from judge.web.models import Kind, Member, Opening, Submission, User
+from judge.web.models import Kind, Member, Opening, State, Submission, User
 from judge.web.openings import openings_for, window
 from judge.web.standings import standing
 from judge.web.submitting import receive
@@ -53,6 +54,8 @@ def _route(*methods: str) -> Callable[[_View], _View]:
                 allowed = ", ".join(methods)
                 message = _("This address takes only {methods}.").format(methods=allowed)
                 return _error(405, "method", message, {"Allow": allowed})
+            if refusal := outside_room(request, account):
+                return refusal
             own, slug = memberships(account), getattr(request, "course_slug", None)
             return view(request, account, own.filter(course__slug=slug) if slug else own, **parts)
 
@@ -143,7 +146,7 @@ def _summary_json(submission: Submission, worth: Adjusted | None = None) -> dict
         "kind": submission.kind,
         "file": submission.file_name,
         "received_at": submission.received_at,
-        "state": submission.state,
+        "state": State.RUNNING.value if submission.awaits_hints else submission.state,
         "score": submission.score,
         "final_score": worth and worth.final,
         "fails_unscored": submission.fails_unscored,

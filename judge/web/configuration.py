@@ -24,6 +24,16 @@ def configure(site: Site) -> None:
 
 
 def settings_of(site: Site) -> dict[str, Any]:
+    made = _own_settings(site)
+    if site.provider:
+        made["INSTALLED_APPS"] += ["allauth", "allauth.account", "allauth.socialaccount"]
+        made["INSTALLED_APPS"] += ["allauth.socialaccount.providers.openid_connect"]
+        made["MIDDLEWARE"] += ["allauth.account.middleware.AccountMiddleware"]
+        made |= _UNIVERSITY_LOGIN
+    return made
+
+
+def _own_settings(site: Site) -> dict[str, Any]:
     return {
         "SITE": site,
         "DEBUG": False,
@@ -51,6 +61,7 @@ def settings_of(site: Site) -> dict[str, Any]:
             "judge.web.middleware.readers_language",
             "judge.web.middleware.request_size",
             "judge.web.middleware.require_own_password",
+            "judge.web.addresses.keep_to_room",
             "judge.web.once.send_once",
             "judge.web.middleware.UnreadableLabPage",
         ],
@@ -101,6 +112,13 @@ _ACCOUNTS = {
     # The next class sits down at the same computers.
     "SESSION_EXPIRE_AT_BROWSER_CLOSE": True,
     "CSRF_FAILURE_VIEW": "judge.web.errors.csrf_failure",
+}
+
+_UNIVERSITY_LOGIN = {
+    "SOCIALACCOUNT_ADAPTER": "judge.web.accounts.university.Adapter",
+    "SOCIALACCOUNT_LOGIN_ON_GET": True,
+    # allauth only speaks the protocol. It stores nothing, so a database is the same without it.
+    "MIGRATION_MODULES": {"account": None, "socialaccount": None},
 }
 
 _LOGGING = {

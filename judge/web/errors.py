@@ -23,6 +23,18 @@ def term_over(request: HttpRequest) -> HttpResponse:
     return _page(request, 403, _("This term has ended"), text)
 
 
+def wrong_room(request: HttpRequest, address: str) -> HttpResponse:
+    text = _(
+        "Until it is over, this lab works only on the computers of its room. "
+        "Yours has the address {address}. If you are in the room, tell your instructor."
+    ).format(address=address)
+    if request.path_info.startswith("/api/"):
+        return JsonResponse({"error": "room", "message": text}, status=403)
+    if request.headers.get("Accept") == "application/json":
+        return JsonResponse({"refusal": text}, status=403)
+    return _page(request, 403, _("You are outside the lab's room"), text)
+
+
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     text = _(
         "Nothing was changed. Go back, reload the page and try again. "

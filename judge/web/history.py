@@ -25,6 +25,7 @@ FIELDS = {
     "counts": N_("Score that counts"),
     "late_minutes": N_("Minutes for late work"),
     "late_percent": N_("Penalty in percent"),
+    "addresses": N_("The room's addresses"),
     "extra_minutes": N_("Extra time in minutes"),
     "override": N_("Override"),
 }

@@ -3,6 +3,7 @@
 The child is this module, run as a program. It needs no Django.
 """
 
+import importlib
 import json
 import os
 import subprocess
@@ -21,6 +22,8 @@ from judge.course.folder import Course, complete
 from judge.course.lab_files import solution_files
 from judge.errors import JudgeFault, UsageError
 from judge.i18n import _, language, speaking
+from judge.languages import base as languages
+from judge.languages.registry import LANGUAGES
 from judge.notes import Note
 from judge.reports.wording import sentence
 from judge.sandbox.cleanup import die_with_parent
@@ -28,7 +31,7 @@ from judge.sandbox.cleanup import die_with_parent
 TRY_SECONDS = 120
 LOAD_SECONDS = 10
 _FAULTS_OF_THE_LAB = ("hook_failed", "reference_failed")
-"""What this machine lacks, such as a compiler, the workers may have."""
+"""What this machine lacks, such as a compiler, is for `missing_tools` to say."""
 
 
 class _Job(Struct, frozen=True):
@@ -59,6 +62,19 @@ def missing_hooks(root: Path, labs: Sequence[Lab]) -> dict[str, str]:
     ids = [lab.id for lab in labs if _answer_hooks(lab) or any(e.generator for e in lab.entries)]
     faults = _in_child(_Job(str(root), ids, None, [], language()), LOAD_SECONDS) if ids else {}
     return {lab: fault for lab, fault in faults.items() if fault}
+
+
+def missing_tools(lab: Lab) -> list[Note]:
+    """For each of the lab's languages that this machine cannot run, what it lacks."""
+    importlib.invalidate_caches()  # It may have been installed since the last refusal.
+    missing = []
+    for name in lab.languages:
+        try:
+            languages.language(name).installed(LANGUAGES[name].tool)
+            languages.language(name).check_packages(lab.needed_packages)
+        except JudgeFault as fault:
+            missing.append(Note.of(fault))
+    return missing
 
 
 def _answer_hooks(lab: Lab) -> list[HookName]:

@@ -8,6 +8,8 @@ UPLOAD_MB = 10
 """Of a roster or a gradebook."""
 REQUEST_BYTES = 12 * MB
 """Room for an upload, or for a file of Thai text, whose bytes a form triples."""
+READ_BYTES = 50 * MB
+"""A request of up to this size is read, so that a browser shows our refusal and not its own."""
 NAME_LENGTH = 100
 PATH_BYTES = 254
 KEY_LENGTH = 100

@@ -17,7 +17,6 @@ CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-_MOST_DRAINED_MB = 200
 ACCOUNT_PAGES = ("password", "login", "logout", "language")
 
 
@@ -52,10 +51,6 @@ def request_size(get_response: _View) -> _View:
         length = str(request.META.get("CONTENT_LENGTH") or "0")
         if not length.isdecimal() or int(length[:20]) <= limits.REQUEST_BYTES:
             return get_response(request)
-        # A browser that is cut off while it sends shows its own error in place of ours.
-        for _each in range(_MOST_DRAINED_MB):
-            if not request.read(limits.MB):
-                break
         return errors.too_large(request)
 
     return middleware

@@ -1,7 +1,11 @@
-"""The web server: gunicorn, or waitress on Windows, on a socket that `serve` keeps open."""
+"""The web server: waitress, on a socket that `serve` keeps open.
+
+It reads a whole request before a thread sees it, and sends the answer after the thread has gone,
+so a slow client holds up nobody.
+"""
 
 import errno
-import os
+import logging
 import socket
 import sys
 from typing import Any
@@ -9,17 +13,21 @@ from typing import Any
 from django.core.handlers.wsgi import WSGIHandler
 from django.template import engines
 from django.urls import get_resolver
+from waitress import serve
 
 from judge.errors import UsageError
 from judge.i18n import _
 from judge.parallel import usable_cores
 from judge.reports.pages import compile_templates
-from judge.sandbox.cleanup import die_with_parent
+from judge.web import limits
 from judge.web.configuration import configure
 from judge.web.site import Site
 
 MOST_PROCESSES = 8
 THREADS = 8
+SILENT_SECONDS = 30
+"""A connection that carries nothing for this long is closed."""
+_MOST_FILES = 10_200
 _BACKLOG = 4096
 
 
@@ -53,40 +61,35 @@ def load() -> WSGIHandler:
     return WSGIHandler()
 
 
+def processes() -> int:
+    return 1 if sys.platform == "win32" else min(usable_cores(), MOST_PROCESSES)
+
+
 def answer(site: Site, listener: socket.socket) -> None:
     configure(site)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A rush is no fault.
+    serve(
+        load(),
+        sockets=[listener],
+        backlog=_BACKLOG,
+        threads=THREADS,
+        connection_limit=_most_connections(),
+        asyncore_use_poll=True,
+        channel_timeout=SILENT_SECONDS,
+        cleanup_interval=SILENT_SECONDS // 4,
+        max_request_body_size=limits.READ_BYTES,
+        clear_untrusted_proxy_headers=False,  # Django's settings say which to trust.
+        log_socket_errors=False,
+        _quiet=True,
+    )
+
+
+def _most_connections() -> int:
     if sys.platform == "win32":
-        from waitress import serve
+        return 500  # Its select() takes no more.
+    import resource
 
-        serve(load(), sockets=[listener], threads=2 * THREADS, connection_limit=500)
-    else:
-        _gunicorn(load(), listener)
-
-
-def _gunicorn(application: WSGIHandler, listener: socket.socket) -> None:
-    from gunicorn.app.base import BaseApplication
-
-    chosen = {
-        "bind": f"fd://{os.dup(listener.fileno())}",
-        "backlog": _BACKLOG,
-        "workers": min(usable_cores(), MOST_PROCESSES),
-        "worker_class": "gthread",
-        "threads": THREADS,
-        "worker_connections": 500,
-        "keepalive": 5,
-        "graceful_timeout": 3,
-        "timeout": 120,
-        "loglevel": "warning",
-        "control_socket_disable": True,
-        "post_fork": lambda _arbiter, _worker: die_with_parent(),
-    }
-
-    class Application(BaseApplication):  # type: ignore[misc]
-        def load_config(self) -> None:
-            for name in chosen.keys() & self.cfg.settings.keys():
-                self.cfg.set(name, chosen[name])
-
-        def load(self) -> Any:
-            return application
-
-    Application().run()
+    _soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = _MOST_FILES if hard == resource.RLIM_INFINITY else min(hard, _MOST_FILES)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
+    return files // 2 - 100  # A large request waits in a file of its own.

@@ -1,8 +1,10 @@
 """What an operator chooses, from flags or the environment. It needs no Django."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -23,6 +25,19 @@ DEFAULT_DATA = "labjudge-data"
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
+class Provider(Struct, frozen=True, kw_only=True):
+    """The university's OpenID Connect login. Each field is a variable LABJUDGE_OIDC_..."""
+
+    issuer: str
+    client_id: str
+    client_secret: str
+    name: str = ""
+    claim: str = "email"
+    domains: tuple[str, ...] = ()
+    """In these, what comes before the @ is a person's id."""
+    scopes: tuple[str, ...] = ()
+
+
 class Site(Struct, frozen=True, kw_only=True):
     data: Path
     course: Path | None = None
@@ -34,6 +49,9 @@ class Site(Struct, frozen=True, kw_only=True):
     """The address that students type, where that is not the one listened on."""
     host: str = LOOPBACK[0]
     time_zone: str = "UTC"
+    grades: bool = True
+    """False where only other machines grade, so that this one needs no compilers."""
+    provider: Provider | None = None
 
     @property
     def database_file(self) -> Path:
@@ -62,7 +80,28 @@ def read_site(flags: Mapping[str, object]) -> Site:
         url=origin_of(given["url"]),
         host=str(flags.get("host") or LOOPBACK[0]),
         time_zone=_zone(given["time_zone"] or "UTC"),
+        grades=not flags.get("no_worker"),
+        provider=_provider(),
     )
+
+
+def _provider() -> Provider | None:
+    variables = {name: f"LABJUDGE_OIDC_{name.upper()}" for name in Provider.__struct_fields__}
+    given: dict[str, Any] = {
+        name: text for name, each in variables.items() if (text := os.environ.get(each, "").strip())
+    }
+    if not given:
+        return None
+    for name in ("issuer", "client_id", "client_secret"):
+        if name not in given:
+            raise UsageError(_("The university's login needs {name}.").format(name=variables[name]))
+    # Only TLS shows that an answer is the provider's.
+    if not re.match(r"https://|http://(127\.0\.0\.1|localhost)(:\d+)?(/|$)", given["issuer"]):
+        raise UsageError(_("{name} must begin with https://.").format(name=variables["issuer"]))
+    given["issuer"] = given["issuer"].rstrip("/")
+    given["domains"] = tuple(re.findall(r"[^\s,;@]+", given.get("domains", "").lower()))
+    given["scopes"] = tuple(re.findall(r"[^\s,;]+", given.get("scopes", "")))
+    return Provider(**given)
 
 
 def _service(url: str, flag: str, *schemes: str) -> str:

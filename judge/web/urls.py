@@ -1,5 +1,6 @@
 """The site's routes. Those of the staff pages and of the API are listed with their views."""
 
+from django.conf import settings
 from django.urls import include, path
 
 from judge.web import errors
@@ -25,6 +26,9 @@ urlpatterns = [
     path("staff/", include("judge.web.staff.urls")),
     path("api/v1/", include("judge.web.api")),
 ]
+
+if settings.SITE.provider:
+    urlpatterns.append(path("login/", include("judge.web.accounts.university")))
 
 handler400 = errors.bad_request
 handler403 = errors.forbidden

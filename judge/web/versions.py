@@ -61,6 +61,12 @@ def lab_of(opening: Opening) -> Lab:
     return lab
 
 
+def course_of(opening: Opening) -> Path:
+    """A course folder that holds only the opening's version of its lab."""
+    lab_of(opening)
+    return _folder(opening.version_id)
+
+
 def version_fault(opening: Opening) -> str:
     """Why the opening's version cannot be read, or "" if it can."""
     try:

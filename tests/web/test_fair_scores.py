@@ -151,7 +151,8 @@ def test_an_edit_changes_no_score_until_a_rejudge(tmp_path, use_course, graded, 
 def test_a_result_from_before_a_rejudge_is_thrown_away(grader):
     opening = opened()
     held = claims.claim(receive(person("ann"), opening, "a.py", WRONG).pk, "slow", [0])
-    result = grader.grade(held)
+    with grader.score(held) as scored:
+        result = scored.explain()
     rejudge(opening, person("teacher", "instructor"))
     assert not claims.finish(held, result)
     assert Submission.objects.get().state == "queued"

@@ -116,6 +116,7 @@ ROUTES = {
     "staff:clock": [Visit(INSTRUCTOR_CHANGE, ("running",), post={"action": "end"})],
     "staff:delete": [Visit(INSTRUCTOR_CHANGE, ("upcoming",), post={})],
     "staff:submissions": [Visit(STAFF, ("running",))],
+    "staff:similarity": [Visit(INSTRUCTOR, ("running",))],
     "staff:rejudges": [
         Visit(INSTRUCTOR, ("running",)),
         Visit(INSTRUCTOR_CHANGE, ("running",), post={}),

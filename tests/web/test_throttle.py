@@ -128,3 +128,12 @@ def test_the_password_page_is_no_way_round():
 def test_what_was_typed_as_an_id_is_not_stored():
     guess(computer(), "my secret password")
     assert "secret" not in str(list(LoginFailure.objects.values()))
+
+
+def test_made_up_ids_are_capped_and_the_room_still_logs_in():
+    client, most = computer(), throttle.MADE_UP.most
+    answers = [guess(client, f"made-up-{number}").status_code for number in range(most + 10)]
+    assert answers == [WRONG] * most + [WAIT] * 10
+    assert LoginFailure.objects.count() == 2 * most
+    assert guess(computer(HOME), "made-up").status_code == WRONG
+    assert (guess(client).status_code, right(client)) == (WRONG, IN)

@@ -38,6 +38,8 @@ class _Guarded(forms.Form):
 
     def owner(self, username: str, password: str) -> User | None:
         try:
+            if not User.objects.filter(username=username).exists():
+                throttle.count_made_up(self.request)
             guess = throttle.begin_guess(self.request, username)
         except throttle.Throttled as refusal:
             self.wait_seconds = refusal.seconds

@@ -1,6 +1,7 @@
 """Limit how often a password may be guessed.
 
 A whole room has one address, so no rule refuses an account that has had no failures of its own.
+Ids that are nobody's count together, so that they cost the server little.
 """
 
 import math
@@ -13,7 +14,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from msgspec import Struct
 
-from judge.i18n import ngettext
+from judge.i18n import _, ngettext
+from judge.web.addresses import client_address
 from judge.web.models import LoginFailure
 
 _COOKIE = "labjudge_browser"
@@ -36,19 +38,13 @@ ANYWHERE = _Rule(60, timedelta(minutes=15), 0)
 # Stands in for ADDRESS where one address is trying its way through the whole class.
 SWEEPING = _Rule(3, timedelta(minutes=5), _HALF)
 SWEEP_FAILURES = 300
+MADE_UP = _Rule(50, timedelta(minutes=5), _HALF)
+_NOBODY = "nobody"
 
 
 class Throttled(Exception):
-    def __init__(self, seconds: int) -> None:
-        minutes = math.ceil(seconds / 60)
-        message = ngettext(
-            "Too many wrong passwords for this account. Try again in {minutes} minute, "
-            "or ask your instructor for a new password.",
-            "Too many wrong passwords for this account. Try again in {minutes} minutes, "
-            "or ask your instructor for a new password.",
-            minutes,
-        )
-        super().__init__(message.format(minutes=minutes))
+    def __init__(self, seconds: int, message: str) -> None:
+        super().__init__(message)
         self.seconds = seconds
 
 
@@ -59,7 +55,7 @@ def begin_guess(request: HttpRequest, username: str) -> LoginFailure:
     if known := request.get_signed_cookie(_COOKIE, "", salt=guess.username):
         guess.source, rules = _digest(known) * 2, [BROWSER]
     else:
-        address = _digest(_client_address(request))
+        address = _digest(client_address(request))
         guess.source = address + _digest(request.META.get("CSRF_COOKIE", ""))
         nearby = LoginFailure.objects.filter(
             at__gt=now - SWEEPING.within, source__startswith=address
@@ -70,7 +66,25 @@ def begin_guess(request: HttpRequest, username: str) -> LoginFailure:
         if not (wait := _wait(guess, rules, now)):
             return guess
         guess.delete()
-    raise Throttled(wait)
+    minutes = math.ceil(wait / 60)
+    message = ngettext(
+        "Too many wrong passwords for this account. Try again in {minutes} minute, "
+        "or ask your instructor for a new password.",
+        "Too many wrong passwords for this account. Try again in {minutes} minutes, "
+        "or ask your instructor for a new password.",
+        minutes,
+    )
+    raise Throttled(wait, message.format(minutes=minutes))
+
+
+def count_made_up(request: HttpRequest) -> None:
+    """Count a login with an id that is nobody's. Past the limit, no password is hashed for one."""
+    now = timezone.now()
+    guess = LoginFailure(username=_NOBODY, source=_digest(client_address(request)), at=now)
+    if wait := _wait(guess, [MADE_UP], now):
+        raise Throttled(wait, _("Too many unknown ids were tried from here. Check your id."))
+    LoginFailure.objects.filter(at__lt=now - ANYWHERE.within).delete()
+    guess.save()
 
 
 def guessed_right(guess: LoginFailure) -> None:
@@ -100,12 +114,11 @@ def _wait(guess: LoginFailure, rules: list[_Rule], now: datetime) -> int:
     earlier = LoginFailure.objects.filter(username=guess.username, at__gt=now - ANYWHERE.within)
     if guess.pk:
         earlier = earlier.filter(pk__lt=guess.pk)
-    failures = list(earlier.order_by("-at").values_list("source", "at"))
     free = now
     for rule in rules:
-        times = [at for source, at in failures if source.startswith(guess.source[: rule.shared])]
-        if len(times) >= rule.most:
-            free = max(free, times[rule.most - 1] + rule.within)
+        alike = earlier.filter(source__startswith=guess.source[: rule.shared]).order_by("-at")
+        for at in alike.values_list("at", flat=True)[rule.most - 1 : rule.most]:
+            free = max(free, at + rule.within)
     return math.ceil((free - now).total_seconds())
 
 
@@ -116,9 +129,3 @@ def _account(username: str) -> str:
 
 def _digest(text: str) -> str:
     return salted_hmac("labjudge.throttle", text, algorithm="sha256").hexdigest()[:_HALF]
-
-
-def _client_address(request: HttpRequest) -> str:
-    """Behind the HTTPS proxy, the address that it added: those before it are the client's words."""
-    forwarded = request.headers.get("X-Forwarded-For", "") if settings.SITE.https else ""
-    return forwarded.rpartition(",")[2].strip() or str(request.META.get("REMOTE_ADDR", ""))

@@ -29,13 +29,13 @@ _NAME_LENGTH = 60
 @_form_page
 def log_in(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated and request.method != "POST":
-        return HttpResponseRedirect(_next(request))
+        return HttpResponseRedirect(next_page(request))
     form = LoginForm(request)
     if not form.is_valid():
         return _with_form(request, "accounts/login.html", form)
     user = form.cleaned_data["user"]
     auth.login(request, user)
-    response = HttpResponseRedirect(_next(request))
+    response = HttpResponseRedirect(next_page(request))
     throttle.remember_browser(response, user.username)
     return response
 
@@ -52,6 +52,9 @@ def log_out(request: HttpRequest) -> HttpResponse:
 @_form_page
 def change_password(request: Request) -> HttpResponse:
     user = request.user
+    if not (user.has_usable_password() or user.must_change_password):
+        messages.info(request, _("You have no password here, as you use the university's login."))
+        return redirect("home")
     form = PasswordForm(request, user)
     if not form.is_valid():
         return _with_form(request, "accounts/password.html", form)
@@ -61,12 +64,12 @@ def change_password(request: Request) -> HttpResponse:
     user.tokens.all().delete()
     auth.update_session_auth_hash(request, user)
     messages.success(request, _("Your password is changed."))
-    return HttpResponseRedirect(_next(request))
+    return HttpResponseRedirect(next_page(request))
 
 
 @require_POST
 def switch_language(request: HttpRequest) -> HttpResponse:
-    response = HttpResponseRedirect(_next(request))
+    response = HttpResponseRedirect(next_page(request))
     if (code := request.POST.get("language", "")) in LANGUAGES:
         if request.user.is_authenticated:
             User.objects.filter(pk=request.user.pk).update(language=code)
@@ -82,14 +85,15 @@ def switch_language(request: HttpRequest) -> HttpResponse:
 
 
 def _with_form(request: HttpRequest, template: str, form: LoginForm | PasswordForm) -> HttpResponse:
-    response = render(request, template, {"form": form, "next": _next(request)})
+    page = {"form": form, "next": next_page(request), "provider": settings.SITE.provider}
+    response = render(request, template, page)
     if form.wait_seconds:
         response.status_code = 429
         response["Retry-After"] = str(form.wait_seconds)
     return response
 
 
-def _next(request: HttpRequest) -> str:
+def next_page(request: HttpRequest) -> str:
     """Where to go afterwards, which is never another site."""
     wanted = request.POST.get("next") or request.GET.get("next", "")
     local = wanted.startswith("/") and wanted.isprintable() and len(wanted) < 1000

@@ -66,6 +66,8 @@ class Opening(models.Model):
     late_minutes = models.PositiveIntegerField(default=0)
     """For this long after the end, work is still taken, and loses `late_percent`."""
     late_percent = models.FloatField(default=0)
+    addresses = models.TextField(blank=True)
+    """Those of the room, if students may use no others. See `addresses.networks`."""
     created_by = models.ForeignKey(Member, models.SET_NULL, null=True, blank=True, related_name="+")
     assignment = models.ForeignKey(Assignment, models.PROTECT, null=True, related_name="openings")
     rubric_points = models.FloatField(default=0)

@@ -28,6 +28,8 @@ class Submission(models.Model):
         QUICK = 0
         SLOW = 1
         REJUDGE = 2
+        FEEDBACK = 3
+        """It is done and has its score, but not yet its hints."""
 
     member = models.ForeignKey(Member, models.PROTECT, related_name="submissions")
     opening = models.ForeignKey(Opening, models.PROTECT, related_name="submissions")
@@ -60,6 +62,10 @@ class Submission(models.Model):
     result = models.TextField(blank=True)
     """One of a results document's `results`, with the scoring draw marked as hidden."""
     content = models.BinaryField()
+
+    @property
+    def awaits_hints(self) -> bool:
+        return self.lane == self.Lane.FEEDBACK
 
     class Meta:
         constraints = (

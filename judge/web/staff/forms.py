@@ -16,8 +16,10 @@ from judge.bank.model import Lab
 from judge.errors import UsageError
 from judge.gradebook.normalise import LONGEST, id_key, tidy
 from judge.i18n import N_, _
-from judge.reports.wording import points
+from judge.reports.wording import points, sentence
 from judge.web.accounts.control import controlled_by
+from judge.web.addresses import networks
+from judge.web.lab_check import missing_tools
 from judge.web.limits import MB, UPLOAD_MB
 from judge.web.models import Course, Member, Opening, User
 from judge.web.openings import check_no_clash, is_over
@@ -75,6 +77,8 @@ class _Editing(forms.Form):
 
 class OpeningForm(_Editing):
     together = ("start", "time_zone")
+    lacks_languages = False
+    """The server has some of the lab's languages, but not all."""
     section = forms.ChoiceField(label=_lazy(N_("For")), required=False)
     minutes = forms.IntegerField(
         label=_lazy(N_("Length in minutes")), min_value=1, max_value=MOST_MINUTES
@@ -111,6 +115,17 @@ class OpeningForm(_Editing):
         max_value=100,
         help_text=_lazy(N_("It is taken off the score of late work.")),
     )
+    addresses = forms.CharField(
+        label=_lazy(N_("The room's addresses")),
+        required=False,
+        max_length=4000,
+        help_text=_lazy(
+            N_(
+                "Such as 10.1.2.0/24 or 10.1.2.10-10.1.2.60. Until the lab is over, "
+                "students elsewhere can neither read it nor submit."
+            )
+        ),
+    )
 
     def __init__(self, data: Any, viewer: Member, lab: Lab, opening: Opening | None = None) -> None:
         super().__init__(data, exists=bool(opening))
@@ -142,6 +157,14 @@ class OpeningForm(_Editing):
         with timezone.override(zone if zone in _zones() else self.initial["time_zone"]):
             super().clean_fields()
 
+    def clean_addresses(self) -> str:
+        try:
+            return (
+                self.cleaned_data["addresses"] if networks(self.cleaned_data["addresses"]) else ""
+            )
+        except UsageError as error:
+            raise forms.ValidationError(str(error).replace("`", "")) from None
+
     def clean_start(self) -> datetime:
         start: datetime | None = self.cleaned_data["start"]
         now = timezone.now()
@@ -162,6 +185,8 @@ class OpeningForm(_Editing):
         elif not self._opening and Opening(**fields).end < timezone.now():
             self.add_error("start", _("It would be over already. Check the date and time zone."))
         else:
+            if not self._opening and settings.SITE.grades:
+                self._require_tools()
             new = Opening(course=self._course, lab=self._lab.id, **fields)
             if self._opening:
                 new.pk, new.closed_at = self._opening.pk, self._opening.closed_at
@@ -170,6 +195,13 @@ class OpeningForm(_Editing):
             except UsageError as error:
                 raise forms.ValidationError(str(error)) from None
         return fields
+
+    def _require_tools(self) -> None:
+        missing = missing_tools(self._lab)
+        self.lacks_languages = 0 < len(missing) < len(self._lab.languages)
+        if missing and not (self.lacks_languages and "anyway" in self.data):
+            said = [_("This server cannot grade the lab yet."), *map(sentence, missing)]
+            raise forms.ValidationError(" ".join(said).replace("`", ""))
 
 
 def _to_the_minute(time: datetime) -> datetime:

@@ -3,7 +3,7 @@
 from django.urls import path
 
 from judge.web.staff.access import INSTRUCTORS, STAFF, guarded
-from judge.web.staff.views import board, downloads, labs, people, rejudges, terms, work
+from judge.web.staff.views import board, downloads, labs, people, rejudges, similarity, terms, work
 from judge.web.staff.views.common import asking
 
 _READ, _WRITE, _FORM = ("GET", "HEAD"), ("POST",), ("GET", "HEAD", "POST")
@@ -20,6 +20,7 @@ _ROUTES = (
     (_LAB + "submissions/", work.submissions, STAFF, _READ),
     (_LAB + "history/", labs.changes, STAFF, _READ),
     (_LAB + "rejudge/", rejudges.rejudges, INSTRUCTORS, _FORM),
+    (_LAB + "similarity/", similarity.similarity, INSTRUCTORS, _READ),
     (_LAB + "download/", downloads.downloads, INSTRUCTORS, _FORM),
     (_LAB + "download/<str:name>", downloads.download, INSTRUCTORS, _READ),
     (_STUDENT, work.student, STAFF, _READ),

@@ -86,7 +86,8 @@ def status_of(member: Member, opening: Opening, window: Window) -> LabStatus:
 
 def result_stamp(submission: Submission, standing: Standing | None = None) -> str:
     worth = standing and standing.worth.get(submission)
-    return polling.stamp(submission.pk, submission.graded_at, is_over(submission.opening), worth)
+    graded = submission.graded_at, submission.awaits_hints
+    return polling.stamp(submission.pk, graded, is_over(submission.opening), worth)
 
 
 def shown_result(
@@ -156,8 +157,7 @@ class LabPage:
         rules = opening.version_id, opening.counts, opening.attempt_limit, opening.rules
         self._terms = self._statement, self._window, rules
         facts = self._terms, graded, overrides, sent and result_stamp(sent[-1])
-        awaiting = next((each.pk for each in reversed(sent) if not each.graded_at), None)
-        self.poll = polling.next_poll(request, facts, awaiting)
+        self.poll = polling.next_poll(request, facts, sent)
 
     def parts(self, shown: Submission | None = None) -> dict[str, Any]:
         """`shown` is the one whose result is shown, if that is not the latest."""

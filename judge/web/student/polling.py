@@ -3,10 +3,11 @@
 A room asks all at once, so the usual answer is empty and renders no template.
 """
 
+from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.http import HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
@@ -18,6 +19,7 @@ from judge.web.models import Request, State, Submission
 
 IDLE_SECONDS = 20
 _AT_THE_FRONT = 3
+_LONGEST_PACE = 10
 _FURTHEST = 100
 _RESULTS_A_SECOND = 25
 
@@ -29,27 +31,32 @@ class Poll(Struct, frozen=True):
     pace: int = IDLE_SECONDS
     """The seconds after which to ask again."""
     awaiting: int | None = None
-    """The submission whose result is next."""
+    """The submission whose score is next."""
+    explaining: int | None = None
+    """Or one that has its score, and whose hints are next."""
 
 
 def stamp(*facts: object) -> str:
     return sha256(repr((language(), facts)).encode()).hexdigest()[:16]
 
 
-def next_poll(request: Request, facts: object, awaiting: int | None = None) -> Poll:
-    """`facts` are all that the page's changing parts depend on."""
+def next_poll(request: Request, facts: object, shown: Sequence[Submission] = ()) -> Poll:
+    """`facts` are all that the page's changing parts depend on. It has the results of `shown`."""
     # A new login has a new token for its forms, which pages that are still open must fetch.
     version = stamp(request.member.pk, request.META.get("CSRF_COOKIE"), facts)
-    if awaiting is None:
-        return Poll(version)
-    return Poll(version, _pace(request, awaiting) or 1, awaiting)
+    for pk in [each.pk for each in shown if not each.graded_at][-1:]:
+        return Poll(version, _pace(request, pk) or 1, awaiting=pk)
+    if shown and shown[-1].awaits_hints:
+        return Poll(version, _pace_of_hints(request, shown[-1].pk) or 1, explaining=shown[-1].pk)
+    return Poll(version)
 
 
 def still_waiting(request: Request) -> HttpResponse | None:
-    """Answer a poll for a result that is not there yet, from one query."""
-    awaiting = number(request.GET.get("awaiting", ""))
-    pace = awaiting and _pace(request, awaiting)
-    return _nothing_new(pace) if pace else None
+    """Answer a poll for a score or hints that are not there yet, from one query."""
+    for name, pace_of in (("awaiting", _pace), ("explaining", _pace_of_hints)):
+        if (pk := number(request.GET.get(name, ""))) and (pace := pace_of(request, pk)):
+            return _nothing_new(pace)
+    return None
 
 
 def unchanged(request: Request, poll: Poll) -> HttpResponse | None:
@@ -67,6 +74,7 @@ def update(request: Request, name: str, poll: Poll, page: dict[str, Any]) -> dic
         "version": poll.version,
         "pace": poll.pace,
         "awaiting": poll.awaiting,
+        "explaining": poll.explaining,
         "user": request.user.username,
         "csrf": get_token(request),
         "html": render_to_string(f"student/{name}_update.html", page, request),
@@ -88,6 +96,15 @@ def _pace(request: Request, awaiting: int) -> int | None:
     if ahead[:1] != [(awaiting, request.member.pk)]:
         return None
     return 1 if len(ahead) <= _AT_THE_FRONT else 2 + len(ahead) // _RESULTS_A_SECOND
+
+
+def _pace_of_hints(request: Request, pk: int) -> int | None:
+    line = Submission.objects.filter(state=State.DONE, lane=Submission.Lane.FEEDBACK)
+    own = Count("pk", filter=Q(pk=pk, member=request.member.pk))
+    counts = line.aggregate(own=own, all=Count("pk"))
+    if not counts["own"]:
+        return None
+    return 1 if counts["all"] <= _AT_THE_FRONT else min(_LONGEST_PACE, 3 + counts["all"] // 10)
 
 
 def _nothing_new(pace: int) -> HttpResponse:

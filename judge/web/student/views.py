@@ -85,8 +85,8 @@ def submission(request: Request, pk: int) -> HttpResponse:
         return waiting
     member = request.member
     sent = _own(member, pk)
-    stands, awaiting = standing(member, sent.opening), None if sent.graded_at else sent.pk
-    poll = polling.next_poll(request, result_stamp(sent, stands), awaiting)
+    stands = standing(member, sent.opening)
+    poll = polling.next_poll(request, result_stamp(sent, stands), [sent])
     if same := polling.unchanged(request, poll):
         return same
     earlier = sent.opening.submissions.filter(member=member, kind=Kind.SCORED, pk__lte=pk)

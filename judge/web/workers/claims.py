@@ -1,10 +1,13 @@
-"""Claims: a grader holds a submission, and only the holder's result is stored, exactly once."""
+"""Claims: a grader holds a submission, and only the holder's result is stored, exactly once.
+
+A new submission gets its score first. Its hints are then a second job, which may wait for a lull.
+"""
 
 from collections.abc import Collection
 from datetime import timedelta
 
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.db.models.functions import Now
 from msgspec.structs import replace
 
@@ -15,8 +18,10 @@ from judge.web.history import record_rejudged
 from judge.web.models import Rejudged, State, Submission
 from judge.web.workers.release import other_release
 
+Lane = Submission.Lane
 LEASE = timedelta(seconds=10)
 """A hold that is not renewed for this long is lost. The database's clock decides."""
+_IS_HELD = Q(state=State.RUNNING) | Q(state=State.DONE, lane=Lane.FEEDBACK, grader__gt="")
 
 
 def ready() -> QuerySet[Submission]:
@@ -35,6 +40,31 @@ def claim(pk: int, grader: str, lanes: Collection[int]) -> Submission | None:
     except IntegrityError:  # Another of the same person's is running.
         return None
     return _held(grader).select_related("opening", "member").filter(pk=pk).first()
+
+
+def unexplained() -> QuerySet[Submission]:
+    return Submission.objects.filter(state=State.DONE, lane=Lane.FEEDBACK, grader="")
+
+
+def claim_feedback(pk: int, grader: str) -> Submission | None:
+    if unexplained().filter(~Exists(other_release()), pk=pk).update(grader=grader, held_at=Now()):
+        return _held(grader).select_related("opening", "member").filter(pk=pk).first()
+    return None
+
+
+def store_score(submission: Submission, result: Result, keep_hold: bool) -> bool:
+    """Store a first result that lacks its hints. False where the claim was lost."""
+    fields = _graded(submission, result) | ({} if keep_hold else {"grader": ""})
+    submission.score, submission.verdict = result.score, str(fields["verdict"])
+    return bool(_same_hold(submission).update(state=State.DONE, lane=Lane.FEEDBACK, **fields))
+
+
+def store_feedback(submission: Submission, result: Result) -> None:
+    """The score stands: a program that behaves otherwise on its second run gets no hints."""
+    fields = _graded(submission, result)
+    same = (fields.pop("score"), fields.pop("verdict")) == (submission.score, submission.verdict)
+    del fields["graded_at"]
+    _same_hold(submission).update(lane=Lane.QUICK, **fields if same else {})
 
 
 def finish(submission: Submission, result: Result) -> bool:
@@ -76,8 +106,10 @@ def _earlier_result_kept(submission: Submission, fault: Note) -> dict[str, objec
     return {"result": results.encode(replace(earlier, notes=notes)).decode()}
 
 
-def move_to_slow_lane(submission: Submission) -> None:
-    _same_hold(submission).update(state=State.QUEUED, grader="", lane=Submission.Lane.SLOW)
+def put_off(submission: Submission) -> None:
+    """Give way to others: a run goes to the slow lane, and hints wait for a lull."""
+    _same_hold(submission).filter(state=State.RUNNING).update(lane=Lane.SLOW)
+    _let_go(_same_hold(submission), crashed=False)
 
 
 def renew(graders: Collection[str]) -> None:
@@ -87,17 +119,22 @@ def renew(graders: Collection[str]) -> None:
 
 def release(graders: Collection[str], crashed: bool) -> None:
     if graders:
-        _held(*graders).update(state=State.QUEUED, grader="", crashes=F("crashes") + int(crashed))
+        _let_go(_held(*graders), crashed)
 
 
 def release_expired() -> None:
-    expired = Submission.objects.filter(state=State.RUNNING, held_at__lt=Now() - LEASE)
+    expired = Submission.objects.filter(_IS_HELD, held_at__lt=Now() - LEASE)
     if expired.exists():
-        expired.update(state=State.QUEUED, grader="", crashes=F("crashes") + 1)
+        _let_go(expired, crashed=True)
+
+
+def _let_go(held: QuerySet[Submission], crashed: bool) -> None:
+    state = Case(When(state=State.RUNNING, then=Value(State.QUEUED)), default=F("state"))
+    held.update(state=state, grader="", crashes=F("crashes") + int(crashed))
 
 
 def _held(*graders: str) -> QuerySet[Submission]:
-    return Submission.objects.filter(state=State.RUNNING, grader__in=graders)
+    return Submission.objects.filter(_IS_HELD, grader__in=graders)
 
 
 def _same_hold(submission: Submission) -> QuerySet[Submission]:

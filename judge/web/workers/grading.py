@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -17,7 +17,7 @@ from judge.errors import JudgeFault, UsageError
 from judge.grading.pictures import with_pictures
 from judge.grading.recording import Recorder, failed, missing
 from judge.grading.runner import Watcher
-from judge.grading.service import Grader
+from judge.grading.service import Grader, Scored
 from judge.languages.base import language
 from judge.languages.registry import DEFAULT_LANGUAGE
 from judge.notes import Note
@@ -81,29 +81,45 @@ class SubmissionGrader:
             self._sandbox = sandbox
         return self._sandbox
 
-    def grade(self, submission: Submission, watcher: Watcher | None = None) -> Result:
-        if submission.crashes >= MOST_CRASHES:
-            return _fault(submission, f"{submission.crashes} graders stopped while grading this")
+    @contextmanager
+    def score(self, submission: Submission, watcher: Watcher | None = None) -> Iterator[Scored]:
+        with ExitStack() as lifetime:
+            yield self._score(submission, watcher, lifetime)
+
+    def _score(self, sent: Submission, watcher: Watcher | None, lifetime: ExitStack) -> Scored:
+        if sent.crashes >= MOST_CRASHES:
+            return _whole(_fault(sent, f"{sent.crashes} graders stopped while grading this"))
         try:
-            if earlier := _same_code(submission):
-                upgraded = _upgraded(earlier, submission.opening)
-                return replace(upgraded, file=next(iter(submission.files)))
-            result = self._grade(submission, watcher)
-            if result.status == "judge_error":  # A warm parent may have died, or been killed.
+            if sent.state != State.DONE and (twin := _same_code(sent)):
+                result = replace(_upgraded(twin[0], sent.opening), file=next(iter(sent.files)))
+                if twin[1]:
+                    return _whole(result)
+                return Scored(result, lambda: self._run(sent, watcher, lifetime).explain())
+            scored = self._run(sent, watcher, lifetime)
+            if scored.result.status == "judge_error":  # A warm parent may have died.
+                lifetime.close()
                 self.close()
-                result = self._grade(submission, watcher)
+                scored = self._run(sent, watcher, lifetime)
         except (UsageError, OSError, JudgeFault) as error:
             self.close()
-            return _fault(submission, str(error))
-        return result
+            return _whole(_fault(sent, str(error)))
+        return scored
 
-    def _grade(self, submission: Submission, watcher: Watcher | None) -> Result:
-        grader, audience = self.prepare(submission.opening), _AUDIENCES[submission.kind]
-        return grader.grade(code_of(submission), audience, submission.member.username, watcher)
+    def _run(self, sent: Submission, watcher: Watcher | None, lifetime: ExitStack) -> Scored:
+        grader, audience = self.prepare(sent.opening), _AUDIENCES[sent.kind]
+        upload = code_of(sent)
+        return lifetime.enter_context(grader.score(upload, audience, sent.member.username, watcher))
 
 
-def _same_code(submission: Submission) -> Result | None:
-    """The result of the same file, sent before: a program that guesses gets no second try."""
+def _whole(result: Result) -> Scored:
+    return Scored(result, lambda: result)
+
+
+def _same_code(submission: Submission) -> tuple[Result, bool] | None:
+    """The result of the same file, sent before, and whether it has its hints.
+
+    So a program that guesses gets no second try.
+    """
     if submission.kind != Kind.SCORED:
         return None
     twins = Submission.objects.filter(
@@ -114,9 +130,10 @@ def _same_code(submission: Submission) -> Result | None:
         state=State.DONE,
         score__isnull=False,
     )
-    twin = twins.only("result").first()
-    result = results.decode(twin.result) if twin else None
-    return None if result is None or result.judge_fault else result  # Kept from an older version.
+    for text, lane in twins.values_list("result", "lane")[:1]:
+        if not (result := results.decode(text)).judge_fault:  # Else kept from an older version.
+            return result, lane != Submission.Lane.FEEDBACK
+    return None
 
 
 def _fault(submission: Submission, detail: str) -> Result:

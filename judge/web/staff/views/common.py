@@ -15,6 +15,7 @@ from judge.gradebook.normalise import tidy
 from judge.i18n import _
 from judge.reports.adjustments import reason
 from judge.web import once
+from judge.web.addresses import client_address
 from judge.web.history import FIELDS, Unconfirmed
 from judge.web.membership import View
 from judge.web.middleware import way_back
@@ -40,6 +41,7 @@ def page(request: Request, template: str, **context: Any) -> HttpResponse:
     status = 400 if form and form.errors else 200
     shared = {
         "address": address,
+        "own_address": client_address(request),
         "reason": reason,
         "FIELDS": FIELDS,
         "PHASES": PHASES,

@@ -9,7 +9,7 @@ const LOOK_EVERY = 20_000;
 const FIRST_WAIT = 120;
 const SLOWING = 1.3;
 
-let { version, pace, awaiting } = page.dataset;
+let { version, pace, awaiting, explaining } = page.dataset;
 let eager = FIRST_WAIT;
 let lastLook = performance.now();
 let timer;
@@ -50,7 +50,7 @@ export function apply(update) {
   if (update.user !== document.body.dataset.user) return location.reload();
   asking?.abort();
   if (update.awaiting !== awaiting) eager = FIRST_WAIT;
-  ({ version, pace, awaiting } = update);
+  ({ version, pace, awaiting, explaining } = update);
   lastLook = performance.now();
   for (const field of document.getElementsByName("csrfmiddlewaretoken")) field.value = update.csrf;
   replace(update.html);
@@ -69,8 +69,9 @@ export async function refresh(everything = false) {
   if (everything) version = "";
   const address = new URL(page.dataset.live, location);
   address.searchParams.set("seen", version);
-  if (awaiting && version && performance.now() - lastLook < LOOK_EVERY) address.searchParams.set("awaiting", awaiting);
-  else lastLook = performance.now();
+  if ((awaiting || explaining) && version && performance.now() - lastLook < LOOK_EVERY) {
+    address.searchParams.set(awaiting ? "awaiting" : "explaining", awaiting || explaining);
+  } else lastLook = performance.now();
   try {
     const response = await fetch(address, { redirect: "manual", signal: mine.signal });
     if (response.status === 200) return apply(await response.json());
