@@ -51,6 +51,7 @@ def _own_settings(site: Site) -> dict[str, Any]:
             "django.middleware.security.SecurityMiddleware",
             "whitenoise.middleware.WhiteNoiseMiddleware",
             "judge.web.middleware.content_policy",
+            "judge.web.student.polling.answer_waiting_pages",
             "django.middleware.clickjacking.XFrameOptionsMiddleware",
             "django.contrib.sessions.middleware.SessionMiddleware",
             "django.middleware.common.CommonMiddleware",

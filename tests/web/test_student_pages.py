@@ -7,6 +7,7 @@ from html import unescape
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -59,12 +60,13 @@ def test_the_list_has_only_the_labs_that_were_opened_to_this_student(seat):
         assert seat.client.get(f"/labs/{other.pk}/?seen=").status_code == 404
 
 
-def test_waiting_for_a_result_costs_one_query_beyond_the_login(seat, grade_queued):
+def test_waiting_for_a_result_costs_one_query(seat, grade_queued):
     sent = seat.send(WRONG).json()
     assert (sent["awaiting"], sent["pace"]) == (sent["submission"], 1)
     with CaptureQueriesContext(connection) as queries:
         assert seat.poll(sent["version"], sent["awaiting"]).status_code == 204
-    assert len(queries) <= 4
+    assert len(queries) == 1
+    assert Client().get(seat.address, {"seen": "1.forged", "awaiting": 1}).status_code == 302
     grade_queued()
     done = seat.poll(sent["version"], sent["awaiting"]).json()
     assert done["awaiting"] is None

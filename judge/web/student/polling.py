@@ -3,12 +3,14 @@
 A room asks all at once, so the usual answer is empty and renders no template.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any
 
+from django.core.signing import BadSignature, Signer
 from django.db.models import Count, Q
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -22,6 +24,8 @@ _AT_THE_FRONT = 3
 _LONGEST_PACE = 10
 _FURTHEST = 100
 _RESULTS_A_SECOND = 25
+_SALT = "labjudge.poll"
+_View = Callable[[HttpRequest], HttpResponse]
 
 
 class Poll(Struct, frozen=True):
@@ -43,20 +47,28 @@ def stamp(*facts: object) -> str:
 def next_poll(request: Request, facts: object, shown: Sequence[Submission] = ()) -> Poll:
     """`facts` are all that the page's changing parts depend on. It has the results of `shown`."""
     # A new login has a new token for its forms, which pages that are still open must fetch.
-    version = stamp(request.member.pk, request.META.get("CSRF_COOKIE"), facts)
+    member = request.member.pk
+    version = Signer(salt=_SALT).sign(f"{member}.{stamp(request.META.get('CSRF_COOKIE'), facts)}")
     for pk in [each.pk for each in shown if not each.graded_at][-1:]:
-        return Poll(version, _pace(request, pk) or 1, awaiting=pk)
+        return Poll(version, _pace(member, pk) or 1, awaiting=pk)
     if shown and shown[-1].awaits_hints:
-        return Poll(version, _pace_of_hints(request, shown[-1].pk) or 1, explaining=shown[-1].pk)
+        return Poll(version, _pace_of_hints(member, shown[-1].pk) or 1, explaining=shown[-1].pk)
     return Poll(version)
 
 
-def still_waiting(request: Request) -> HttpResponse | None:
-    """Answer a poll for a score or hints that are not there yet, from one query."""
-    for name, pace_of in (("awaiting", _pace), ("explaining", _pace_of_hints)):
-        if (pk := number(request.GET.get(name, ""))) and (pace := pace_of(request, pk)):
-            return _nothing_new(pace)
-    return None
+def answer_waiting_pages(get_response: _View) -> _View:
+    """Middleware that answers "not yet" from one query: the signed version says who is asking."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        for name, pace_of in (("awaiting", _pace), ("explaining", _pace_of_hints)):
+            if pk := number(request.GET.get(name, "")):
+                with suppress(BadSignature):
+                    member = Signer(salt=_SALT).unsign(request.GET.get("seen", "")).split(".")[0]
+                    if pace := pace_of(int(member), pk):
+                        return _nothing_new(pace)
+        return get_response(request)
+
+    return middleware
 
 
 def unchanged(request: Request, poll: Poll) -> HttpResponse | None:
@@ -85,7 +97,7 @@ def number(text: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 19 else None
 
 
-def _pace(request: Request, awaiting: int) -> int | None:
+def _pace(member: int, awaiting: int) -> int | None:
     """The seconds to the next poll, more the further back it waits; None if it is not waiting."""
     line = Submission.objects.filter(
         Q(pk=awaiting) | Q(pk__lt=awaiting, lane=Submission.Lane.QUICK),
@@ -93,14 +105,14 @@ def _pace(request: Request, awaiting: int) -> int | None:
         graded_at=None,
     )
     ahead = list(line.order_by("-pk").values_list("pk", "member")[:_FURTHEST])
-    if ahead[:1] != [(awaiting, request.member.pk)]:
+    if ahead[:1] != [(awaiting, member)]:
         return None
     return 1 if len(ahead) <= _AT_THE_FRONT else 2 + len(ahead) // _RESULTS_A_SECOND
 
 
-def _pace_of_hints(request: Request, pk: int) -> int | None:
+def _pace_of_hints(member: int, pk: int) -> int | None:
     line = Submission.objects.filter(state=State.DONE, lane=Submission.Lane.FEEDBACK)
-    own = Count("pk", filter=Q(pk=pk, member=request.member.pk))
+    own = Count("pk", filter=Q(pk=pk, member=member))
     counts = line.aggregate(own=own, all=Count("pk"))
     if not counts["own"]:
         return None

@@ -69,8 +69,6 @@ def home(request: Request) -> HttpResponse:
 @member_required
 @require_safe
 def lab(request: Request, pk: int) -> HttpResponse:
-    if waiting := polling.still_waiting(request):
-        return waiting
     page = LabPage(request, get_object_or_404(openings_for(request.member), pk=pk))
     if same := polling.unchanged(request, page.poll):
         return same
@@ -81,8 +79,6 @@ def lab(request: Request, pk: int) -> HttpResponse:
 @member_required
 @require_safe
 def submission(request: Request, pk: int) -> HttpResponse:
-    if waiting := polling.still_waiting(request):
-        return waiting
     member = request.member
     sent = _own(member, pk)
     stands = standing(member, sent.opening)
