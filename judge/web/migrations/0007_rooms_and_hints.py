@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = (("labjudge", "0005_drafts_and_runs"),)
+    dependencies = (("labjudge", "0006_marking"),)
 
     operations = (
         migrations.AddField("opening", "addresses", models.TextField(blank=True)),
