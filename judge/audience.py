@@ -5,7 +5,7 @@ from enum import Enum, auto
 from msgspec.structs import replace
 
 from judge.notes import Note
-from judge.results import CaseResult, Result
+from judge.results import CaseResult, Place, Result
 
 
 class Audience(Enum):
@@ -25,7 +25,17 @@ class Audience(Enum):
 def for_student(result: Result, unseal: bool = False) -> Result:
     """The result without what only staff may see. `unseal` once no more can be handed in."""
     shown = without_hidden(unsealed(result) if unseal else result)
-    return replace(shown, notes=[note for note in shown.notes if note.type.for_students])
+    notes = [note for note in shown.notes if note.type.for_students]
+    return without_change(replace(shown, notes=notes))
+
+
+def without_change(result: Result) -> Result:
+    """The result with only the place of a cure, unless the bank gives students the change too."""
+
+    def told(place: Place | None) -> Place | None:
+        return replace(place, change=[]) if place and not place.change_shown else place
+
+    return replace(result, place=told(result.place), partial_place=told(result.partial_place))
 
 
 def unsealed(result: Result) -> Result:

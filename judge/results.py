@@ -126,6 +126,77 @@ class Finding(Struct, frozen=True):
     diagnosis: Diagnosis | None = None
 
 
+PlaceKind = Literal[
+    "comparison",
+    "condition",
+    "operator",
+    "constant",
+    "text",
+    "variable",
+    "index",
+    "bound",
+    "call",
+    "value",
+    "assignment",
+    "return",
+    "print",
+    "statement",
+    "branch",
+    "order",
+    "indentation",
+    "start",
+    "empty_case",
+    "after_loop",
+    "missing_return",
+    "missing_step",
+]
+
+
+class Spot(Struct, frozen=True, omit_defaults=True):
+    """One line of a place."""
+
+    line: int
+    kind: PlaceKind
+    source: str
+    cell: int | None = None
+    """In a notebook, the cell within which `line` counts."""
+
+
+class Place(Struct, frozen=True, omit_defaults=True):
+    """Where a small change is proven to cure a program."""
+
+    file: str
+    lines: list[int]
+    kind: PlaceKind
+    """That of its first line."""
+    spots: list[Spot] = []
+    change: list[str] = []
+    """The lines that go, after `-`, and those that come, after `+`."""
+    change_shown: bool = False
+    """The bank lets students see the change."""
+    function: str = ""
+    """The one that it cures, where others stay wrong."""
+
+
+class TraceStep(Struct, frozen=True, omit_defaults=True):
+    """One line of a run, and what it did. Values are text."""
+
+    line: int
+    depth: int = 0
+    call: str = ""
+    """The function that starts here, whose arguments are `changed`."""
+    changed: dict[str, str] = {}
+    printed: str = ""
+    returned: str = ""
+    raised: str = ""
+    skipped: int = 0
+    """So many steps before it are left out."""
+    goes_on: bool = False
+    """The run was followed no further."""
+    source: str = ""
+    cell: int | None = None
+
+
 class Result(Struct, frozen=True, kw_only=True):
     """One student's work on one lab, with all that is needed to show it."""
 
@@ -143,6 +214,11 @@ class Result(Struct, frozen=True, kw_only=True):
     """It is about the same function as `counterexample`."""
     title: Text = {}
     """The lab's. Release 0.2 stored none of this and what follows."""
+    place: Place | None = None
+    partial_place: Place | None = None
+    """Where no small change cures the program, one that cures one of its functions."""
+    steps: list[TraceStep] = []
+    """The run on the input of `main_failure`."""
     findings: list[Finding] = []
     """Where several functions are wrong, one for each. The first repeats the two fields above."""
     kind: str = "functions"
@@ -170,6 +246,10 @@ class Result(Struct, frozen=True, kw_only=True):
         failed = (case for case in self.cases if case.problem and not case.hidden)
         ran = (case for case in failed if case.verdict != "compile_error")
         return next(iter(self.counterexamples or ran), None)
+
+    @property
+    def shown_place(self) -> Place | None:
+        return self.place or self.partial_place
 
     @property
     def judge_fault(self) -> Note | None:
