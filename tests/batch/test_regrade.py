@@ -117,7 +117,7 @@ def test_a_changed_judge_grades_again_and_changed_reports_do_not(course, tmp_pat
         "reports/templates/base.html", "<main>", "<main>!"
     )
     assert "<main>!" in (course / "out/students/a.html").read_text()
-    said = after_editing("grading/recording.py", "if run.passed else 0", "")
+    said = after_editing("grading/scoring.py", "entry.points if share == 1", "entry.points if True")
     assert "b  twice  1 → 3  (the judge changed)" in said
 
 

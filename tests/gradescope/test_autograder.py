@@ -179,7 +179,9 @@ def test_in_thai_and_for_one_lab(image, course, tmp_path):
     assert results["tests"][0]["output"].startswith("คำตอบผิด")
 
 
-@pytest.mark.parametrize(("lab", "wanted"), [("twice", " g++ default-jdk-headless"), ("marks", "")])
+@pytest.mark.parametrize(
+    ("lab", "wanted"), [("twice", " build-essential g++ default-jdk-headless"), ("marks", "")]
+)
 def test_setup_installs_the_compilers_that_its_labs_need(course, tmp_path, lab, wanted):
     bare = Image(tmp_path, export(course, "--lab", lab))
     (bare.tools / "python3").unlink()
