@@ -57,7 +57,7 @@ def test_the_compiled_catalogue_is_up_to_date(catalogue):
 def literals(node):
     if isinstance(node, ast.IfExp):
         return literals(node.body) | literals(node.orelse)
-    return {node.value} if isinstance(node, ast.Constant) else set()
+    return {node.value} if isinstance(node, ast.Constant) and node.value else set()
 
 
 def codes_in_python(file):

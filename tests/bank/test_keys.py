@@ -173,6 +173,8 @@ def test_they_take_the_same_values(section, key, field, tmp_path):
         banks = [*changed(section, key, value)]
         if key in ("count", "inputs_each"):  # The other case would pass the limit of inputs.
             banks = [bank | {"cases": bank["cases"][:1]} for bank in banks]
+        if key == "full_score":
+            banks = [bank | {"program": {key: value, "validator": "right.py"}} for bank in banks]
         assert any(read(tmp_path, bank) for bank in banks) == (value in good), value
         assert any(map(VALIDATOR.is_valid, banks)) == (value in good), value
 
@@ -215,5 +217,6 @@ def test_the_manuals_labs_fit_it_and_are_proven(tmp_path):
     for text in banks:
         VALIDATOR.validate(yaml.safe_load(text))
     done = labjudge("verify", "--seeds", 3, cwd=write(tmp_path, files))
-    assert (done.returncode, done.stdout.count("Proven.")) == (0, 7), done.stdout + done.stderr
+    assert (done.returncode, done.stdout.count("Proven.")) == (0, 6), done.stdout + done.stderr
+    assert done.stdout.count("that is no proof") == 1  # `divisors` has no solution.
     assert banks[0].count("\n") <= 10

@@ -75,7 +75,7 @@ def test_an_escaping_mutant_comes_with_a_case_that_catches_it(tmp_path):
     first = verify(course(tmp_path, bank=weak))
     assert first.returncode == 1
     assert "`best = number  →  pass` has full marks in 6 of 6 draws" in first.stdout
-    cases = re.findall(r"^  - name: .*\n(?:    \w+: .*\n)+", first.stdout, re.MULTILINE)
+    cases = re.findall(r"^  - function: .*\n(?:    \w+: .*\n)+", first.stdout, re.MULTILINE)
     with (tmp_path / BANK).open("a") as bank:
         bank.writelines(cases)
     assert "Wrong, yet able to get full marks: 0." in verify(tmp_path).stdout
