@@ -5,6 +5,8 @@ from functools import cache
 import pytest
 from hypothesis import settings
 
+from judge.grading import service
+from judge.grading.scoring import nonce_of, run_cases
 from tests.support import EXAMPLE, ROOT, TWICE, Judge, write
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -63,6 +65,35 @@ def twice(tmp_path_factory):
     """A lab with small limits that asks for twice(n) on 1, 2 and 3."""
     with Judge(write(tmp_path_factory.mktemp("twice"), TWICE)) as judge:
         yield judge
+
+
+@pytest.fixture
+def both_ways(monkeypatch):
+    """Each scored input of the test is run again in a fresh process, and must end the same."""
+    differences = []
+
+    def seen(judgement):
+        output = None if judgement.outcome.failure else judgement.outcome.printed
+        code = judgement.problem and judgement.problem.code
+        return judgement.verdict, repr(judgement.actual), code, output
+
+    def run_twice(runner, program, drawn):
+        runs = run_cases(runner, program, drawn)
+        scored = [(run.case, *each) for run in runs for each in enumerate(run.judgements)]
+        # Starting a JVM is slow, so there it is only the input that came last.
+        for case, index, judgement in scored if program.restarts_quickly else scored[-1:]:
+            if judgement.verdict != "time_limit":
+                program.restart()
+                nonce = nonce_of(drawn.seed, case, index)
+                fresh = runner.run(program, judgement.question, program.task.limits, nonce)
+                if seen(fresh) != seen(judgement):
+                    differences.append((case.name, seen(judgement), seen(fresh)))
+        program.restart()
+        return runs
+
+    monkeypatch.setattr(service, "run_cases", run_twice)
+    yield
+    assert not differences
 
 
 @pytest.hookimpl(wrapper=True)

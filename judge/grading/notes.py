@@ -28,6 +28,10 @@ NOTES = {
         "Some feedback is missing; no score is affected. {cause}", topic="extra"
     ),
     "checker": student_note("The checker rejects its answer ({code})."),
+    "cut_short": student_note(
+        "It was stopped after {limit} s, as your code had used up its time on other inputs. "
+        "Look for a loop that never ends."
+    ),
     "not_repeatable": staff_note(
         "`{case}` differs between two draws of seed {seed}. Use only `rng`."
     ),

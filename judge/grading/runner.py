@@ -118,6 +118,10 @@ class Runner:
         with setups.files_of(program, question.input):
             attempt = partial(self._attempt, program, question, limits, nonce)
             judgement = setups.with_own_files(program, attempt) if program.own_files else attempt()
+        return self.told(program, judgement)
+
+    def told(self, program: Program, judgement: Judgement) -> Judgement:
+        """The judgement, once any watcher of the program has been told of it."""
         if self.watched and self.watched[0] is program:
             self.watched[1](judgement)
         return judgement
@@ -153,21 +157,23 @@ class Runner:
         inputs = [*takewhile(lambda given: not given.setup, inputs)]
         return program.run_many([*map(self.steps, inputs)], program.task.limits)
 
-    def pass_together(
-        self, program: Program, questions: Sequence[Question], limits: Limits
-    ) -> list[Judgement]:
-        """A case's judgements if all its inputs pass in one quick batch, and otherwise none.
+    def run_together(
+        self, program: Program, questions: Sequence[Question], limits: Limits, nonces: Sequence[int]
+    ) -> list[list[Outcome]]:
+        """The outcomes that `run` would judge, for as many of the first questions as go at once.
 
-        A program that has once not passed so is not tried again, and no failure is judged here.
+        A program that has once printed, been slow or spoilt its process is not tried so again.
         """
-        wanted = len(questions) > 1 and self.kind_of(questions[0].input).runs_together
-        watched = self.watched and self.watched[0] is program
-        if not (wanted and program.process_per_case and program.passes_together) or watched:
+
+        def is_plain(given: Input) -> bool:
+            return not given.setup and self.kind_of(given).runs_together
+
+        inputs = [*takewhile(is_plain, (question.input for question in questions))]
+        if len(inputs) < 2 or not program.runs_together:
             return []
-        outcomes = program.run_many([self.steps(each.input) for each in questions], quick(limits))
-        judgements = [*takewhile(lambda each: each.passed, map(self.judge, questions, outcomes))]
-        program.passes_together = len(judgements) == len(questions)
-        return judgements if program.passes_together else []
+        outcomes = program.run_many([*map(self.steps, inputs)], limits, nonces, silent=True)
+        program.runs_together = len(outcomes) == len(inputs)
+        return outcomes
 
     def draw(self, seed: int) -> DrawnCases:
         """Raises UsageError where the bank and the reference disagree."""

@@ -100,7 +100,7 @@ class Kind(ABC):
     runs_main = False
     """The student's code is run as a whole program, and not called."""
     runs_together = False
-    """A case has many small inputs, so they are first tried in one batch."""
+    """An input is one call that is judged as it ends, so many can go in one batch."""
     has_inputs = True
     """False where a case is a test, so that there is no other input to try or to shrink."""
     has_mutants = True

@@ -1,12 +1,14 @@
 """A built submission, which runs lists of steps through its language's harness."""
 
+import os
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
-from itertools import accumulate, pairwise
+from itertools import takewhile
 from pathlib import Path
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -29,6 +31,7 @@ from judge.languages.model import (
 from judge.languages.protocol import Error, Reply, read_reply
 from judge.languages.registry import LANGUAGES
 from judge.notes import Note
+from judge.results import Verdict
 from judge.sandbox import scratch
 from judge.sandbox.base import Box, Sandbox
 from judge.sandbox.model import MB, Executable, Limits, ProcessResult
@@ -37,33 +40,39 @@ from judge.values import MAIN, clip
 
 _NOT_RAISED = ("recursion", "signature", "exit", "syntax")
 """Failures that only happen to be exceptions in one language."""
+_PATIENCE = 0.03
+"""The share of the limit for which a batch waits on one call, as that call will run again."""
+_LIGHT_SECONDS = 0.05
+"""An input that takes longer can leave garbage that costs the next one time to collect."""
 
 
 class Program(ABC):
     """Runs inputs. An input is a list of steps, and the harness loads the code afresh for each.
 
-    Inputs share a process until `restart`. The steps of a list travel one at a time, each with its
-    tag and whether more follow, so that every step has a reply, output and time of its own.
+    Inputs share a process until its harness replies that one may have left something behind. The
+    steps of a list travel one at a time, each with its tag and whether more follow, so that every
+    step has a reply, output and time of its own.
     """
 
-    process_per_case = True
-    """False where the harness's own isolation stands in for a fresh process."""
-    process_per_input = False
-    """The code uses a library that keeps settings, which loading the code afresh does not reset."""
+    restarts_quickly = True
+    """A new process takes a moment, so it is started wherever that is the simple way."""
+    doubted_verdicts: tuple[Verdict, ...] = ("memory_limit",)
+    """Those that earlier inputs of the process may have caused, unseen by the harness."""
 
     def __init__(self, code: Code, task: Task, box: Box) -> None:
         self.code = code
         self.task = task
         self.box = box
         self.notes: list[Note] = []
-        self.passes_together = True
-        """No batch of a case's inputs has failed yet."""
-        self.wasted_seconds = 0.0
-        """Time that building spent on student code that did not end."""
+        self.runs_together = self.restarts_quickly
+        """No batch of its inputs has been cut short yet."""
         self.broken_rules: dict[str, Note] = {}
         """By function. One that breaks a rule is never called."""
         self._functions = {function.name: function for function in task.functions}
         self._process: Process | None = None
+        self.is_used = False
+        """The current process has served an input."""
+        self._hidden = False
         self.has_prompts = False
         """It has been seen to ask for its input."""
         self.own_files = files.own_data(code, task)
@@ -163,7 +172,8 @@ class Program(ABC):
                 sleep_seconds=left.sleep_seconds - result.slept_seconds,
             )
         spoilt = result and (not reply or reply.restart or result.status is not None)
-        if spoilt or self.process_per_input:
+        heavy = sum(each.cpu_seconds for each in outcomes) > _LIGHT_SECONDS
+        if spoilt or (heavy and self.restarts_quickly):
             self.restart()
         return outcomes
 
@@ -178,34 +188,49 @@ class Program(ABC):
                 result, turns = process.finish(limits), ()
             return result, turns, files.read_written(self.box.scratch, self._writes)
 
-    def run_many(self, inputs: Sequence[Sequence[Step]], limits: Limits) -> list[list[Outcome]]:
-        """The outcomes of as many of the first inputs as succeed within one input's time.
+    def run_many(
+        self,
+        inputs: Sequence[Sequence[Step]],
+        limits: Limits,
+        nonces: Sequence[int] = (),
+        silent: bool = False,
+    ) -> list[list[Outcome]]:
+        """The outcomes of as many of the first inputs as reply within one input's time.
 
-        The steps go out together, which is far quicker, but leaves it unclear which one printed
-        or took what. So only a pass counts here, and `run` takes up the rest.
+        The calls go out together, which is far quicker, but leaves it unclear which one printed
+        or took what. So the batch ends at one that is slow, or at output if that matters, as it
+        does with `silent`. `run` takes up the rest.
         """
-        requests = []
-        for index, steps in enumerate(inputs):
-            for number, step in enumerate(steps, 1):
-                if not isinstance(step, Call) or self._functions[step.function].may_print:
-                    return []
-                requests.append(self.encode_step(step, index, number < len(steps)))
-        if self.broken_rules or self.process_per_input or self.own_files or not requests:
+        single = takewhile(lambda steps: len(steps) == 1 and isinstance(steps[0], Call), inputs)
+        calls = [cast(Call, steps[0]) for steps in single]
+        if self.broken_rules or self.own_files or not calls:
             return []
-        allowed = self._prepare(self.allowance(limits))
-        outcomes: list[Outcome] = []
+        numbered = zip(calls, nonces or range(len(calls)), strict=False)
+        request = b"".join(self.encode_step(call, nonce, False) for call, nonce in numbered)
+        patience = _PATIENCE * limits.cpu_seconds
+        allowed = replace(limits, cpu_seconds=patience, sleep_seconds=patience)
+        allowed = self._prepare(self.allowance(allowed if silent else limits))
+        entries, most = len(os.listdir(self.box.scratch)), limits.cpu_seconds
+        most = min(most, limits.sleep_seconds) if silent else most
+        outcomes: list[list[Outcome]] = []
         seconds = 0.0
-        while len(outcomes) < len(requests) and seconds < limits.cpu_seconds:
-            result = self._ask(b"" if outcomes else b"".join(requests), allowed)
-            reply = read_reply(result.reply) if result.reply and not result.breach else None
-            if not reply or reply.error or reply.restart:
-                break
-            outcome = Outcome(reply.value, language=self.code.language, after=reply.after)
-            outcomes.append(self._with_caught(outcome, reply))
+        for call in calls:
+            result, request = self._ask(request, allowed), b""
             seconds += result.cpu_seconds + result.slept_seconds
-        self.restart()
-        bounds = pairwise(accumulate(map(len, inputs), initial=0))
-        return [outcomes[start:end] for start, end in bounds if end <= len(outcomes)]
+            reply = read_reply(result.reply) if result.reply and not result.breach else None
+            if not reply or reply.restart or seconds > most:
+                break
+            if result.stdout or result.stderr:
+                if silent or self._functions[call.function].may_print:
+                    break
+                result = replace(result, stdout=b"", stderr=b"")
+            outcome = self._outcome(call.function, result, reply, limits)
+            outcomes.append([self._with_caught(outcome, reply)])
+        if len(os.listdir(self.box.scratch)) > entries:  # Later calls could read those files.
+            outcomes = []
+        if len(outcomes) < len(calls) or (seconds > _LIGHT_SECONDS and self.restarts_quickly):
+            self.restart()
+        return outcomes
 
     def explain(
         self, steps: Sequence[Step], outcome: Outcome, right: Collection[str]
@@ -213,9 +238,15 @@ class Program(ABC):
         """What the language's tools find on an input that failed, but not in `right` functions."""
         return []
 
+    def admit(self, hidden: bool) -> None:
+        """Say whether the next inputs are hidden. No process goes from those to visible ones."""
+        if self._hidden and not hidden:
+            self.restart()
+        self._hidden = hidden
+
     def restart(self) -> None:
         """End the current process, if there is one; the next input starts another."""
-        process, self._process = self._process, None
+        process, self._process, self.is_used = self._process, None, False
         if process:
             process.close()
 
@@ -244,6 +275,7 @@ class Program(ABC):
         if self._process is None:
             self._process = self.start(None, 0)
             request = self.preamble() + request
+        self.is_used = True
         return self._process.ask(request, limits)
 
     def _outcome(

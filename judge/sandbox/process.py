@@ -62,7 +62,7 @@ class Process(ABC):
         breach: Breach | None = None
         slept = last_sleep = 0.0
         sampled = time.monotonic()
-        pause = _FIRST_PAUSE
+        pause, tick = _FIRST_PAUSE, _TICK
         while breach is None and self.status is None:
             if until_reply and b"\n" in self._replies:
                 break
@@ -75,10 +75,10 @@ class Process(ABC):
                 time.sleep(pause)
                 self._collect(0)
             else:
-                self._collect(pause if until_read else _TICK)
+                self._collect(pause if until_read else tick)
             pause = min(1.5 * pause, _TICK)
             breach = self._output_breach(limits)
-            if breach is None and (now := time.monotonic()) - sampled >= _TICK:
+            if breach is None and (now := time.monotonic()) - sampled >= tick:
                 usage = self._usage()
                 last_sleep = min(now - sampled, self._longest_gap) if usage.asleep else 0
                 slept += last_sleep
@@ -86,6 +86,9 @@ class Process(ABC):
                 breach = (
                     "sleep" if slept > limits.sleep_seconds else self._usage_breach(limits, usage)
                 )
+                # A program that has all but spent a short limit is not given a whole tick more.
+                left = limits.cpu_seconds - (self._cpu() - self._cpu_before)
+                tick = min(_TICK, max(left, 0) + _FINEST_POLL)
         breach = (
             breach or self._output_breach(limits) or self._usage_breach(limits, self._last_usage())
         )

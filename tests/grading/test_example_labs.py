@@ -25,7 +25,7 @@ def test_a_known_mistake_gets_its_own_hint(known_mistake, path):
 
 
 @pytest.mark.parametrize("path", UNSEEN, ids=lambda path: f"{path.parent.name}/{path.stem}")
-def test_an_unseen_program_loses_points_and_gets_the_right_hint_or_none(example, path):
+def test_an_unseen_program_loses_points_and_gets_the_right_hint_or_none(example, both_ways, path):
     result = example.grade(path, lab=path.parent.name)
     assert not result.full_marks
     assert (result.diagnosis.mistake if result.diagnosis else "none") == path.name.partition("__")[

@@ -35,17 +35,46 @@ def test_a_case_stops_at_its_first_failing_input_and_records_it(tmp_path):
     assert (result.score, result.max_score) == (0.1, 2.6)
 
 
-def test_a_function_that_never_ends_gets_a_bounded_allowance(tmp_path):
+def granted(result):
+    """The CPU limits, of 0.2 s each, that the cases which ran out of time were last given."""
+    return [case.problem.params["limit"] / 0.2 for case in result.cases if case.problem]
+
+
+def test_a_function_that_never_ends_gets_two_full_tries(tmp_path):
     result = grade(tmp_path, SPIN.format(seconds=5), bank=MANY)
-    granted = [case.problem.params["limit"] for case in result.cases]
     assert verdicts(result) == ["time_limit"] * 20
-    assert granted[0] == 0.2
-    assert sum(granted) <= ENDLESS_LIMITS * 0.2 + 0.1
+    assert [case.problem.code for case in result.cases] == ["cpu_limit"] * 2 + ["cut_short"] * 18
+    assert sum(granted(result)) < 3
 
 
-def test_cases_that_were_cut_short_are_run_in_full_once_the_function_ends(tmp_path):
-    program = SPIN.format(seconds="5 if numbers[0] < 14 else 0.1 if numbers[0] < 19 else 0")
-    assert verdicts(grade(tmp_path, program, bank=MANY)) == ["time_limit"] * 14 + ["accepted"] * 6
+def test_a_function_that_seldom_ends_keeps_those_points_within_an_allowance(tmp_path):
+    result = grade(tmp_path, SPIN.format(seconds="0 if numbers == [17] else 5"), bank=MANY)
+    assert verdicts(result) == ["time_limit"] * 17 + ["accepted"] + ["time_limit"] * 2
+    assert "cut_short" in [case.problem.code for case in result.cases if case.problem]
+    assert sum(granted(result)) <= ENDLESS_LIMITS
+
+
+def test_a_slow_function_keeps_its_points_wherever_the_large_cases_stand(tmp_path):
+    cases = [{"args": [[number]]} for number in (*range(100, 115), 1, 2, 3)]
+    program = SPIN.format(seconds="5 if numbers[0] > 9 else 0.1")
+    result = grade(tmp_path, program, bank=bank_with(str(cases)))
+    assert verdicts(result) == ["time_limit"] * 15 + ["accepted"] * 3
+
+
+def test_a_right_function_is_not_cut_short_for_an_endless_one(tmp_path):
+    bank = """\
+        format: 1
+        functions:
+          largest: {params: {numbers: "list[int]"}, returns: int}
+          spin: {params: {seconds: int}, returns: int}
+        limits: {cpu_seconds: 0.2}
+        cases:
+          - {function: spin, args: [5], expected: 0}
+          - {function: spin, args: [6], expected: 0}
+          - {function: largest, args: [[1]], expected: 1}
+        """
+    result = grade(tmp_path, SPIN.format(seconds=0.1), bank=bank, solution=None)
+    assert verdicts(result) == ["time_limit", "time_limit", "accepted"]
 
 
 def test_a_busy_machine_changes_no_verdict(tmp_path):

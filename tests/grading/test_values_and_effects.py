@@ -33,13 +33,13 @@ def problems(result):
 @pytest.mark.parametrize(
     "file", ["reference/mix/solution.py", "right/Mix.java", "right/mix.cpp", "right/mix.c"]
 )
-def test_a_right_program_has_full_marks(judge, file):
+def test_a_right_program_has_full_marks(judge, both_ways, file):
     result = judge.grade(COURSE / file)
     assert (problems(result), result.score) == ({}, 15)
 
 
 @pytest.mark.parametrize("file", ["mix.py", "Mix.java", "mix.cpp"])
-def test_each_fault_is_named(judge, file):
+def test_each_fault_is_named(judge, both_ways, file):
     assert FAULTS.items() <= problems(judge.grade(COURSE / "wrong" / file)).items()
 
 

@@ -62,7 +62,9 @@ def pasted(file, code, folder):
 
 
 @pytest.mark.parametrize("language", SUFFIXES)
-def test_a_right_class_passes_and_prints_what_the_comments_say(luggage, language, tmp_path):
+def test_a_right_class_passes_and_prints_what_the_comments_say(
+    luggage, both_ways, language, tmp_path
+):
     file = LUGGAGE / f"solution.{SUFFIXES[language]}"
     result = luggage.grade(file)
     assert (result.score, codes(result)) == (5, [])

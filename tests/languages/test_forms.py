@@ -12,7 +12,7 @@ FORMS = sorted((FIXTURES / "forms").glob("*/*/*__*"))
 
 
 @pytest.mark.parametrize("path", FORMS, ids=lambda path: "/".join(path.parts[-3:]))
-def test_form(example, path):
+def test_form(example, both_ways, path):
     result = example.grade(path, lab=path.parent.name)
     failures = [f"{c.verdict}.{c.problem.code}" for c in result.cases if c.problem]
     assert result.status == "graded", result.notes

@@ -73,7 +73,8 @@ def test_a_list_ends_with_its_first_failure_and_the_next_starts_afresh(counter):
     assert values(counter.run(adding(2), LIMITS)) == [2]
 
 
-def test_many_lists_at_once_stop_before_the_first_that_fails(counter):
-    lists = [adding(1, 2), adding(4), adding(3, -1), adding(1)]
-    assert [*map(values, counter.run_many(lists, LIMITS))] == [[1, 3], [4]]
+def test_many_calls_at_once_each_start_afresh_and_stop_at_output_that_matters(counter):
+    lists = [adding(1), adding(4), adding(3, 1), adding(1)]
+    assert [*map(values, counter.run_many(lists, LIMITS))] == [[1], [4]]
+    assert counter.run_many(lists, LIMITS, silent=True) == []
     assert values(counter.run(adding(2), LIMITS)) == [2]

@@ -29,7 +29,7 @@ def assert_loses_one_case(result, path):
 
 
 @pytest.mark.parametrize("path", FAULTS, ids=name_of)
-def test_in_the_sandbox(twice, path):
+def test_in_the_sandbox(twice, both_ways, path):
     assert_loses_one_case(twice.grade(path), path)
 
 

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import site
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
@@ -95,27 +96,28 @@ def memory_of(pid):
         )
 
 
+@contextmanager
+def waiting_process(sandbox, given):
+    """The id of a process that has served one input, and waits for the next."""
+    code = Code("python", Source("a.py", "def attempt(t):\n    return t\n"))
+    with built(code, TASK, sandbox) as program:
+        assert program.run([Call("attempt", [given])], TASK.limits)[0].value == given
+        yield program._process.pid
+
+
 def test_no_answer_is_in_a_later_students_memory(tmp_path):
     with Judge(write(tmp_path, ECHO)) as judge:
         assert judge.grade(tmp_path / "submissions/right.py").full_marks
-        code = Code(
-            "python", Source("a.py", "import os\ndef attempt(t):\n    return os.getpid()\n")
-        )
-        with built(code, TASK, judge.sandbox) as program:
-            program.process_per_input = False  # The test looks at its process afterwards.
-            memory = memory_of(
-                program.run([Call("attempt", ["its own input"])], TASK.limits)[0].value
-            )
+        with waiting_process(judge.sandbox, "its own input") as pid:
+            memory = memory_of(pid)
     assert b"its own input" in memory
     assert SECRET.encode() not in memory
     assert SECRET.encode().hex().encode() not in memory
 
 
 def test_a_process_has_no_capabilities_and_no_descriptors_of_ours():
-    code = Code("python", Source("a.py", "import os\ndef attempt(t):\n    return os.getpid()\n"))
-    with open_sandbox(True) as sandbox, built(code, TASK, sandbox) as program:
-        program.process_per_input = False
-        process = Path(f"/proc/{program.run([Call('attempt', [''])], TASK.limits)[0].value}")
+    with open_sandbox(True) as sandbox, waiting_process(sandbox, "") as pid:
+        process = Path(f"/proc/{pid}")
         status = process.joinpath("status").read_text()
         held = {os.readlink(link).partition(":")[0] for link in process.glob("fd/*")}
     assert re.findall(r"Cap(?:Prm|Eff|Amb):\s+(\w+)", status) == ["0" * 16] * 3

@@ -41,6 +41,8 @@ from judge.values import (
 
 
 class FunctionsKind(Kind):
+    runs_together = True
+
     def required_names(self, lab: Lab) -> frozenset[str]:
         return frozenset(lab.functions_of("functions"))
 

@@ -16,7 +16,7 @@ from judge.sandbox.model import Access, Limits
 class TestsProgram(Program):
     """A program whose every step names a test. It starts its processes itself."""
 
-    process_per_case = False
+    restarts_quickly = False
 
     def __init__(self, code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> None:
         super().__init__(code, task, resources.enter_context(sandbox.box(Access())))
@@ -27,7 +27,7 @@ class TestsProgram(Program):
     def run(self, steps: Sequence[Step], limits: Limits, nonce: int = 0) -> list[Outcome]:
         return [self.outcome(step.args[0], limits) for step in steps if isinstance(step, Call)]
 
-    def run_many(self, inputs: Sequence[Sequence[Step]], limits: Limits) -> list[list[Outcome]]:
+    def run_many(self, *_given: object, **_options: object) -> list[list[Outcome]]:
         return []
 
     def start(self, *_given: object) -> NoReturn:
@@ -46,7 +46,6 @@ class SuiteProgram(TestsProgram):
             session = framework(code.language).open(part.suite, code, task, sandbox, resources)
             self._runs |= dict.fromkeys(part.ids, _PartRun(part, session))
             self.notes += [note for note in session.notes if note not in self.notes]
-            self.wasted_seconds = session.wasted_seconds
 
     def outcome(self, test: str, limits: Limits) -> Outcome:
         outcome = self._runs[test].outcome(test, limits)

@@ -47,6 +47,8 @@ class CppProgram(Program):
     """It is built again when it first runs out of time, and once more to explain a failure."""
 
     attempt = builder.Attempt
+    # A stray pointer can change anything, and the harm may show only on a later input.
+    doubted_verdicts = ("wrong_answer", "runtime_error", "memory_limit", "output_limit")
 
     def __init__(
         self,

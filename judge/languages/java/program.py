@@ -75,7 +75,7 @@ def heap_flags(limits: Limits) -> tuple[str, ...]:
 
 
 class _JavaProgram(Program):
-    process_per_case = False
+    restarts_quickly = False
 
     def __init__(self, code: Code, task: Task, box: Box, jdk: Jdk) -> None:
         super().__init__(code, task, box)

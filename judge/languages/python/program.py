@@ -50,12 +50,6 @@ _DATA_PACKAGES = {
     "matplotlib.pyplot": r"\bmatplotlib\b|\.plot\b",
 }
 _USUAL: tuple[str, ...] = (*COMMON_MODULES, "dataclasses", "threading")
-_STATELESS = {
-    *("__future__", "abc", "array", "bisect", "cmath", "collections", "copy", "dataclasses"),
-    *("enum", "fractions", "functools", "heapq", "itertools", "json", "math", "operator"),
-    *("queue", "random", "re", "statistics", "string", "sys", "time", "typing"),
-}
-"""Modules that keep no settings, or only those that the harness resets for each input."""
 _CONSOLE = re.compile(
     r"""^[ \t]*(?:(?:import|from) (msvcrt|winsound)\b|(os\.system)\(["'](?i:cls|clear|pause)\b)""",
     re.MULTILINE,
@@ -93,8 +87,6 @@ def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> "Py
     preload += (_OBJECTS,) if members else ()
     preload += (_SHAPES,) if any(map(_has_parts, members)) and _SHAPES not in preload else ()
     program = PythonProgram(code, task, box, Script(HARNESS, preload))
-    own = {re.split("[./]", helper.name)[0] for helper in code.helpers}
-    program.process_per_input = bool(modules - own - _STATELESS or task.module)
     if task.runs_main and (found := _CONSOLE.findall(code.main.text)):
         program.allow(Note("console_calls", {"names": ", ".join(sorted({*map("".join, found)}))}))
     program.compile(() if sandbox.confined else packages)
@@ -158,7 +150,6 @@ class PythonProgram(Program):
             if result is None:
                 self.notes += [note for note in self.broken_rules.values() if note.has("rule")]
                 return
-            self.wasted_seconds += result.cpu_seconds + result.slept_seconds
             line = result.stderr.rpartition(b"@")[2]
             if len(endless) == _MOST_ENDLESS_STATEMENTS or not re.fullmatch(rb"\d{1,9}", line):
                 raise self._unusable(result)

@@ -84,7 +84,6 @@ class Session(ABC):
         self.suite = suite
         self.code = code or Code(suite.language, language(suite.language).sample)
         self.notes: list[Note] = []
-        self.wasted_seconds = 0.0
         self.lost: dict[str, Outcome] = {}
         self.finished = False
         """The last process came to the end of its tests."""

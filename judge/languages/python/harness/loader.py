@@ -8,6 +8,7 @@ import sys
 from _frozen_importlib_external import PathFinder
 
 from judge.languages.python.harness import errors, recursion, statements
+from judge.languages.python.harness.shared_state import SharedState
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,6 +66,8 @@ class Loader:
         if wants_names:
             self._names |= Loader.supplied or common_names()
         self._helpers: list[str] = []
+        self._has_helpers = has_helpers
+        self.shared_state = SharedState({**self._names}, self._is_helper)
         if has_helpers:
             sys.meta_path.insert(0, self)
 
@@ -83,6 +86,13 @@ class Loader:
         module = sys.modules[name] = type(sys)(name)
         module.__dict__.update(self._names, __file__=self.path)
         return module.__dict__
+
+    def _is_helper(self, name: str) -> bool:
+        top = name.partition(".")[0]
+        if not self._has_helpers or (top in sys.modules and top not in self._helpers):
+            return False
+        spec = PathFinder.find_spec(top, [self.folder])
+        return spec is not None and spec.origin != self.path
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -105,6 +115,7 @@ class Loader:
         path = str(module.__file__)
         with open(path, encoding="utf-8") as file:
             units = statements.compile_each(statements.parse(file.read(), path), path)
+        self.shared_state.add(code for _, code in units)
         module.__dict__.update(self._names)
         run_leniently(units, module.__dict__)
 

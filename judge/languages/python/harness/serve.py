@@ -64,7 +64,9 @@ def _do_job(channel: Channel) -> None:
     loader = Loader(*setting)
     if job == "serve":
         channel.take_stdin()
-        _serve(channel, loader, marshal.loads(details[0]))
+        units = marshal.loads(details[0])
+        loader.shared_state.add(code for _, code in units)
+        _serve(channel, loader, units)
     elif job == "build":
         _build(channel, loader, *details)
     else:
@@ -90,7 +92,9 @@ def _serve(channel: Channel, loader: Loader, units: list[Unit]) -> None:
         except BaseException as error:
             answer = '"error":' + errors.describe(error, loader.folder)
             loaded = more and tag == "statement"
-        channel.reply("{" + answer + ("}" if loaded or _is_reusable() else ',"restart":true}'))
+        # A doctest's own statements may change anything.
+        goes_on = loaded or (tag != "statement" and _is_reusable(loader))
+        channel.reply("{" + answer + ("}" if goes_on else ',"restart":true}'))
 
 
 def _call(namespace: dict[str, Any], name: str, args: list[Any], typed: Any) -> Any:
@@ -124,8 +128,8 @@ _STEPS: dict[str, Any] = {"statement": _statement, "call": _call, "calls": _call
 """What does each kind of step, by its tag."""
 
 
-def _is_reusable() -> bool:
-    return not _thread._count() and streams_intact()
+def _is_reusable(loader: Loader) -> bool:
+    return loader.shared_state.is_intact() and not _thread._count() and streams_intact()
 
 
 def _build(
@@ -166,6 +170,7 @@ def _build(
             continue  # The student's own import will say so.
     channel.reply(f'{{"bytecode":"{marshal.dumps(units).hex()}","uses":{uses}}}')
     channel.read(1)
+    loader.shared_state.add(code for _, code in units if functions)
     namespace = loader.fresh_namespace(_MODULE, 0)
     for unit in units if functions else ():
         os.write(channel.stderr, b"@%d" % unit[0])  # Tells the judge which one did not end.
@@ -179,7 +184,7 @@ def _build(
         )
         skipped.append(("input" if demos[index] else "demo", place))
     listed = ",".join(f'["{code}",{error}]' for code, error in skipped[:20])
-    serves = "true" if functions and _is_reusable() else "false"
+    serves = "true" if functions and _is_reusable(loader) else "false"
     channel.reply(f'{{"skipped":[{listed}],"serves":{serves}}}')
     namespace.clear()
     _serve(channel, loader, units)

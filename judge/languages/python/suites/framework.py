@@ -176,7 +176,6 @@ class _PytestSession(Session):
             built.restart()
             self._units[path] = built.bytecode
             self.notes += built.notes
-            self.wasted_seconds += built.wasted_seconds
             if rules.needs_reading(task):
                 whole = (replace(task.functions[0], name=MAIN),)
                 trial = replace(task, functions=whole, runs_main=True)
