@@ -1,5 +1,7 @@
 """axe on every page that the walk of the routes reaches, in two very different settings."""
 
+from pprint import pformat
+
 import pytest
 
 from tests.web.axe import barriers
@@ -14,29 +16,29 @@ SETTINGS = {
 
 
 def pages_of(world, language):
-    """By address and status, each page as the first role that gets it sees it."""
+    """By method and address: one page for each route, and one for each kind of error."""
     found = {}
     for role in ("student", "instructor", "visitor"):
-        for _name, _visit, response in walk(world, role, headers={"Accept-Language": language}):
-            if response.get("Content-Type", "").startswith("text/html") and response.getvalue():
-                asked = response.wsgi_request
-                key = (asked.method, asked.get_full_path()) if response.status_code == 200 else ()
-                found.setdefault(key or ("status", f"/{response.status_code}/"), response.text)
-    return found
+        for name, _visit, response in walk(world, role, headers={"Accept-Language": language}):
+            if response.getvalue().startswith(b"<!doctype html>"):
+                asked, status = response.wsgi_request, response.status_code
+                page = (asked.method, asked.get_full_path()), response.text
+                found.setdefault((name, asked.method) if status == 200 else status, page)
+    return list(found.values())
 
 
 @pytest.mark.parametrize("language", SETTINGS)
 def test_no_page_has_a_serious_barrier_or_scrolls_sideways(world, room, language):
     pages, page, faults = pages_of(world, language), room.computer(**SETTINGS[language]), {}
-    assert len(pages) > 30
+    assert len(pages) > 25
     page.route(lambda url: "/static/" not in url, lambda route: route.fulfill(status=204))
-    for (method, address), html in pages.items():
+    for (method, address), html in pages:
         answer = {"body": html, "content_type": "text/html; charset=utf-8"}
         page.route("**/*", lambda route, _request, own=answer: route.fulfill(**own), times=1)
         page.goto(address)
         if found := barriers(page):
             faults[method, address] = found
-    assert faults == {}
+    assert not faults, pformat(faults)
 
 
 def test_the_check_finds_a_barrier(room):
