@@ -107,7 +107,7 @@ def _pace(member: int, awaiting: int) -> int | None:
     ahead = list(line.order_by("-pk").values_list("pk", "member")[:_FURTHEST])
     if ahead[:1] != [(awaiting, member)]:
         return None
-    return 1 if len(ahead) <= _AT_THE_FRONT else 2 + len(ahead) // _RESULTS_A_SECOND
+    return 1 + len(ahead) // _RESULTS_A_SECOND
 
 
 def _pace_of_hints(member: int, pk: int) -> int | None:
