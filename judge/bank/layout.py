@@ -1,55 +1,62 @@
 """Lay random values out as text: the input of a program, its arguments and its files."""
 
 import re
-from collections.abc import Collection
 from typing import Any
 
 from judge.bank.document import Node, choose_from
-from judge.bank.recipe.model import Choice, Items, Numbers, Pair, Shape
-from judge.values import Type
+from judge.bank.recipe.model import Choice, Items, Letters, Numbers, Pair, Parts, Shape
+from judge.i18n import _
 
-FIELD = re.compile(r"\{([^\W\d]\w*)(?::(lines|[,;|\t]))?\}")
-"""`{name}`; `{name:lines}` for an item to a line; `{name:,}` for commas within a line."""
-
-
-def implied_type(node: Node) -> Type:
-    """The type that a random value's keys suggest, where none is declared."""
-    if node.is_scalar:
-        ends = node.string().split("..")
-        return Type("float" if any("." in end for end in ends) else "int")
-    if node.is_list:
-        return Type("tuple", tuple(map(implied_type, node.pair())))
-    fields = node.fields((), node.entries())
-    if "letters" in fields or "one_of" in fields:
-        return Type("str")
-    if "decimals" in fields:
-        return Type("float")
-    if "range" in fields:
-        return implied_type(fields["range"])
-    return Type("list", (implied_type(fields["of"]) if "of" in fields else Type("int"),))
+FIELD = re.compile(r"\{([^\W\d]\w*|len\([^\W\d]\w*\))(?::(lines|[,;|\t]))?\}")
+"""`{name}`; `{name:lines}` for an item to a line; `{name:,}` for commas; `{len(name)}`."""
+_LIKE_A_FIELD = re.compile(r"\{ *(?:\w+\( *)?(\w+)[^{}\n]*\}")
 
 
-def names_in(node: Node, known: Collection[str] | None = None) -> list[str]:
-    """The values that a template names. With `known`, any other is refused."""
-    names = [found[1] for found in FIELD.finditer(node.string())]
-    for name in names:
-        if known is not None and name not in known:
+def names_in(node: Node) -> list[str]:
+    """What the fields of a template name."""
+    return [found[1] for found in FIELD.finditer(node.string())]
+
+
+def check_fields(node: Node, shapes: dict[str, Shape]) -> None:
+    """Refuse a field that names no drawn value, and any other text that is meant as a field."""
+    known = [*shapes, *_lengths(shapes)]
+    for name in names_in(node):
+        if name not in known:
             node.fail(choose_from(name, known))
-    return names
+    for found in _LIKE_A_FIELD.finditer(node.string()):
+        if found[1] in shapes and not FIELD.fullmatch(found[0]):
+            forms = [f"{{{name}}}" for name in known if name in (found[1], f"len({found[1]})")]
+            forms += [f"{{{found[1]}:{how}}}" for how in ("lines", ",") if forms[1:]]
+            message = _("`{field}` cannot be filled in. Write {forms}, or use a `generator`.")
+            node.fail(message.format(field=found[0][:60], forms=", ".join(forms)))
 
 
 def fill(template: str, values: dict[str, Any], shapes: dict[str, Shape]) -> str:
-    return FIELD.sub(lambda at: as_text(values[at[1]], shapes[at[1]], at[2] or " "), template)
+    return FIELD.sub(lambda at: field_text(at[1], at[2], values, shapes), template)
 
 
-def as_text(value: Any, shape: Shape, between: str = " ") -> str:
+def field_text(
+    name: str, between: str | None, values: dict[str, Any], shapes: dict[str, Shape]
+) -> str:
+    if name in shapes:
+        return _as_text(values[name], shapes[name], between or " ")
+    return str(len(values[_lengths(shapes)[name]]))
+
+
+def _lengths(shapes: dict[str, Shape]) -> dict[str, str]:
+    return {f"len({name})": name for name in shapes if isinstance(shapes[name], Items | Letters)}
+
+
+def _as_text(value: Any, shape: Shape, between: str = " ") -> str:
     """A value as a program reads it: a list on one line, and a list of lists a row to a line."""
     if isinstance(shape, Numbers) and shape.decimals is not None:
         return f"{value:.{shape.decimals}f}"
     inner = " " if between == "lines" else between
-    if isinstance(shape, Pair):
-        return inner.join(map(as_text, value, (shape.first, shape.second), (inner, inner)))
+    if isinstance(shape, Pair | Parts):
+        parts = shape.parts if isinstance(shape, Parts) else (shape.first, shape.second)
+        items = value.values() if isinstance(value, dict) else value
+        return inner.join(map(_as_text, items, parts, [inner] * len(parts)))
     if isinstance(shape, Items):
         one_line = isinstance(shape.of, Numbers | Choice) and between != "lines"
-        return (inner if one_line else "\n").join(as_text(item, shape.of, inner) for item in value)
+        return (inner if one_line else "\n").join(_as_text(each, shape.of, inner) for each in value)
     return str(value)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from judge.bank import keys
 from judge.bank.document import Node
 from judge.bank.keys import TEXT, WORDS, Form, Key, Section, Values, whole
-from judge.bank.layout import FIELD, fill, names_in
+from judge.bank.layout import FIELD, check_fields, fill, names_in
 from judge.bank.model import NO_SETUP, Draws, Entry, Function, Setup
 from judge.bank.recipe.model import Items, Numbers, Shape
 from judge.i18n import _
@@ -70,8 +70,9 @@ def read_setup(
 ) -> Setup:
     """The setup of a case, or of one of its `inputs`. `drawn` are the values of its `random`."""
     nodes, changes = values.nodes, dict[str, Any]()
-    for node in _templates(values) if drawn is not None else ():
-        names_in(node, drawn)
+    if drawn is not None:
+        for node in _templates(values):
+            check_fields(node, drawn)
     if "argv" in nodes:
         changes["argv"] = _read_argv(nodes["argv"])
     if "given" in nodes:
@@ -124,7 +125,7 @@ def filled(setup: Setup, values: dict[str, Any], shapes: dict[str, Shape]) -> Se
     def words(templates: tuple[str, ...]) -> Iterator[str]:
         for template in templates:
             alone = FIELD.fullmatch(template)
-            if alone and not alone[2] and isinstance(shape := shapes[alone[1]], Items):
+            if alone and not alone[2] and isinstance(shape := shapes.get(alone[1]), Items):
                 each = ({alone[1]: item} for item in values[alone[1]])
                 yield from (fill(template, item, {alone[1]: shape.of}) for item in each)
             else:
@@ -228,7 +229,7 @@ def _read_draws(values: Values, drawn: dict[str, Shape] | None) -> Draws:
         if not (drawn and (field := FIELD.fullmatch(item.string()))):
             numbers.append(str(item.whole(low, high)))
             continue
-        shape = drawn[field[1]]
+        shape = drawn.get(field[1])
         shape = shape.of if isinstance(shape, Items) else shape
         if field[2] or not isinstance(shape, Numbers) or shape.decimals is not None:
             item.fail(_("Name a whole number here, or a list of them."))

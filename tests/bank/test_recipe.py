@@ -83,6 +83,8 @@ def test_valid_sifts_them(tmp_path):
     [
         ("{n: 2, xs: {length: n, of: 0..9}}", r"2\n\d \d\n"),
         ("{x: {range: 0..9, decimals: 2}, w: {one_of: [007]}}", r"\d\.\d\d\n007\n"),
+        ("{rows: {length: 2, of: [1..9, {letters: a}, 0]}}", r"(\d a+ 0\n){2}"),
+        ('{x: {length: 3, of: 7}}\n  layout: "{len(x)} {{x:,}} {1, 2}"', r"3 \{7,7,7\} \{1, 2\}\n"),
         ("{edges: {length: 2, of: [1..9, 0.5..0.9]}}", r"(\d 0\.\d+\n){2}"),
         (
             '{h: 2, w: 3, g: {length: h, of: {length: w, letters: "#."}}}\n'
@@ -156,3 +158,22 @@ def test_a_student_gets_a_small_counterexample_without_a_hook(tmp_path):
         """
     with open_lab(tmp_path, bank, "def largest(xs): return max(xs)") as lab:
         assert lab.grade("def largest(xs): return max(0, *xs)").counterexample.args == [[-1]]
+
+
+@pytest.mark.parametrize("key", ['layout: "%s"', 'given: {in.txt: "%s"}'])
+@pytest.mark.parametrize(
+    ("field", "cure"),
+    [
+        ("{len(x)}", "Did you mean `len(xs)`?"),
+        ("{len(n)}", "len(xs)"),
+        ("{n+1}", "Write {n}, or use a `generator`"),
+        ("{ n }", "Write {n},"),
+        ("{xs[0]}", "Write {xs}, {len(xs)}, {xs:lines}, {xs:,}, or"),
+        ("{sum(xs)}", "`{sum(xs)}` cannot be filled in"),
+        ("{xs:line}", "{xs:lines}"),
+    ],
+)
+def test_what_is_meant_as_a_field_is_never_left_as_text(tmp_path, key, field, cure):
+    with pytest.raises(UsageError, match=r"lab\.yaml:6: ") as raised:
+        drawn(tmp_path, None, "{n: 1..9, xs: {of: 1..9}}\n  " + key % field)
+    assert cure in str(raised.value)

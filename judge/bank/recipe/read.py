@@ -334,7 +334,8 @@ def implied_type(node: Node) -> Type:
         ends = node.string().split("..")
         return Type("float" if any("." in end for end in ends) else "int")
     if node.is_list:
-        return Type("tuple", tuple(map(implied_type, node.pair())))
+        parts = node.items() if len(node.items()) > 2 else node.pair()
+        return Type("tuple", tuple(map(implied_type, parts)))
     fields = node.fields((), node.entries())
     if "letters" in fields or "one_of" in fields:
         return Type("str")

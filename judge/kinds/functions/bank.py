@@ -7,10 +7,9 @@ from judge.bank.cases import Item, KindReader, hook
 from judge.bank.document import Node
 from judge.bank.exceptions import EXCEPTION_NAME, RAISES
 from judge.bank.keys import FLAG, WORDS, Form, Key, Section, Values, names_with
-from judge.bank.layout import implied_type
 from judge.bank.model import Comparison, Fixed, Function, Input, Rules
 from judge.bank.recipe.model import Recipe
-from judge.bank.recipe.read import read_recipe
+from judge.bank.recipe.read import implied_type, read_recipe
 from judge.bank.rules import RULES, read_rules
 from judge.bank.settings import COMPARE, read_comparison
 from judge.bank.setup import FOR_ANY_KIND, names_used

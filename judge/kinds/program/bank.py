@@ -2,19 +2,19 @@
 
 import re
 from pathlib import Path
+from string import Formatter
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.bank.cases import COUNTS, Item, KindReader, Source, hook
 from judge.bank.document import Node
 from judge.bank.files import answer_file, input_files, path_inside
 from judge.bank.keys import NAME, TEXT, WORDS, Key, Section, Values, number
-from judge.bank.layout import FIELD, as_text, implied_type, names_in
+from judge.bank.layout import FIELD, check_fields, field_text
 from judge.bank.model import Comparison, CourseFile, Entry, Fixed, Function, Input, Rules, Setup
-from judge.bank.recipe.model import Recipe, Shape
-from judge.bank.recipe.read import read_recipe
+from judge.bank.recipe.model import Recipe
+from judge.bank.recipe.read import implied_type, read_recipe
 from judge.bank.setup import FOR_PROGRAMS, names_used, read_setup
 from judge.i18n import _
 from judge.text import decode
@@ -127,6 +127,8 @@ class ProgramReader(KindReader):
         types = {name: implied_type(value) for name, value in described.items()}
         layout = _layout(item.values, [*types])
         recipe = read_recipe(node, described, types, inputs)
+        if "layout" in item.values:
+            check_fields(item.values.nodes["layout"], dict(recipe.shapes))
         return StdinRecipe(recipe.shapes, recipe.params, layout, recipe.least, recipe.place)
 
 
@@ -135,8 +137,13 @@ class StdinRecipe(Recipe, frozen=True):
 
     def args(self, values: dict[str, Any]) -> list[Any]:
         assert self.layout is not None
-        texts = {name: _Value(values[name], shape) for name, shape in self.shapes}
-        return [self.layout.format_map(texts)]
+        shapes = dict(self.shapes)
+        return [
+            "".join(
+                text + (field_text(name, between, values, shapes) if name else "")
+                for text, name, between, _conversion in Formatter().parse(self.layout)
+            )
+        ]
 
 
 def _layout(case: Values, names: list[str]) -> str:
@@ -147,19 +154,8 @@ def _layout(case: Values, names: list[str]) -> str:
     if "layout" not in case:
         elsewhere = names_used(case)
         return "".join(f"{{{name}}}\n" for name in names if name not in elsewhere)
-    names_in(case.nodes["layout"], names)
     doubled = (case["layout"].removesuffix("\n") + "\n").replace("{", "{{").replace("}", "}}")
     return re.sub(rf"\{{({FIELD.pattern})\}}", r"\1", doubled)
-
-
-class _Value(Struct):
-    """A drawn value, as `str.format` takes it."""
-
-    value: Any
-    shape: Shape
-
-    def __format__(self, between: str) -> str:
-        return as_text(self.value, self.shape, between or " ")
 
 
 def _from_files(item: Item) -> list[Entry]:
