@@ -9,7 +9,8 @@ DESCRIPTION = Description(
     missing_file_errors=("FileNotFoundError",),
     rule_constructs=(
         *("recursion", "loops", "for", "while", "comprehension", "if", "in", "lambda", "class"),
-        *("try", "global", "yield", "slice", "+", "-", "*", "/", "//", "%", "**"),
+        *("try", "global", "nonlocal", "yield", "slice", "indexing", "assignment"),
+        *("several statements", "+", "-", "*", "/", "//", "%", "**"),
     ),
     lexer="python",
     syntax=Syntax(

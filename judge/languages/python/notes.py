@@ -9,6 +9,10 @@ NOTES = {
     "rule_no_loops": student_note(
         "{function} must do without loops and comprehensions. One is here: {place}.", "rule"
     ),
+    "rule_one_statement": student_note(
+        "{function} must be a single statement, such as one `return`. There is more here: {place}.",
+        "rule",
+    ),
     "rule_no_recursion": student_note(
         "{function} must do without recursion, but a function leads back to itself here: {place}.",
         "rule",

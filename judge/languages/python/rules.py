@@ -29,7 +29,11 @@ _USUAL_MODULES = (
     *("random", "re", "statistics", "string"),
 )
 _ALSO = {"loops": ("for", "while", "comprehension"), "for": ("comprehension",)}
-_FORBIDDEN = {"recursion": "rule_no_recursion", "loops": "rule_no_loops"}
+_FORBIDDEN = {
+    "recursion": "rule_no_recursion",
+    "loops": "rule_no_loops",
+    "several statements": "rule_one_statement",
+}
 
 
 class Use(Struct, frozen=True, array_like=True):

@@ -19,8 +19,10 @@ _CONSTRUCTS = {
         "lambda": "Lambda",
         "try": "Try TryStar",
         "global": "Global",
+        "nonlocal": "Nonlocal",
         "yield": "Yield YieldFrom",
         "slice": "Slice",
+        "indexing": "Subscript",
         "+": "Add",
         "-": "Sub",
         "*": "Mult",
@@ -31,6 +33,7 @@ _CONSTRUCTS = {
     }.items()
     for kind in kinds.split()
 }
+_ASSIGNMENTS = ("Assign", "AugAssign", "AnnAssign", "NamedExpr")
 _IMPORTERS = ("__import__", "import_module")
 
 
@@ -93,6 +96,8 @@ class Module:
         kind, line = type(node).__name__, getattr(node, "lineno", line)
         if kind in _CONSTRUCTS:
             part.words.append((_CONSTRUCTS[kind], line))
+        if kind in _ASSIGNMENTS and part.is_function:
+            part.words.append(("assignment", line))
         children = [value for field, value in vars(node).items() if field != "annotation"]
         if kind in ("FunctionDef", "AsyncFunctionDef"):
             self._function(node, scope, self._define(node.name, scope, part, True), line)
@@ -144,6 +149,8 @@ class Module:
         for arg in (*args.posonlyargs, *args.args, *args.kwonlyargs, args.vararg, args.kwarg):
             if arg:
                 inner.bind(arg.arg)
+        if isinstance(node.body, list) and (second := _second_statement(node.body)):
+            part.words.append(("several statements", second.lineno))
         self._later([node.body], inner, part, line)
         decorators = getattr(node, "decorator_list", [])
         self._later([args.defaults, args.kw_defaults, decorators], scope, part, line)
@@ -201,6 +208,13 @@ class Module:
             except (SyntaxError, ValueError):
                 return
             self._later([tree], scope, part, line)
+
+
+def _second_statement(body: list[Any]) -> Any:
+    """The second in a function's body, where one inside another counts and a docstring does not."""
+    found = [s for s in body if not (type(s) is _ast.Expr and type(s.value) is _ast.Constant)]
+    inner = getattr(found[0], "body", getattr(found[0], "cases", [])) if found else []
+    return found[0] if inner else found[1] if found[1:] else None
 
 
 def _binds_nothing(assignment: Any) -> bool:

@@ -18,6 +18,10 @@ from judge.languages.python.harness.values import quote
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from _ast import stmt
+    from collections.abc import Iterator
+
+    Uses = dict[tuple[str, str], int]
+    """A line for each word and file. The judge leaves out the files that the lab provides."""
 
 _BUILT_IN_METHODS = {name for kind in (list, str, dict, set, int, float) for name in dir(kind)}
 _MOST_HOPS = 20
@@ -37,7 +41,7 @@ def as_json(
         roots = project.definitions(name) if functions else project.main.statements
         if roots or not functions:
             uses = (project.uses(roots) if functions else project.whole_file(roots)).items()
-            rows = ",".join(f"[{quote(word)},{quote(file)},{line}]" for word, (file, line) in uses)
+            rows = ",".join(f"[{quote(word)},{quote(file)},{line}]" for (word, file), line in uses)
             fields.append(f"{quote(name)}:[{rows}]")
     return "{" + ",".join(fields) + "}"
 
@@ -84,32 +88,35 @@ class _Project:
         is_bound = name in self.main.scope.names or self._links_of(entry).reaches
         return [entry, *methods] if is_bound else []
 
-    def whole_file(self, roots: list[Part]) -> dict[str, tuple[str, int]]:
+    def whole_file(self, roots: list[Part]) -> Uses:
         """As `uses`, with code that nothing names. Its words end in `!` if nothing can run it."""
         named = self.uses(roots)
         every = self.uses([*roots, *(p for parts in self.main.definitions.values() for p in parts)])
-        if named.keys() & {"exec", "eval", "globals", "locals", "vars", "getattr"}:
+        if {word for word, _ in named} & {"exec", "eval", "globals", "locals", "vars", "getattr"}:
             own = (part for parts in self.main.definitions.values() for part in parts)
-            return every | {f"def {part.name}": (part.file, 1) for part in own}
-        return named | {f"{word}!": place for word, place in every.items() if word not in named}
+            return every | {(f"def {part.name}", part.file): 1 for part in own}
+        unnamed = (use for use in every if use not in named)
+        return named | {(f"{word}!", file): every[word, file] for word, file in unnamed}
 
-    def uses(self, roots: list[Part]) -> dict[str, tuple[str, int]]:
-        """Each word, with a place where it is used."""
+    def uses(self, roots: list[Part]) -> Uses:
+        """Each word, with a place in each file that uses it."""
         reached, seen = [*roots], {*roots}
-        uses: dict[str, tuple[str, int]] = {}
+        named = {*roots, *(part for root in roots for part, _ in self._links_of(root).calls)}
+        uses: Uses = {}
         for part in reached:
             links = self._links_of(part)
             for word, line in sorted(links.words, key=lambda use: use[1]):
-                uses.setdefault(word[:200], (part.file, line))
+                if word != "several statements" or part in named:
+                    uses.setdefault((word[:200], part.file), line)
             for other in links.reaches:
                 if other not in seen:
                     seen.add(other)
                     reached.append(other)
         functions = {part: self._links[part] for part in reached if part.is_function}
-        if place := _cycle({part: links.calls for part, links in functions.items()}):
-            uses["recursion"] = place
-        elif place := _cycle({part: each.calls + each.guesses for part, each in functions.items()}):
-            uses["recursion?"] = place
+        for file, line in _cycles({part: links.calls for part, links in functions.items()}):
+            uses.setdefault(("recursion", file), line)
+        for file, line in _cycles({part: to.calls + to.guesses for part, to in functions.items()}):
+            uses.setdefault(("recursion?", file), line)
         return uses
 
     def _links_of(self, part: Part) -> _Links:
@@ -192,8 +199,8 @@ class _Project:
             links.words.append((f".{name}", line))
 
 
-def _cycle(calls: dict[Part, list[tuple[Part, int]]]) -> tuple[str, int] | None:
-    """Where a function is named that leads back to itself."""
+def _cycles(calls: dict[Part, list[tuple[Part, int]]]) -> Iterator[tuple[str, int]]:
+    """Each place where a function is named that leads back to itself."""
     open_now: dict[Part, bool] = {}
     for first in calls:
         path = [] if first in open_now else [(first, iter(calls[first]))]
@@ -204,10 +211,9 @@ def _cycle(calls: dict[Part, list[tuple[Part, int]]]) -> tuple[str, int] | None:
             if callee is None:
                 open_now[path.pop()[0]] = False
             elif open_now.get(callee):
-                return part.file, line
+                yield part.file, line
             elif callee not in open_now:
                 path.append((callee, iter(calls[callee])))
-    return None
 
 
 def _as_loaded(found: list[stmt]) -> list[stmt]:
