@@ -17,7 +17,7 @@ from judge.kinds import runs_main
 from judge.languages.base import Stub, language
 from judge.languages.class_code import class_code
 from judge.languages.classes import Member
-from judge.languages.model import Signature
+from judge.languages.model import Signature, Source
 from judge.languages.registry import LANGUAGES, language_of
 from judge.text import decode
 
@@ -33,7 +33,8 @@ def starters(lab: Lab) -> dict[str, str]:
         elif file := own.get(name):
             files[stem + file.suffix] = decode(file.read_bytes()) or ""
         else:
-            files[stem + LANGUAGES[name].suffixes[0]] = _skeleton(lab, name, stem)
+            made = stem + LANGUAGES[name].suffixes[0]
+            files[made] = _with_imports(lab, name, made, _skeleton(lab, name, stem))
     return files
 
 
@@ -51,14 +52,20 @@ def _parts(lab: Lab, name: str, parts: list[str]) -> dict[str, str]:
         stem = PurePath(part).stem
         if part in own:
             files[part] = decode(own[part].read_bytes()) or ""
-        elif lab.suite:
+            continue
+        if lab.suite:
             words = _("Write here what the statement asks for.")
             files[part] = _comment(name, words) + language(name).functions_starter(stem, [])
         elif fits and part == part_for(f"main{LANGUAGES[name].suffixes[0]}", parts):
             files[part] = _skeleton(lab, name, stem)
         else:
             files[part] = _comment(name, _("Write here what the statement asks for."))
+        files[part] = _with_imports(lab, name, part, files[part])
     return files
+
+
+def _with_imports(lab: Lab, name: str, file: str, text: str) -> str:
+    return language(name).with_imports(Source(file, text), provided_sources(lab, name))
 
 
 def _comment(name: str, words: str) -> str:

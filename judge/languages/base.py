@@ -95,6 +95,10 @@ class Language(ABC):
     def program_starter(self, stem: str, comment: str) -> str:
         """A starter file for a whole program."""
 
+    def with_imports(self, starter: Source, provided: Sequence[Source]) -> str:
+        """A starter file's text, with what it needs in order to use the lab's provided files."""
+        return starter.text
+
     def file_stem(self, wanted: str) -> str:
         """The nearest that a file in this language can come to the name that a lab asks for."""
         return wanted

@@ -1,5 +1,7 @@
 """Labs in which students write parts of a program, and the lab provides the rest."""
 
+import re
+
 import pytest
 
 from judge.authoring.starter import starters
@@ -256,3 +258,27 @@ def test_cpp_function_templates_get_the_banks_types(tmp_path):
     }
     with Judge(write(tmp_path, files)) as judge:
         assert [case.problem for case in judge.grade(tmp_path / "t.cpp").cases] == [None] * 5
+
+
+GUARDED = "#pragma once\nint helper();\n"
+
+
+@pytest.mark.parametrize(
+    ("part", "provided", "included"),
+    [
+        ("part.h", {"a.h": "int helper();"}, ["a.h"]),
+        ("part.c", {"a.h": "int helper();", "main.c": '#include "a.h"'}, ["a.h"]),
+        ("", {"a.h": '#include "b.h"', "b.h": "int helper();"}, ["a.h"]),
+        ("part.h", {"a.h": GUARDED, "main.cpp": '#include "a.h"\n#include "part.h"'}, ["a.h"]),
+        ("part.h", {"a.h": "struct A {};", "main.cpp": '#include "a.h"\n#include "part.h"'}, []),
+        ("part.h", {"a.h": 'struct A {\n#include "part.h"\n};', "b.h": GUARDED}, []),
+        ("", {"a.h": "int f(int);"}, []),
+    ],
+)
+def test_a_starter_includes_the_provided_headers_that_it_can(tmp_path, part, provided, included):
+    bank = "format: 1\nfunctions: {f: {params: {n: int}, returns: int}}\ncases: [{args: [1]}]\n"
+    bank += f"provides: {[*provided]}\n" + f"hand_in: {part}\n" * bool(part)
+    files = {f"reference/f/{name}": text for name, text in provided.items()}
+    write(tmp_path, files | {"testcases/f.yaml": bank, "reference/f/solution.cpp": ""})
+    (text,) = starters(Course(tmp_path).labs()[0]).values()
+    assert re.findall('#include "(.*)"', text) == included

@@ -71,8 +71,8 @@ def _finding(problem: Note) -> Note | None:
     params = problem.params
     code = _BY_FINDING.get(params["message"]) if params.get("type") == "sanitizer" else None
     code = "outside_array" if params.get("type") == "array index" else code
-    if not code or "line" not in params:
-        return None
+    if not code or "line" not in params:  # As when provided code follows the student's pointers.
+        return Note("bad_memory") if code and code != "overflow" else None
     return Note(code, {key: params[key] for key in ("file", "line", "source")})
 
 

@@ -9,10 +9,12 @@ from judge.languages.cpp import types
 from judge.languages.cpp.compiler import Compiler
 from judge.languages.cpp.outline import outline
 from judge.languages.model import NOT_WRITTEN, Source
+from judge.languages.registry import is_header
 from judge.sandbox.base import Sandbox
 from judge.values import Type, classes_in
 
 _HEADERS = ("iostream", "map", "stdexcept", "string", "utility", "vector")
+_GUARD = re.compile(r"#\s*(pragma\s+once|ifndef)")
 
 
 class Cpp(Language):
@@ -23,14 +25,29 @@ class Cpp(Language):
         return {found.name for found in outline(text).definitions}
 
     def mentions(self, text: str) -> set[str]:
-        paths = (re.split(r"[/\\]", name) for name in outline(text).includes)
-        return {PurePosixPath(parts[-1]).stem for parts in paths}
+        return {PurePosixPath(name).stem for name in _included(text)}
 
     def functions_starter(self, stem: str, stubs: Sequence[Stub]) -> str:
         return starter(stubs)
 
     def program_starter(self, stem: str, comment: str) -> str:
         return f"{_top()}\nint main() {{\n    // {comment}\n}}\n"
+
+    def with_imports(self, starter: Source, provided: Sequence[Source]) -> str:
+        users = [each for each in provided if starter.name in _included(each.text)]
+        if any(is_header(each.name) for each in users):  # It may stand inside a class.
+            return starter.text
+        headers = [each for each in provided if is_header(each.name)]
+        had = {name for each in (*users, *headers) for name in _included(each.text)}
+        own = (self.definitions(starter.text) | outline(starter.text).classes) - {"main"}
+        lines = "".join(
+            f'#include "{each.name}"\n'
+            for each in headers
+            if (PurePosixPath(each.name).name not in had or _GUARD.search(each.text))
+            # The starter's own heading or class might differ from the header's.
+            and own.isdisjoint(re.findall(r"\w+", each.text))
+        )
+        return lines + starter.text
 
     def build_caches(self, sandbox: Sandbox) -> None:
         Compiler(sandbox).precompiled  # noqa: B018 - built on first use
@@ -44,6 +61,10 @@ def starter(stubs: Sequence[Stub], more_types: Sequence[Type] = ()) -> str:
         "}\n"
         for stub in stubs
     )
+
+
+def _included(text: str) -> list[str]:
+    return [re.split(r"[/\\]", name)[-1] for name in outline(text).includes]
 
 
 def _top(kinds: Sequence[Type] = ()) -> str:

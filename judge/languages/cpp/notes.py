@@ -32,6 +32,10 @@ NOTES = {
         "{place} uses a local variable of a function or block that has already ended."
     ),
     "freed_twice": student_note("{place} frees memory that has already been freed."),
+    "bad_memory": student_note(
+        "The program uses memory that it has freed, or that is not its own. No one line of yours "
+        "was found for this, so check each pointer and size that your code sets."
+    ),
     "wrong_free": student_note(
         "{place} frees memory in the wrong way. `free` is for what `malloc` gave, "
         "`delete` for `new`, and `delete[]` for `new[]`."
