@@ -17,7 +17,10 @@ from judge.languages.registry import BUILT_IN, RULE_LANGUAGES, add_languages
 
 FOLDER = "languages"
 _OURS = BUILT_IN | SHIPPED
-_PLACEHOLDERS = ("tool", "home", "main", "sources", "program", "cache", "memory_mb", "seed")
+_PLACEHOLDERS = (
+    *("tool", "home", "main", "sources", "folder"),
+    *("program", "cache", "memory_mb", "seed"),
+)
 _ERRORS = (
     *("index", "key", "zero_division", "null", "name", "type"),
     *("recursion", "memory", "input", "import", "forbidden"),

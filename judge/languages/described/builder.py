@@ -105,6 +105,7 @@ class Builder:
             "tool": self.tool,
             "home": self._home,
             "main": files[0],
+            "folder": box.files,
             "program": output / _PROGRAM,
             "cache": box.scratch / _CACHE,
             "memory_mb": limits.memory_mb,

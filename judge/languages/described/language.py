@@ -31,5 +31,13 @@ class Described(Language):
     def program_starter(self, stem: str, comment: str) -> str:
         return self._commands.starter.replace("{comment}", comment)
 
+    def normalise(self, text: str) -> str:
+        """Some lexers, such as Go's, class every name as "other", which copydetect would keep."""
+        from pygments.lexers import get_lexer_by_name
+        from pygments.token import Name
+
+        tokens = get_lexer_by_name(self._description.lexer, stripnl=False).get_tokens(text)
+        return "".join("V" if kind is Name.Other else word for kind, word in tokens)
+
     def installed(self, tool: Tool | None) -> str:
         return toolchain.identity(locate(self._description)[0])
