@@ -109,7 +109,7 @@ def compiler_runs(monkeypatch):
     runs, start = [], Compiler.start
 
     def recording(self, box, arguments, limits):
-        if any(str(argument).endswith("0.cpp") for argument in arguments):
+        if any(str(argument).endswith("0.unit") for argument in arguments):
             runs.append(arguments)
         return start(self, box, arguments, limits)
 

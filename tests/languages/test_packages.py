@@ -101,7 +101,9 @@ def test_numpys_random_numbers_are_the_same_for_the_same_code(lab):
 def test_a_package_that_is_installed_but_not_allowed(lab, text):
     result = lab.grade(text)
     assert (result.score, codes(result)) == (0, ["rule_package"])
-    said = "only the standard library and numpy, but scale uses `yaml` here: lab.py, line 3."
+    said = (
+        "only the standard library and numpy, but scale uses \u2018yaml\u2019 here: lab.py, line 3."
+    )
     assert said in lab.told(result)
 
 

@@ -16,6 +16,8 @@ WORDS |= {each.tool.command for each in BUILT_IN.values() if each.tool}
 WORDS -= {".py"}  # A lab's hooks and the judge itself are Python, whatever students write in.
 WORDS -= {"c"}  # It is also the tag of a spreadsheet's cell.
 FOLDERS = tuple(f"judge.languages.{name}." for name in BUILT_IN)
+OTHER_TOOLS = ("judge.authoring.importing.", "judge.languages.suites.")
+"""Their formats and test frameworks each belong to a language."""
 
 
 def named_in_python(text):
@@ -42,11 +44,14 @@ def test_only_its_folder_and_the_registry_name_a_language():
     named = {}
     for file in PACKAGE.rglob("*"):
         path = file.relative_to(PACKAGE.parent).as_posix()
-        if file.suffix not in searches or path.replace("/", ".").startswith(FOLDERS):
+        if file.suffix not in searches or path.replace("/", ".").startswith(FOLDERS + OTHER_TOOLS):
             continue
         if words := sorted(searches[file.suffix](file.read_text(encoding="utf-8"))):
             named[path] = words
-    assert named == {"judge/languages/registry.py": sorted(WORDS & {*BUILT_IN})}
+    assert named == {
+        "judge/languages/registry.py": sorted(WORDS & {*BUILT_IN}),
+        "judge/kinds/classes/members.py": ["cpp"],  # A key of the bank.
+    }
 
 
 def test_the_search_sees_each_way_of_naming_one():

@@ -74,7 +74,7 @@ def test_a_new_compiler_regrades_its_language_and_a_missing_one_keeps_the_score(
         path = f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
         return labjudge("grade", "--jobs", 1, cwd=tmp_path, PATH=path).stdout
 
-    assert "Submissions run: 2." in grade()
+    assert "2 with full marks" in grade()
     link.unlink()
     assert "Submissions run: 0." in grade()
     link.symlink_to(tmp_path / "new")

@@ -16,7 +16,7 @@ from judge.bank.keys import FLAG, TRANSLATED, WORDS, Key, Section, Values
 from judge.bank.model import Comparison, Entry, Fixed, Function, Input, Lab, Rules, case_name
 from judge.errors import JudgeFault
 from judge.i18n import _
-from judge.languages.registry import LANGUAGES, language_of
+from judge.languages.registry import LANGUAGES, is_notebook, language_of
 from judge.languages.suites import model
 from judge.languages.suites.model import LabSuite, Suite, Test
 from judge.notes import Note
@@ -98,7 +98,7 @@ class SuiteReader(KindReader):
                 if file == named or _may_hold_tests(file, named):
                     found[file.relative_to(lab.folder).as_posix()] = language_of(file.name)
         language, *others = {*found.values()} or {None}
-        if others or language not in model.LANGUAGES or any(n.endswith(".ipynb") for n in found):
+        if others or language not in model.LANGUAGES or any(map(is_notebook, found)):
             names = ", ".join(LANGUAGES[each].suffixes[0] for each in model.LANGUAGES)
             node.fail(_("Name files that all end in one of: {names}.").format(names=names))
         assert language is not None
