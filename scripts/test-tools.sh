@@ -12,6 +12,8 @@ need node nodejs
 need npm npm
 need go golang-go
 need rustc rustc
+need guile guile-3.0
+need sqlite3 sqlite3
 need soffice libreoffice-calc-nogui
 need git git
 need setpriv util-linux

@@ -33,6 +33,7 @@ LONG_MODULES = (
     "test_verify",
     "test_whole_program",
     "test_whole_lab",
+    "test_term",
 )
 
 
