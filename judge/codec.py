@@ -19,6 +19,7 @@ MAX_DEPTH = 100
 _MOST_REPEATED = 1_000_000
 """Characters that nodes with several parents may add to a value, as they could double it often."""
 _AS_THEY_ARE = {bool, int, str, type(None)}
+_NESTING = {list, dict}
 
 
 def encode(value: Any) -> Any:
@@ -49,12 +50,15 @@ def _decode(data: Any, depth: int, room: list[int]) -> Any:
         raise ValueError("too deep")
     depth += 1
     if type(data) is list:
-        return [_decode(part, depth, room) if type(part) in (list, dict) else part for part in data]
+        if _NESTING.isdisjoint(map(type, data)):
+            return [*data]
+        return [_decode(part, depth, room) if type(part) in _NESTING else part for part in data]
     if type(data) is not dict:
         return data
+    if len(data) == 1 and type(parts := data.get("tuple")) is list:  # Often thousands of them.
+        is_flat = _NESTING.isdisjoint(map(type, parts))
+        return tuple(parts if is_flat else _decode(parts, depth, room))
     match [*data.items()]:
-        case [("tuple", list(parts))]:
-            return tuple(_decode(parts, depth, room))
         case [("set", list(parts))]:
             return set(_decode(parts, depth, room))
         case [("dict", list(pairs))]:

@@ -59,7 +59,7 @@ class Note(Struct, frozen=True):
     @property
     def type(self) -> NoteType:
         """One that a later release stored is known only by its code, and only to staff."""
-        return note_types().get(self.code) or staff_note(self.code)
+        return note_type(self.code) or staff_note(self.code)
 
     def has(self, trait: Trait) -> bool:
         return trait in self.type.traits
@@ -75,12 +75,13 @@ class Note(Struct, frozen=True):
 def declarations() -> Iterator[dict[str, NoteType]]:
     """The `NOTES` of every `notes.py` in a package of `judge`, or in a folder of one."""
     root = Path(__file__).parent
-    for file in sorted((*root.glob("*/notes.py"), *root.glob("*/*/notes.py"))):
+    for file in (each for depth in ("*", "*/*") for each in sorted(root.glob(f"{depth}/notes.py"))):
         yield import_module(
             ".".join(("judge", *file.parent.relative_to(root).parts, "notes"))
         ).NOTES
 
 
 @cache
-def note_types() -> dict[str, NoteType]:
-    return {code: each for table in declarations() for code, each in table.items()}
+def note_type(code: str) -> NoteType | None:
+    """It loads only the declarations up to that of `code`."""
+    return next((table[code] for table in declarations() if code in table), None)

@@ -8,7 +8,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from multiprocessing.util import Finalize
 from typing import Any, TypeVar
 
@@ -70,6 +70,8 @@ def _open(opener: Opener[Any, Any], numbers: Any) -> None:
         with numbers.get_lock():
             os.sched_setaffinity(0, {sorted(os.sched_getaffinity(0))[numbers.value]})
             numbers.value += 1
+        with suppress(OSError):  # Nor does each reply of a batch break off the child's turn.
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     resources = ExitStack()
 
     def stop(*_signal: object) -> None:

@@ -22,11 +22,16 @@ def decode(data: bytes, prose: bool = False) -> str | None:
 
     In `prose`, such as a list of names, the library can tell Western letters from Thai ones.
     """
-    from charset_normalizer import from_bytes
+    try:  # Nearly every file is UTF-8, and loading the library is a twentieth of a `check`.
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        from charset_normalizer import from_bytes
 
-    best = from_bytes(data, preemptive_behaviour=False, **(_PROSE if prose else _CODE)).best()
-    if best is None or "\0" in (text := str(best)):
-        return None
+        best = from_bytes(data, preemptive_behaviour=False, **(_PROSE if prose else _CODE)).best()
+        if best is None or "\0" in (text := str(best)):
+            return None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

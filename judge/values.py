@@ -7,6 +7,7 @@ a tree is its level order with None for gaps, and a record is a dict.
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -254,6 +255,8 @@ def _collection(value: Any, wanted: Type, part: Callable[[Any, Type, int], Any])
     name, (of,) = wanted.name, wanted.of
     if {*map(type, value)} <= {SCALARS.get(of.name)}:
         items = list(value)
+    elif name != "set" and _are_rows(value, of):
+        items = [*map(list if of.name == "list" else tuple, value)]
     else:
         listed = sorted(value, key=repr) if name == "set" else value
         items = [
@@ -265,6 +268,17 @@ def _collection(value: Any, wanted: Type, part: Callable[[Any, Type, int], Any])
     while name == "tree" and items and items[-1] is None:
         items.pop()
     return sorted({*items}) if name == "set" else tuple(items) if name == "sequence" else items
+
+
+def _are_rows(items: Any, row: Type) -> bool:
+    """Whether all are lists or tuples of one scalar type, as `row` is. A table is seen at once."""
+    if row.array or row.name not in ("list", "tuple") or len({*row.of}) != 1:
+        return False
+    if not {*map(type, items)} <= ({list} if row.name == "list" else {list, tuple}):
+        return False
+    if row.name == "tuple" and {*map(len, items)} != {len(row.of)}:
+        return False
+    return {*map(type, chain.from_iterable(items))} <= {SCALARS.get(row.of[0].name)}
 
 
 def is_tree(level_order: list[Any]) -> bool:

@@ -10,7 +10,7 @@ from babel.messages.pofile import read_po
 
 from judge.course.lab_files import mistake_files, mistake_name, read_hints, read_messages
 from judge.i18n import LANGUAGES
-from judge.notes import Note, declarations, note_types
+from judge.notes import Note, declarations, note_type
 from judge.reports.wording import VERDICTS
 from judge.results import Verdict
 from scripts.messages import CATALOGUE, PACKAGE, messages_in_code
@@ -78,13 +78,13 @@ def test_every_note_code_and_verdict_has_its_words():
     for file in (FIXTURES / "faults").glob("*/*.*__*"):
         codes.add(file.name.partition("__")[0].partition(".")[2])
     assert {"differs", "output_extra", "error_index", "cpu_limit", "stray"} <= codes
-    assert codes - note_types().keys() == set()
+    assert [code for code in codes if not note_type(code)] == []
     assert VERDICTS.keys() == set(get_args(Verdict))
 
 
 def test_a_note_is_declared_once():
     codes = [code for table in declarations() for code in table]
-    assert sorted(codes) == sorted(note_types())
+    assert sorted(codes) == sorted({*codes})
 
 
 def test_a_note_is_given_the_parameters_that_its_words_name():

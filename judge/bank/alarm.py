@@ -1,5 +1,6 @@
 """Interrupt a hook that does not end."""
 
+import _signal  # type: ignore[import-not-found]
 import signal
 import sys
 import threading
@@ -23,19 +24,20 @@ class TookTooLong(BaseException):
 def alarm(seconds: float) -> Iterator[None]:
     """Raise TookTooLong in the block after `seconds`, and again until it is left."""
     if sys.platform != "win32" and threading.current_thread() is threading.main_thread():
-        previous = signal.signal(signal.SIGALRM, _ring)
+        # `signal.signal` takes ten times as long, and a draw calls its hooks thousands of times.
+        previous = _signal.signal(signal.SIGALRM, _ring)
         timer = signal.setitimer(signal.ITIMER_REAL, seconds, _BETWEEN_RINGS)
         try:
             yield
         finally:
             signal.setitimer(signal.ITIMER_REAL, *timer)
-            signal.signal(signal.SIGALRM, previous)
+            _signal.signal(signal.SIGALRM, previous)
     else:
         with _by_thread(seconds):
             yield
 
 
-def _ring(*_signal: object) -> None:
+def _ring(*_given: object) -> None:
     raise TookTooLong
 
 

@@ -19,7 +19,7 @@ MAX_HELPERS = 200
 def find_helpers(main: File, others: Sequence[File]) -> dict[File, str]:
     """The files that `main` uses, directly or not, each with the name to give it beside `main`."""
     assert main.language is not None
-    waiting = _by_name(main, others)
+    waiting = _by_name(main, others) if [*others] != [main] else {}
     helpers: dict[File, str] = {}
     users = [main]
     room = limits.MAX_TOTAL_MB << 20

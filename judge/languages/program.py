@@ -207,7 +207,7 @@ class Program(ABC):
             return []
         numbered = zip(calls, nonces or range(len(calls)), strict=False)
         request = b"".join(self.encode_step(call, nonce, False) for call, nonce in numbered)
-        patience = _PATIENCE * limits.cpu_seconds
+        patience = max(_PATIENCE * limits.cpu_seconds, _LIGHT_SECONDS / 2)
         allowed = replace(limits, cpu_seconds=patience, sleep_seconds=patience)
         allowed = self._prepare(self.allowance(allowed if silent else limits))
         entries, most = len(os.listdir(self.box.scratch)), limits.cpu_seconds

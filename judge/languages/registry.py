@@ -1,6 +1,7 @@
 """The languages that there are, and which of them a file is in. Every command imports this."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from importlib import import_module
 from pathlib import PurePath
 
@@ -37,12 +38,17 @@ def add_languages(described: Mapping[str, Description]) -> None:
 
 def language_of(file_name: str, headers: bool = False) -> str | None:
     """The language of a file that can be an answer or, with `headers`, of a header too."""
-    suffix = PurePath(file_name).suffix.lower()
+    suffix = _suffix(file_name)
     return _BY_SUFFIX.get(suffix) or (_BY_HEADER.get(suffix) if headers else None)
 
 
 def is_header(file_name: str) -> bool:
-    return PurePath(file_name).suffix.lower() in _BY_HEADER
+    return _suffix(file_name) in _BY_HEADER
+
+
+@lru_cache(256)
+def _suffix(file_name: str) -> str:
+    return PurePath(file_name).suffix.lower()
 
 
 def is_notebook(file_name: str) -> bool:

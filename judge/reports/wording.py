@@ -7,7 +7,7 @@ from typing import Any
 
 from judge.errors import UsageError
 from judge.i18n import N_, _
-from judge.notes import Note, note_types
+from judge.notes import Note, note_type
 from judge.text import one_line, visible
 
 VERDICTS = {
@@ -63,7 +63,8 @@ def sentence(note: Note, dress: Dress = str) -> str:
         parts = sentence(cause, dress), one_line(error_line(cause))
         params["cause"] = dress(" ").join(filter(None, parts))
     params["place"] = place(note.params) or _("A line")
-    template = note_types().get(f"{note.code}_{params.get('signal')}", note.type).words
+    of_signal = note_type(f"{note.code}_{params['signal']}") if "signal" in params else None
+    template = (of_signal or note.type).words
     text = dress(_(template)).format_map(defaultdict(str, params))
     return text + dress(" " + _leeway(note.params)) if "relative" in params else text
 

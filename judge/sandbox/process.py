@@ -32,9 +32,13 @@ class Process(ABC):
         self._replies = bytearray()
         self._cpu_before = 0.0
         self._cpu_at_sample = 0.0
+        self._measured_replies = False
+        """More replies had come when it was last found to be within its limits."""
 
     def ask(self, request: bytes, limits: Limits) -> ProcessResult:
         """Send `request`, which may be empty, and wait for a reply, a breach or the end."""
+        if not request and self._measured_replies:
+            return self._take_result(None, 0)
         self._send(request)
         return self._watch(limits, until_reply=True)
 
@@ -146,6 +150,7 @@ class Process(ABC):
         )
         self._cpu_before = cpu
         del self._replies[: length + 1]
+        self._measured_replies = not breach and b"\n" in self._replies
         self._stdout.clear()
         self._stderr.clear()
         return result

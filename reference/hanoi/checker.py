@@ -58,6 +58,8 @@ def play(case: Case) -> Fault | None:
 
 
 def _returned_move(item: object) -> Move | None:
+    if type(item) is tuple and len(item) == 2 and type(item[0]) is type(item[1]) is str:
+        return item[0], item[1]
     if isinstance(item, str):
         if len(item) == 2:
             return item[0], item[1]
