@@ -18,7 +18,7 @@ from benchmarks.measure import CORES, Row
 
 QUICK = (
     *("rivals", "feedback", "java", "cpp", "c", "objects", "handout"),
-    *("downloads", "regrade", "similar", "website"),
+    *("downloads", "regrade", "similar", "website", "endless"),
 )
 GROUPS = (*QUICK, "scale", "workers")
 

@@ -122,7 +122,7 @@ def compare(work: Path) -> list[Row]:
     ours = empty_and_warm(PRESENT, submissions, STUDENTS, "maze")
     baseline = seconds(lambda: on_all_cores(script, files))
     what = f"{STUDENTS} C++ students on maze, against g++ -O2 and a run for each maze"
-    return [faster(f"{what}, {cache}", time, baseline, 2.5) for cache, time in ours.items()]
+    return [faster(f"{what}, {cache}", time, baseline, 4) for cache, time in ours.items()]
 
 
 def workloads(work: Path, _versions: Sequence[Labjudge], size: int = 8) -> Iterator[Workload]:

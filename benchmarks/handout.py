@@ -7,16 +7,22 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks import measure
+from benchmarks import against, measure
 from benchmarks.feedback import checks
 from benchmarks.measure import MISTAKES, PRESENT, ROOT, Labjudge, Row, Workload
 
+EARLIER = "3e4da39"
+
 
 def compare(work: Path) -> Iterator[Row]:
+    old, present = against.export(EARLIER, work)
+    makers = (partial(each.run, "handout", work / f"{each.name}-made") for each in (present, old))
+    pair = measure.in_turn(next(makers), next(makers), 1)
+    yield measure.faster(f"Making the handout of the three labs, against `{EARLIER}`", *pair, 4)
     handout = work / "handout"
     making = measure.seconds(partial(PRESENT.run, "handout", handout))
     size = sum(file.stat().st_size for file in handout.rglob("*") if file.is_file()) / 1e6
-    figures = f"made in {making:.0f} s"
+    figures = f"made in {making:.1f} s"
     yield Row("The handout of the three labs", figures, f"{size:.2f} MB", "2 MB", size < 2)
     for lab in MISTAKES:
         folder = ROOT / "reference" / lab

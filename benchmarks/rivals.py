@@ -86,7 +86,7 @@ def compare(work: Path) -> Iterator[Row]:
         rival(students[0])  # Fills its bytecode cache.
     what = f"{STUDENTS} students on `fifteen`, against"
     for name, rival, runs, target in (
-        ("pytest", pytest, 3, 10),
+        ("pytest", pytest, 3, 25),
         ("gradescope-utils", unittest, 3, 2),
     ):
         pair = measure.in_turn(ours, partial(on_all_cores, rival, students), runs)
@@ -96,7 +96,7 @@ def compare(work: Path) -> Iterator[Row]:
     yield faster(f"{what} check50 (scaled from {CHECK50_STUDENTS})", pair[0], scaled)
     check = partial(PRESENT.check, students[0] / "lab7.py")
     pair = measure.in_turn(check, lambda: pytest(students[0]), 21)
-    yield faster("`check` on a right file, against pytest", *pair, 1)
+    yield faster("`check` on a right file, against pytest", *pair, 2)
 
 
 def workloads(
