@@ -1,7 +1,9 @@
 """From a raw score to a final one. The command line and the website both call `adjust`."""
 
+from collections.abc import Mapping
 from datetime import datetime, timedelta, timezone, tzinfo
 from math import ceil, inf
+from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
@@ -51,6 +53,37 @@ class Override(Struct, frozen=True):
     """What the instructor said that `score` is out of."""
 
 
+class Marks(Struct, frozen=True):
+    """What staff gave one student's work by hand."""
+
+    points: dict[str, float] = {}
+    """By criterion. One that is yet to be marked is left out."""
+    comment: str = ""
+
+    @property
+    def total(self) -> float:
+        return add_points(self.points.values())
+
+    def within(self, rubric: Mapping[str, float]) -> "Marks":
+        """These marks, as far as a rubric that may have changed since allows them."""
+        kept = {
+            name: min(self.points[name], rubric[name]) for name in rubric if name in self.points
+        }
+        return Marks({name: add_points([each]) for name, each in kept.items()}, self.comment)
+
+
+NO_MARKS = Marks()
+
+
+class MarksFile(Struct, frozen=True):
+    """A spreadsheet of marks, and the headers of any columns that are not named as usual."""
+
+    path: Path
+    columns: dict[str, str] = {}
+    """By criterion."""
+    comments: str = ""
+
+
 class Assignment(Struct, frozen=True):
     """Labs that share one deadline, one total and one gradebook column."""
 
@@ -69,6 +102,9 @@ class LabPolicy(Struct, frozen=True, kw_only=True):
     overrides: dict[str, Override] = {}
     files: dict[str, str] = {}
     """For each student, the file that answers this lab, whatever its name."""
+    marks_file: MarksFile | None = None
+    marks: dict[str, Marks] = {}
+    """By student, once that file has been read."""
     assignment: Assignment | None = None
     places: dict[tuple[str, str], str] = {}
     """The file and line of each key, with a student or an empty one."""
@@ -80,12 +116,14 @@ class Adjusted(Struct, frozen=True):
     raw: float | None
     final: float | None
     why: Note | None = None
+    marks: float = 0
+    """The points given by hand, which were added to `raw` before any penalty."""
 
     @property
     def change(self) -> float | None:
         if self.raw is None or self.final is None:
             return None
-        return add_points([self.final, -self.raw])
+        return add_points([self.final, -self.raw, -self.marks])
 
     @property
     def by_hand(self) -> bool:
@@ -116,8 +154,9 @@ def adjust(
     extension: Extension | None = None,
     override: Override | None = None,
     most: float = inf,
+    marks: float = 0,
 ) -> Adjusted:
-    """The final score for a raw one, in a lab that is out of `most`.
+    """The final score for a raw one and the `marks` by hand, in a lab that is out of `most`.
 
     `raw` is None where the judge failed, and stays so unless it is overridden.
     Whether NeedsTime is raised does not depend on `raw`, so a caller can ask before grading.
@@ -129,12 +168,14 @@ def adjust(
     why = _lateness(rules, receipt, extension)
     if raw is None:
         return Adjusted(raw, raw)
-    final = add_points([raw * (1 - why.params["percent"] / 100)]) if why else raw
+    final = add_points([raw, marks]) if marks else raw
+    if why:
+        final = add_points([final * (1 - why.params["percent"] / 100)])
     if override:
         final = add_points([min(max(final + override.score, 0), most)])
         params = {"points": f"{override.score:+g}", "reason": override.reason}
         why = Note("points_added", params | (why.as_cause() if why else {}))
-    return Adjusted(raw, final, why)
+    return Adjusted(raw, final, why, marks)
 
 
 def _lateness(rules: Rules, receipt: Receipt, extension: Extension | None) -> Note | None:

@@ -293,12 +293,24 @@ class Adjustment(Struct, frozen=True):
     why: Note
 
 
+class MarksGiven(Struct, frozen=True):
+    """One student's marks by hand in a lab that has a rubric."""
+
+    student: str
+    lab: str
+    points: dict[str, float]
+    comment: str
+    final: float | None
+    """None while some are still to come."""
+
+
 class ClassRun(Run, frozen=True, kw_only=True):
     """What the document of `grade` has beyond that of `check`."""
 
     seeds: dict[str, int] = {}
     """Of the labs that were not graded on `seed`."""
     adjustments: list[Adjustment] = []
+    marks: list[MarksGiven] | UnsetType = UNSET
 
 
 _DECODER = msgspec.json.Decoder(Result)

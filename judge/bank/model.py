@@ -236,6 +236,14 @@ class Group(Struct, frozen=True):
     score: Scoring
 
 
+class Criterion(Struct, frozen=True):
+    """A part of the work that staff mark by hand."""
+
+    name: str
+    points: float
+    deductions: dict[str, float] = {}
+
+
 class Lab(Struct, frozen=True):
     """All that a bank says about its lab."""
 
@@ -279,6 +287,8 @@ class Lab(Struct, frozen=True):
     described: dict[str, Description] = {}
     """Those of `languages` that the course describes itself."""
     feedback: FeedbackParts = FeedbackParts()
+    rubric: tuple[Criterion, ...] = ()
+    """Its points are not in `max_score`, which is the judge's."""
     suite: LabSuite | None = None
 
     def takes(self, language: str | None) -> bool:

@@ -68,7 +68,7 @@ def figures(item: GradebookItem, rows: Sequence[Row]) -> Figures:
         parts, total = [row.scores[lab] for lab in item.labs], row.total_of(item.labs)
         if total is not None and any(part.result.status == "graded" for part in parts):
             scores.append(total)
-            raws.append(add_points(part.adjusted.raw or 0 for part in parts))
+            raws.append(add_points((p.adjusted.raw or 0) + p.adjusted.marks for p in parts))
     bars = int(most) if 1 <= most <= _BARS and most % 1 == 0 else _BARS
     counts = Counter(int(score * bars / (most or 1) + 1e-9) for score in scores)
     return Figures(

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from judge.i18n import Text
 from judge.intake.students import GroupWork
 from judge.notes import Note
-from judge.policy import Adjusted, Assignment, Receipt
+from judge.policy import NO_MARKS, Adjusted, Assignment, Marks, Receipt
 from judge.results import Ungraded
 
 FORMAT = 1
@@ -49,6 +49,9 @@ class LabWork(Struct, frozen=True, kw_only=True):
     group: GroupWork | None = None
     override_basis: float | None = None
     """What the lab was out of when an override gave it a bare score."""
+    marks: Marks = NO_MARKS
+    marked: str = ""
+    """The digest of the submission that they had when those marks were first read."""
 
 
 NO_WORK = LabWork()
@@ -86,6 +89,7 @@ class LabState(Struct, frozen=True, kw_only=True):
     max_score: float
     title: Text = {}
     file: str = ""
+    rubric: dict[str, float] = {}
     shown: bool = True
     """False while the course has no such lab. Its results wait in case it comes back."""
 

@@ -29,6 +29,8 @@ class StudentPages:
     ) -> None:
         self._assignments = assignment_items(assignments, [lab.column for lab in labs])
         self._statements = {lab.id: statement_html(lab.bank) if lab.bank else "" for lab in labs}
+        self._rubrics = {lab.id: lab.column.rubric for lab in labs}
+        self._by_hand = [each for lab in labs for each in lab.column.rubric.values()]
         self._run, self._seeds = run, _seeds([lab.id for lab in labs], run)
         self._template = environment().get_template("student.html")
         self._passes: dict[tuple[str, str, str], Markup] = {}
@@ -39,7 +41,8 @@ class StudentPages:
             row=row,
             sections=safe,
             assignments=self._assignments,
-            most=add_points(section.result.max_score for section in sections),
+            most=add_points([*(section.result.max_score for section in sections), *self._by_hand]),
+            rubrics=self._rubrics,
             statements=self._statements,
             run=self._run,
             seeds=self._seeds,

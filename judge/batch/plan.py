@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from judge.bank.model import Lab
 from judge.batch.ledger import Ledger, StoredPerson
+from judge.batch.marks import class_marks
 from judge.batch.matching import StudentMatch
 from judge.batch.merging import NO_FILES, Merge, StudentFiles
 from judge.batch.output_folder import OutputFolder, page_names
@@ -124,6 +125,11 @@ class Planner(Struct, frozen=True):
         assignments = assignments_in(policies.by_lab)
         changed += _unfinished(assignments, ledger.shown_lab_ids())
         by_lab, nobodies = with_student_ids(policies.by_lab, [lab.column for lab in labs], people)
+        for lab in labs:
+            policy, rubric = by_lab[lab.id], lab.column.rubric
+            marks, doubts = class_marks(lab.id, rubric, policy, people, self.folder.path)
+            by_lab[lab.id] = replace(policy, marks=marks)
+            nobodies += doubts
         run = ClassRun(
             seed=ledger.seed,
             sandbox=merge.confined and _all_confined(people, labs, merge),

@@ -1,6 +1,6 @@
 """Find which policy file governs each lab, and apply it to the class or say why it cannot be."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import inf
 from pathlib import Path
 from typing import NoReturn
@@ -11,12 +11,14 @@ from msgspec.structs import replace
 from judge.bank.document import choose_from
 from judge.bank.model import Lab
 from judge.batch.ledger import LabWork, Ledger, StoredPerson
+from judge.batch.marks import class_marks
 from judge.batch.output_folder import OutputFolder
 from judge.course.folder import Course
 from judge.errors import UsageError
 from judge.i18n import _
 from judge.policy import (
     BY_STUDENT,
+    NO_MARKS,
     Adjusted,
     Assignment,
     Extension,
@@ -66,7 +68,7 @@ def open_policies(
         gone = file is not given and not file.exists() and folder.policy_copy(name).is_file()
         source = folder.policy_copy(name) if gone else file
         policy = read_policy(source, None if gone else labs)
-        governed = {lab: each for lab, each in policy.items() if lab not in policies.by_lab}
+        governed = {lab: _in(file, p) for lab, p in policy.items() if lab not in policies.by_lab}
         if governed or not policies.files:
             policies.by_lab.update(governed)
             policies.files[name] = source.read_bytes()
@@ -83,6 +85,12 @@ def open_policies(
             break
     _require_whole_assignments(policies.by_lab)
     return policies
+
+
+def _in(file: Path, policy: LabPolicy) -> LabPolicy:
+    """The policy with its spreadsheet's path taken from the folder of `file`."""
+    marks = policy.marks_file
+    return replace(policy, marks_file=marks and replace(marks, path=file.parent / marks.path))
 
 
 def assignments_in(policies: Mapping[str, LabPolicy]) -> list[Assignment]:
@@ -120,16 +128,30 @@ def _require_whole_assignments(policies: Mapping[str, LabPolicy]) -> None:
 
 
 def require_applied(folder: OutputFolder, ledger: Ledger) -> None:
-    """Refuse the stored final scores if a policy has been written or edited since."""
+    """Refuse the stored final scores if a policy or its marks were written or edited since."""
+    for file in _changed_files(folder, ledger):
+        message = _(
+            "{file} has changed since the scores in {folder} were written. Run `labjudge "
+            "report` with that --out to apply it, and export again."
+        )
+        raise UsageError(message.format(file=file, folder=folder.path))
+
+
+def _changed_files(folder: OutputFolder, ledger: Ledger) -> Iterator[Path]:
     course = folder.absolute(ledger.course) if ledger.course else None
-    for name, content in open_policies(folder, None, ledger.policies, course, None).files.items():
+    policies = open_policies(folder, None, ledger.policies, course, None)
+    for name, content in policies.files.items():
         copy = folder.policy_copy(name)
         if name not in ledger.policies or (copy.is_file() and copy.read_bytes() != content):
-            message = _(
-                "{file} has changed since the scores in {folder} were written. Run `labjudge "
-                "report` with that --out to apply it, and export again."
-            )
-            raise UsageError(message.format(file=folder.absolute(name), folder=folder.path))
+            yield folder.absolute(name)
+    shown = ledger.shown_lab_ids()
+    people = [person for person in ledger.people if person.takes_part(shown)]
+    for lab, policy in policies.by_lab.items():
+        if policy.marks_file and lab in shown:
+            rubric = ledger.labs[lab].rubric
+            marks, _remarks = class_marks(lab, rubric, policy, ledger.people, folder.path)
+            if any(marks.get(each.id, NO_MARKS) != each.work_in(lab).marks for each in people):
+                yield policy.marks_file.path
 
 
 def with_student_ids(
@@ -155,9 +177,9 @@ def with_student_ids(
                     taken.add((kind, student))
                     ids[typed], places[kind, student] = student, place
         for typed, override in policy.overrides.items():
-            if abs(override.score) > lab.max_score and not override.out_of:
+            if abs(override.score) > lab.out_of and not override.out_of:
                 message = _("{place}: `{lab}` is out of {most}. Write a score of at most that.")
-                place, most = policy.places["overrides", typed], points(lab.max_score)
+                place, most = policy.places["overrides", typed], points(lab.out_of)
                 raise UsageError(message.format(place=place, lab=lab.id, most=most))
         by_lab[lab.id] = replace(
             policy,
@@ -176,7 +198,8 @@ def final_score(
     if receipt.time and receipt.time.tzinfo is None:
         receipt = replace(receipt, time=receipt.time.replace(tzinfo=policy.zone))
     extension, override = policy.extensions.get(student), policy.overrides.get(student)
-    return adjust(raw, policy.rules, receipt, extension, override, most)
+    marks = policy.marks.get(student, NO_MARKS).total
+    return adjust(raw, policy.rules, receipt, extension, override, most, marks)
 
 
 def override_basis(policy: LabPolicy, student: str, work: LabWork, most: float) -> float | None:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from judge import results
@@ -28,7 +28,7 @@ from judge.intake.download import Download, describe, open_download
 from judge.intake.students import Student
 from judge.parallel import in_parallel, usable_cores
 from judge.reports.wording import heading
-from judge.results import Adjustment, ClassRun
+from judge.results import Adjustment, ClassRun, MarksGiven
 from judge.sandbox.choice import open_sandbox
 from judge.scores.files import sheet_csv
 from judge.scores.sheet import Row, ScoreSheet
@@ -103,7 +103,15 @@ def grade_class(folder: OutputFolder, options: GradeOptions, progress: Progress)
         for line in filter(None, [heading(course.root, ledger.seed), describe(download)]):
             progress.say(line)
         private = filter(None, (options.roster, options.groups, options.policy))
-        secrets = (*course.secrets, options.source, folder.path, *download.secrets, *private)
+        marks = (each.path for lab in plan.batch.labs if (each := lab.policy.marks_file))
+        secrets = (
+            *course.secrets,
+            *marks,
+            options.source,
+            folder.path,
+            *download.secrets,
+            *private,
+        )
         batch = replace(plan.batch, drawn=_draw_cases(plan, secrets), secrets=secrets)
         plan = replace(plan, batch=batch)
         folder.begin_grading(before)
@@ -228,8 +236,13 @@ def _concluded(ledger: Ledger, plan: Plan, done: Sequence[Finished]) -> tuple[Le
     people = [person for _id, person in sorted(after.items()) if person.takes_part(person.work)]
     sources = {work.source for person in people for work in person.work.values()}
     sources.add(plan.batch.merge.source)
+    rubrics = {lab.id: lab.column.rubric for lab in plan.batch.labs}
     ledger = replace(
         ledger,
+        labs={
+            name: replace(state, rubric=rubrics.get(name, state.rubric))
+            for name, state in ledger.labs.items()
+        },
         people=people,
         strays={
             source: each for source, each in ledger.strays.items() if source in sources and each
@@ -274,7 +287,13 @@ def _class_run(run: ClassRun, ledger: Ledger, rows: Sequence[Row]) -> ClassRun:
         if score.adjusted.why
     ]
     ungraded = [*strays.values(), *(each for row in rows for each in row.ungraded)]
-    return replace(run, ungraded=ungraded, adjustments=adjustments)
+    marks = [
+        MarksGiven(row.student, lab, each.marks.points, each.marks.comment, row.grade_of([lab]))
+        for row in rows
+        for lab, each in row.scores.items()
+        if each.criteria
+    ]
+    return replace(run, ungraded=ungraded, adjustments=adjustments, marks=marks or UNSET)
 
 
 def _encoded_results(batch: Batch, ledger: Ledger, rows: Sequence[Row]) -> Iterator[bytes]:

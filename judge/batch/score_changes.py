@@ -21,6 +21,7 @@ _CAUSES = {
     "repeated": N_("graded again, with nothing changed"),
     "unknown": N_("first graded by an earlier release"),
     "receipt": N_("the course system's record changed"),
+    "marks": N_("the marks by hand changed"),
     "policy": N_("the policy changed"),
 }
 
@@ -35,6 +36,7 @@ def score_changes(
             yield ScoreChange(after.id, lab, was, None, ("withdrawn",))
         elif old.source is not None and was != now:
             causes = [*_of_raw(old, new), *_of_adjustment(old, new)]
+            causes += ["marks"] if old.marks.total != new.marks.total else []
             yield ScoreChange(after.id, lab, was, now, tuple(causes or ["policy"]))
 
 

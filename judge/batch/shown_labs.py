@@ -78,7 +78,9 @@ def kept_lab(name: str, ledger: Ledger, records: Records, bank: Lab | None) -> S
     blank = Result(student="", lab=name, status="missing", score=0, max_score=most)
     blank = replace(missing(bank) if bank else blank, max_score=most, title=title)
     lost = replace(blank, status="judge_error", score=None, notes=[_LOST], cases=cases)
-    column = LabColumn(name, title, state.file, most, {c.name: c.title for c in cases})
+    # A rubric changes no result, so a change to it holds at once.
+    rubric = LabColumn.of(bank).rubric if bank else state.rubric
+    column = LabColumn(name, title, state.file, most, {c.name: c.title for c in cases}, rubric)
     return ShownLab(column, state.seed, blank, lost, bank)
 
 
@@ -98,7 +100,12 @@ def row_of(
     for lab in labs:
         work, result = person.work_in(lab.id), results[lab.id]
         group = work.group.name if work.group else ""
-        scores[lab.id] = LabScore(work.score, lab.column.max_score, ResultBrief.of(result), group)
+        brief, column = ResultBrief.of(result), lab.column
+        scores[lab.id] = LabScore(
+            work.score, column.out_of, brief, group, work.marks, column.rubric
+        )
+        if work.marked and work.fingerprint and work.marked != work.fingerprint.submission:
+            notes.append((lab.id, Note("marked_earlier")))
         notes += [(lab.id, note) for note in _policy_notes(lab, person, result)]
         if work.untimed:
             notes.append((lab.id, Note("no_receipt")))
@@ -121,7 +128,7 @@ def row_of(
 
 def _policy_notes(lab: ShownLab, person: StoredPerson, result: Result) -> Iterator[Note]:
     """Where the policy does not do what the instructor may think."""
-    work, most = person.work_in(lab.id), lab.column.max_score
+    work, most = person.work_in(lab.id), lab.column.out_of
     if work.override_basis and work.override_basis != most:
         values = {"score": work.score.final or 0, "before": work.override_basis, "most": most}
         yield Note("override_stale", {key: points(value) for key, value in values.items()})

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from judge.audience import Audience
 from judge.bank.hooks import Hooks
 from judge.batch.ledger import LabWork, StoredPerson
+from judge.batch.marks import marked_submission
 from judge.batch.matching import StudentMatch
 from judge.batch.merging import NO_FILES, Merge
 from judge.batch.output_folder import Staging
@@ -29,7 +30,7 @@ from judge.intake.submission import Submission
 from judge.languages.base import language
 from judge.languages.registry import DEFAULT_LANGUAGE
 from judge.notes import Note
-from judge.policy import Assignment
+from judge.policy import NO_MARKS, Assignment
 from judge.reports.pages import Section, compile_templates
 from judge.results import ClassRun, Result, add_points
 from judge.sandbox.base import Sandbox
@@ -77,12 +78,14 @@ class Batch(Struct, frozen=True, kw_only=True):
         for lab in self.labs:
             work, score = person.work_in(lab.id), results[lab.id].score
             raw = None if score is None else add_points([score])  # A record gives 3 back as 3.0.
-            most = lab.column.max_score
+            most, marks = lab.column.out_of, lab.policy.marks.get(person.id, NO_MARKS)
             scored[lab.id] = replace(
                 work,
                 score=final_score(lab.policy, person.id, work, raw, most),
                 override_basis=override_basis(lab.policy, person.id, work, most),
                 untimed=lacks_receipt(lab.policy, person.id, work),
+                marks=marks,
+                marked=marked_submission(work, marks),
             )
         person = replace(person, work=scored)
         return Finished(person, row_of(person, page, self.labs, results))
@@ -90,7 +93,7 @@ class Batch(Struct, frozen=True, kw_only=True):
     def page_digest(self, student: Finished, page: bytes) -> str:
         """A digest of a page and its makings. While the ledger has the same, the page stands."""
         row, works = student.row, (student.person.work_in(lab.id) for lab in self.labs)
-        shown = [(work.record, work.score, work.group) for work in works]
+        shown = [(work.record, work.score, work.group, work.marks) for work in works]
         written = sha256(page).hexdigest()
         return digest(self.pages_digest, row.student, row.name, row.ungraded, shown, written)
 

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from judge import kinds
-from judge.bank import groups, keys, supplied
+from judge.bank import groups, keys, rubric, supplied
 from judge.bank.cases import KindReader, case_section, read_cases
 from judge.bank.demands import COMPILER, read_demands
 from judge.bank.document import Node, read_document
@@ -97,6 +97,7 @@ BANK = Section(
         f"{MAX_FILES} files and {MAX_BYTES >> 20} MB at most.",
     ),
     groups.KEY,
+    rubric.KEY,
     *supplied.KEYS,
     Key(
         "share",
@@ -164,6 +165,7 @@ def read_bank(file: Path, folder: Path) -> Lab:
         packages=packages,
         demands=read_demands(bank["compiler"], MAIN in functions),
         feedback=bank["feedback"] or FeedbackParts(),
+        rubric=bank["rubric"] or (),
     )
     lab = supplied.with_supplied_code(groups.with_groups(lab, bank), bank)
     return with_tests(lab, bank, _READERS[lab.kind])

@@ -64,11 +64,11 @@ def lab_fingerprint(lab: Lab) -> str:
 def bank_fingerprint(lab: Lab) -> str:
     """A digest of what the bank means: its comments, layout and place do not count.
 
-    Nor do the languages that a later release adds to a bank which names none.
+    Nor does its rubric, or the languages that a later release adds to a bank which names none.
     """
     if not lab.names_languages:
         lab = replace(lab, languages=tuple(n for n in lab.languages if n in FIRST_LANGUAGES))
-    lab = replace(lab, names_languages=False, unoffered=())
+    lab = replace(lab, names_languages=False, unoffered=(), rubric=())
     return digest(
         [
             ("whole_program", _AS_FIRST_STORED.get(value, value))

@@ -52,6 +52,8 @@ class Filled(Struct, frozen=True):
     """In the gradebook, with no score."""
     waiting: list[str] = []
     """Their work is still being graded."""
+    unmarked: list[str] = []
+    """Their marks by hand are still to come."""
     earlier: list[str] = []
     """They handed nothing in, and keep the grade that they had."""
     strangers: list[str] = []
@@ -139,6 +141,8 @@ def _fill_sheet(
             filled.doubtful.append(label)
         elif score is None:
             filled.absent.append(label)
+        elif score.unmarked:
+            filled.unmarked.append(label)
         elif score.score is None:
             (filled.waiting if score.waiting else filled.unscored).append(label)
         elif not (score.handed_in or zero_missing) and squashed(old) and number(old, mark) != 0:

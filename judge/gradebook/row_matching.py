@@ -22,7 +22,7 @@ class Score(Struct, frozen=True):
     aliases: tuple[str, ...]
     system: str
     score: float | None
-    """None where the judge failed."""
+    """None where the judge failed, or while it waits."""
     max_score: float
     handed_in: bool = True
     enrolled: bool = False
@@ -31,6 +31,8 @@ class Score(Struct, frozen=True):
     """Some work that went to nobody, or to somebody else, may be theirs."""
     waiting: bool = False
     """The website is still grading some of their work."""
+    unmarked: bool = False
+    """Marks by hand are still to come."""
 
     @property
     def share(self) -> float | None:

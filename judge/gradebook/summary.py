@@ -24,6 +24,7 @@ def remarks(filled: Filled) -> Iterator[tuple[str, list[str]]]:
     lists = (
         (_("The judge failed, so these cells are unchanged"), filled.unscored),
         (_("Still being graded, so these cells are unchanged"), filled.waiting),
+        (_("Marks by hand are still to come, so these cells are unchanged"), filled.unmarked),
         (_("Graded, but not in the gradebook"), filled.strangers),
         (_("No result, so these cells are unchanged"), filled.absent),
         (_("Excused or locked, so these cells are unchanged"), filled.kept),

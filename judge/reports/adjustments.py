@@ -10,6 +10,11 @@ def score_text(score: float | None) -> str:
     return "-" if score is None else points(score)
 
 
+def earned_text(adjusted: Adjusted) -> str:
+    """The raw score, with the marks by hand if there are any."""
+    return score_text(adjusted.raw) + (f" + {points(adjusted.marks)}" if adjusted.marks else "")
+
+
 def change_text(adjusted: Adjusted) -> str:
     change = adjusted.change
     return f"+{points(change)}" if change and change > 0 else score_text(change)
@@ -28,7 +33,7 @@ def account(adjusted: Adjusted, dress: Dress = str) -> str:
     """The raw score, the adjustment, the final score and the reason, on one line."""
     assert adjusted.why is not None
     return dress(_("raw {raw}, adjustment {change}, final {final}. {reason}")).format(
-        raw=score_text(adjusted.raw),
+        raw=earned_text(adjusted),
         change=change_text(adjusted),
         final=score_text(adjusted.final),
         reason=reason(adjusted.why, dress),

@@ -105,6 +105,7 @@ def environment() -> Environment:
         "verdict": wording.verdict_name,
         "line": one_line,
         "score": adjustments.score_text,
+        "earned": adjustments.earned_text,
         "change": adjustments.change_text,
         "reason": partial(adjustments.reason, dress=prose),
         "account": adjustments.account,

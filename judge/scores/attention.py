@@ -17,6 +17,7 @@ TOPICS = {
     "unmatched": N_("Not matched with the roster"),
     "policy": N_("Lines of the policy to check"),
     "outdated": N_("Results that are out of date"),
+    "unmarked": N_("Waiting for marks by hand"),
     "untimed": N_("No record of when it was handed in"),
     "unrunnable": N_("Code that could not be run"),
     "trespass": N_("Code that the sandbox stopped"),
@@ -54,6 +55,8 @@ def concerns_of(row: Row, dress: Dress = str) -> Iterator[Concern]:
         if score.group:
             words = dress(_("The work of the group {group}."))
             yield Concern("group", lab, words.format(group=one_line(score.group)))
+        if score.awaits_marks:
+            yield Concern("unmarked", lab, _("Marks by hand are still to come."))
         if score.adjusted.why:
             yield Concern("adjusted", lab, account(score.adjusted, dress))
         yield from (Concern(topic, lab, text) for topic, text in _of_result(score.result, dress))

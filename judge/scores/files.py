@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from judge.reports.wording import points
 from judge.results import add_points
 from judge.scores.attention import concerns_of
-from judge.scores.sheet import GradebookItem, Row, ScoreSheet
+from judge.scores.sheet import GradebookItem, LabColumn, LabScore, Row, ScoreSheet
 from judge.values import clip
 
 if TYPE_CHECKING:
@@ -23,11 +23,20 @@ Cell = str | float | None
 def sheet_cells(sheet: ScoreSheet) -> Iterator[list[Cell]]:
     """The header and a line for each student. Text is as it came, even if it is like a formula."""
     items = [*map(GradebookItem.of, sheet.labs), *sheet.assignments]
-    yield ["student", "name", *(item.id for item in items), "total", "max", "notes"]
+    marked = [lab for lab in sheet.labs if lab.rubric]
+    parts = [f"{lab.id}: {name}" for lab in marked for name in ("raw score", *lab.rubric)]
+    yield ["student", "name", *(item.id for item in items), *parts, "total", "max", "notes"]
     for row in sheet.rows:
-        finals = (row.total_of(item.labs) for item in items)
-        most = add_points(lab.max_score for lab in sheet.labs if lab.id in row.scores)
-        yield [row.student, row.name, *finals, row.total, most, _notes(row)]
+        finals = (row.grade_of(item.labs) for item in items)
+        earned = (cell for lab in marked for cell in _parts(lab, row.scores.get(lab.id)))
+        most = add_points(lab.out_of for lab in sheet.labs if lab.id in row.scores)
+        yield [row.student, row.name, *finals, *earned, row.grade_of(row.scores), most, _notes(row)]
+
+
+def _parts(lab: LabColumn, score: LabScore | None) -> list[Cell]:
+    """The judge's points, and those of each criterion."""
+    given = score.marks.points if score else {}
+    return [score.adjusted.raw if score else None, *map(given.get, lab.rubric)]
 
 
 def sheet_csv(sheet: ScoreSheet) -> bytes:
@@ -56,14 +65,18 @@ def fill_gradebook(
     for row in sheet.rows:
         parts = [row.scores[lab] for lab in item.labs if lab in row.scores]
         known_as = row.student, row.name, row.aliases, row.system
-        handed_in = any(p.result.status != "missing" or p.adjusted.by_hand for p in parts)
+        handed_in = any(
+            p.result.status != "missing" or p.adjusted.by_hand or p.marks.points for p in parts
+        )
         most = add_points(part.max_score for part in parts)
         in_doubt = any(note.code in ("maybe_in_group", "maybe_theirs") for _lab, note in row.notes)
-        total = row.total_of(item.labs)
+        total, unmarked = row.grade_of(item.labs), any(part.awaits_marks for part in parts)
         waiting = any(note.code == "still_grading" for _lab, note in row.notes)
         if parts:
             scores.append(
-                Score(*known_as, total, most, handed_in, sheet.enrolled, in_doubt, waiting)
+                Score(
+                    *known_as, total, most, handed_in, sheet.enrolled, in_doubt, waiting, unmarked
+                )
             )
     return fill(data, file_name, item, scores, column, zero_missing, groups)
 

@@ -27,6 +27,10 @@ NOTES = {
     "still_grading": student_note(
         "A submission is still being graded, so this score may change.", topic="outdated"
     ),
+    "marked_earlier": student_note(
+        "The marks by hand were given to another submission than the one that counts.",
+        topic="outdated",
+    ),
     "record_lost": staff_note(
         "The stored result is gone or damaged. Grade these files again.", topic="judge"
     ),

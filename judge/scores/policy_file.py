@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from judge.bank.document import Fields, Node, choose_from, read_document
 from judge.course.folder import RESERVED_IDS
 from judge.i18n import _
-from judge.policy import BY_STUDENT, Assignment, Extension, LabPolicy, Override, Rules
+from judge.policy import BY_STUDENT, Assignment, Extension, LabPolicy, MarksFile, Override, Rules
 from judge.results import add_points
 from judge.scores.policy_values import (
     change_of,
@@ -29,7 +29,7 @@ _SHARED = ("timezone", "grace", "late")
 """Given at the top for every lab, or under one lab for it alone."""
 _PERIODS = {"per_day": timedelta(days=1), "per_hour": timedelta(hours=1)}
 _OF_TIME = (*_SHARED, "deadline", "extensions")
-_OF_LAB = (*_OF_TIME, "overrides", "files")
+_OF_LAB = (*_OF_TIME, "overrides", "files", "marks")
 _OF_ASSIGNMENT = (*_OF_TIME, "title")
 _OF_LATE = ("flat", *_PERIODS, "most")
 _OF_OVERRIDE = ("score", "add", "reason")
@@ -125,7 +125,20 @@ def _lab_policy(lab: Node, fields: Fields) -> LabPolicy:
         extensions=extensions,
         overrides=overrides,
         files=files,
+        marks_file=_marks_file(fields["marks"]) if "marks" in fields else None,
         places=places,
+    )
+
+
+def _marks_file(node: Node) -> MarksFile:
+    """Its path is as it was typed, which is from the policy's folder."""
+    fields = {"file": node} if node.is_scalar else node.fields(("file",), ("columns", "comments"))
+    if not (name := fields["file"].string().strip().replace("\\", "/")) or not name.isprintable():
+        node.fail(_("Name a spreadsheet here, as in `marks: marks.xlsx`."))
+    named = fields["columns"].entries() if "columns" in fields else {}
+    columns = {criterion: value.string() for criterion, (_key, value) in named.items()}
+    return MarksFile(
+        Path(name), columns, fields["comments"].string() if "comments" in fields else ""
     )
 
 

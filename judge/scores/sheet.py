@@ -4,7 +4,7 @@ A final score is what `policy.adjust` makes of a raw one. The CSV, the workbook 
 gradebook are all made from this sheet, so they cannot disagree.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from sys import intern
 
 from msgspec import Struct
@@ -12,7 +12,7 @@ from msgspec import Struct
 from judge.bank.model import Lab
 from judge.i18n import Text
 from judge.notes import Note
-from judge.policy import Adjusted, Assignment
+from judge.policy import NO_MARKS, Adjusted, Assignment, Marks
 from judge.results import Diagnosis, Result, Status, Ungraded, add_points
 
 
@@ -23,11 +23,20 @@ class LabColumn(Struct, frozen=True):
     title: Text
     file: str
     max_score: float
+    """The judge's."""
     case_titles: dict[str, Text] = {}
+    rubric: dict[str, float] = {}
+    """The points of each criterion that is marked by hand."""
 
     @classmethod
     def of(cls, lab: Lab) -> "LabColumn":
-        return cls(lab.id, lab.title, lab.file, lab.max_score, lab.case_titles())
+        rubric = {each.name: each.points for each in lab.rubric}
+        return cls(lab.id, lab.title, lab.file, lab.max_score, lab.case_titles(), rubric)
+
+    @property
+    def out_of(self) -> float:
+        """The highest final score."""
+        return add_points([self.max_score, *self.rubric.values()])
 
 
 class GradebookItem(Struct, frozen=True):
@@ -41,14 +50,14 @@ class GradebookItem(Struct, frozen=True):
 
     @classmethod
     def of(cls, lab: LabColumn) -> "GradebookItem":
-        return cls(lab.id, lab.title, lab.file, (lab.id,), lab.max_score)
+        return cls(lab.id, lab.title, lab.file, (lab.id,), lab.out_of)
 
 
 def assignment_items(
     assignments: Iterable[Assignment], labs: Iterable[LabColumn]
 ) -> list[GradebookItem]:
     """The assignments that have a total, as all of their labs are among these."""
-    most = {lab.id: lab.max_score for lab in labs}
+    most = {lab.id: lab.out_of for lab in labs}
     return [
         GradebookItem(each.id, {"en": each.title}, "", each.labs, add_points(points))
         for each in assignments
@@ -87,10 +96,20 @@ class LabScore(Struct, frozen=True):
 
     adjusted: Adjusted
     max_score: float
-    """The column's, unless the student took another version of the lab on the website."""
+    """The column's `out_of`, unless the student took another version of the lab on the website."""
     result: ResultBrief
     group: str = ""
     """The group whose work it is."""
+    marks: Marks = NO_MARKS
+    criteria: Collection[str] = ()
+
+    @property
+    def awaits_marks(self) -> bool:
+        """Whether the final score still lacks points that are given by hand."""
+        why = self.adjusted.why
+        if self.result.status == "missing" or (why and why.code == "overridden"):
+            return False
+        return any(name not in self.marks.points for name in self.criteria)
 
 
 class Row(Struct, frozen=True, kw_only=True):
@@ -118,6 +137,11 @@ class Row(Struct, frozen=True, kw_only=True):
         finals = [self.scores[lab].adjusted.final for lab in labs if lab in self.scores]
         return None if None in finals or not finals else add_points(filter(None, finals))
 
+    def grade_of(self, labs: Collection[str]) -> float | None:
+        """The total to export. Marks that are still to come are no zero, so it waits for them."""
+        waits = any(self.scores[lab].awaits_marks for lab in labs if lab in self.scores)
+        return None if waits else self.total_of(labs)
+
 
 class ScoreSheet(Struct, frozen=True):
     """A column for each lab and a row for each student."""
@@ -135,4 +159,4 @@ class ScoreSheet(Struct, frozen=True):
 
     @property
     def max_score(self) -> float:
-        return add_points(lab.max_score for lab in self.labs)
+        return add_points(lab.out_of for lab in self.labs)
