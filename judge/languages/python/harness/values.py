@@ -39,6 +39,10 @@ class Encoder:
 
     def encode(self, value: Any) -> str:
         kind = type(value)
+        if kind is str and len(value) < MAX_CHARACTERS:
+            return self.count(quote(value))
+        if kind is tuple or kind is list:
+            return self.container(value, kind)
         if issubclass(kind, str):
             return self.count(quote(str.__getitem__(value, slice(MAX_CHARACTERS))))
         if kind is bool:
