@@ -45,6 +45,7 @@ def unsealed(result: Result) -> Result:
 
 def without_hidden(result: Result) -> Result:
     """The result with only the name, verdict and points of a hidden case, and no note on it."""
+    result = replace(result, behaviour=None)
     if not any(case.hidden for case in result.cases):
         return result
     notes = [

@@ -118,6 +118,21 @@ class Diagnosis(Struct, frozen=True):
     label: Text
 
 
+Behaviour = str | int
+"""What a program did with an input: RIGHT, the kind of failure, or a digest of its answer."""
+RIGHT = "right"
+
+
+class BehaviourRecord(Struct, frozen=True):
+    """What one wrong function did, by which a later program is known to be of its group."""
+
+    function: str
+    inputs: dict[str, Behaviour]
+    """By the input, as JSON."""
+    cases: dict[str, Behaviour]
+    """By a digest of a case's input, which may be hidden."""
+
+
 class Finding(Struct, frozen=True):
     """What was found out about one wrong function."""
 
@@ -224,6 +239,16 @@ class Result(Struct, frozen=True, kw_only=True):
     kind: str = "functions"
     signatures: dict[str, Signature] = {}
     groups: list[GroupResult] = []
+    patterns: list[Note] = []
+    """What the failures of each wrong function share."""
+    group: int | None = None
+    """The same for the wrong programs of a lab that behave alike."""
+    behaviour: BehaviourRecord | None = None
+    """For staff: that from which a hint for the group is recognised."""
+
+    def patterns_of(self, function: str) -> list[Note]:
+        """Those of one function or, given no name, all."""
+        return [note for note in self.patterns if function in ("", note.params["function"])]
 
     @property
     def grouped_cases(self) -> list[tuple[GroupResult | None, list[CaseResult]]]:

@@ -7,7 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
+from msgspec.structs import replace
 
 from judge.authoring.mistake_records import MistakeRecord, MistakeRecorder
 from judge.bank.hooks import PICTURE, Hooks
@@ -15,8 +16,10 @@ from judge.bank.model import Entry, Input, Lab
 from judge.bank.recipe.draw import small_inputs
 from judge.course import pool
 from judge.course.draw import generate, hidden_keys, is_large
+from judge.course.group_hints import GroupHint, case_digest, input_from, read_group_hints
 from judge.course.lab_files import mistake_files, mistake_name, read_hints, solution_files
 from judge.errors import JudgeFault
+from judge.grading.examination import Examiner
 from judge.grading.pictures import draw_pictures
 from judge.kinds import kind_of
 from judge.kinds.base import Question
@@ -108,16 +111,20 @@ def make_pool(setup: LabSetup, draws: Sequence[Draws], jobs: int, track: Tracker
         inputs += [*descents(hooks, inputs)]
         with in_parallel(recorder.open_shrinking, mistakes, jobs) as done:
             inputs += [given for found in track(done, len(mistakes)) for given in found]
-    answered = {each.input.key: each for each in _answered(setup, inputs)}
+    hints = read_group_hints(lab.folder)
+    own = {given.key for given in inputs}
+    derived = {given.key: given for given in _derived(setup, hints) if given.key not in own}
+    answered = {each.input.key: each for each in _answered(setup, [*inputs, *derived.values()])}
     asked = (each.input for each in answered.values())
     questions = [answered[given.key] for given in simplest_first(hooks, asked)]
     with in_parallel(MistakeRecorder(setup, questions).open_recording, mistakes, jobs) as done:
         records = [*track(done, len(mistakes))]
     files = {
-        pool.INPUTS: _inputs(lab, draws, questions),
+        pool.INPUTS: _inputs(lab, draws, questions, derived),
         pool.MISTAKES: _mistakes(lab, mistakes, records),
         pool.PICTURES: _pictures(lab, questions, records),
     }
+    files |= {pool.GROUP_HINTS: _group_hints(lab, hints)} if hints else {}
     return Pooled({name: pool.packed(lines) for name, lines in files.items()}, len(questions))
 
 
@@ -126,13 +133,37 @@ def _answered(setup: LabSetup, inputs: list[Input]) -> list[Question]:
         return [*{each.input.key: each for each in map(runner.question, inputs)}.values()]
 
 
-def _inputs(lab: Lab, draws: Sequence[Draws], questions: list[Question]) -> Iterator[Any]:
+def _derived(setup: LabSetup, hints: list[GroupHint]) -> Iterator[Input]:
+    """Small inputs from the types, and those by which the hints for groups are recognised."""
+    with setup.runner() as runner:
+        examiner, drawn = Examiner(runner), runner.draw(0)
+        for function in setup.lab.functions:
+            probes = examiner.probes(function)
+            records = (each.behaviour for each in hints if each.behaviour.function == function)
+            known = (probes.recorded(input_from(text)) for r in records for text in r.inputs)
+            with suppress(JudgeFault):  # As in grading, a fault costs only this extra.
+                inputs = [*probes.derived(), *filter(None, known)]
+                yield from examiner.settled(function, inputs, drawn)
+
+
+def _group_hints(lab: Lab, hints: list[GroupHint]) -> Iterator[Any]:
+    """Without the digests of hidden inputs, from which a short one could be found."""
+    hidden = {case_digest(key) for key in hidden_keys(lab)}
+    for hint in hints:
+        cases = {key: does for key, does in hint.behaviour.cases.items() if key not in hidden}
+        yield to_builtins(replace(hint, behaviour=replace(hint.behaviour, cases=cases)))
+
+
+def _inputs(
+    lab: Lab, draws: Sequence[Draws], questions: list[Question], derived: Iterable[str]
+) -> Iterator[Any]:
     numbers = {question.input.key: number for number, question in enumerate(questions)}
     withheld = [entry for entry, own in zip(lab.entries, draws, strict=True) if not own]
     points = add_points(entry.points * len(entry.names) for entry in withheld)
     yield {
         "draws": [[[numbers[given.key] for given in draw] for draw in own] for own in draws if own],
         "withheld_points": points if withheld else None,
+        "derived": sorted(numbers[key] for key in derived),
     }
     yield from (pool.input_line(q.input, q.expected, q.written, q.status) for q in questions)
 

@@ -13,12 +13,13 @@ from msgspec import Struct
 from judge.bank.model import Input
 from judge.course.draw import practice_inputs
 from judge.errors import JudgeFault
-from judge.grading.diagnosis import FAILURES_NEEDED, Behaviour, behaviour
+from judge.grading.diagnosis import FAILURES_NEEDED, behaviour
 from judge.grading.recording import kept_fields
 from judge.grading.runner import OUT_OF_BOUNDS, PLAIN_FAILURES, Runner, UnscoredRuns, quick
 from judge.grading.shrink import shrink
 from judge.kinds.base import Judgement, Question
 from judge.languages.program import Program
+from judge.results import Behaviour
 from judge.verify.draws import LabSetup
 
 _KEPT_OF_A_SHRINK = 2
@@ -59,8 +60,9 @@ class MistakeRecorder(Struct, frozen=True):
             judgements = chain(self._judgements(runner, program), self._hunt(runner, program))
             failures = (each for each in judgements if each and each.verdict in PLAIN_FAILURES)
             for failure in islice(failures, FAILURES_NEEDED):
-                descent = shrink(UnscoredRuns(runner, program, _SHRINK_SECONDS), failure)
-                failed = [each.question.input for each in descent if each.verdict in PLAIN_FAILURES]
+                tried = {failure.question.input.key: failure}
+                shrink(UnscoredRuns(runner, program, _SHRINK_SECONDS, tried), failure)
+                failed = [j.question.input for j in tried.values() if j.verdict in PLAIN_FAILURES]
                 found += [failed[0], *failed[-_KEPT_OF_A_SHRINK:]]
         return found
 

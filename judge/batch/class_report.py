@@ -2,15 +2,16 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
+from judge.batch.groups import BehaviourGroup
 from judge.batch.ledger import ScoreChange
 from judge.i18n import _
 from judge.reports.wording import points
-from judge.results import ClassRun, Diagnosis, add_points
+from judge.results import ClassRun, add_points
 from judge.scores.sheet import GradebookItem, LabColumn, Row, ScoreSheet
 
 _BARS = 10
@@ -26,6 +27,8 @@ class ClassReport(Struct, frozen=True, kw_only=True):
     remarks: Sequence[str]
     """About the run as a whole."""
     policies: Sequence[Path]
+    groups: Mapping[str, Sequence[BehaviourGroup]] = {}
+    """By lab."""
 
 
 class Figures(Struct, frozen=True):
@@ -58,8 +61,9 @@ class LabStatistics(Struct, frozen=True):
     figures: Figures
     graded: int
     passes: list[int]
-    mistakes: list[tuple[Diagnosis, list[Row]]]
-    undiagnosed: list[Row]
+    groups: Sequence[BehaviourGroup]
+    ungrouped: list[Row]
+    """The others who lost points."""
 
 
 def figures(item: GradebookItem, rows: Sequence[Row]) -> Figures:
@@ -81,24 +85,18 @@ def figures(item: GradebookItem, rows: Sequence[Row]) -> Figures:
     )
 
 
-def lab_statistics(lab: LabColumn, rows: Sequence[Row]) -> LabStatistics:
-    most, graded, passes, undiagnosed = lab.max_score, 0, Counter[str](), []
-    mistakes: dict[str, tuple[Diagnosis, list[Row]]] = {}
-    for row in rows:
-        raw, result = row.scores[lab.id].adjusted.raw, row.scores[lab.id].result
-        if result.status != "graded":
-            continue
-        graded += 1
-        passes.update(result.passed)
-        if result.diagnosis:
-            mistakes.setdefault(result.diagnosis.mistake, (result.diagnosis, []))[1].append(row)
-        elif raw != most:
-            undiagnosed.append(row)
+def lab_statistics(
+    lab: LabColumn, rows: Sequence[Row], groups: Sequence[BehaviourGroup]
+) -> LabStatistics:
+    graded = [row for row in rows if row.scores[lab.id].result.status == "graded"]
+    passes = Counter(name for row in graded for name in row.scores[lab.id].result.passed)
+    grouped = {row.student for group in groups for row in group.rows}
+    lost = (row for row in graded if row.scores[lab.id].adjusted.raw != lab.max_score)
     return LabStatistics(
         lab=lab,
         figures=figures(GradebookItem.of(lab), rows),
-        graded=graded,
+        graded=len(graded),
         passes=[passes[name] for name in lab.case_titles],
-        mistakes=sorted(mistakes.values(), key=lambda group: -len(group[1])),
-        undiagnosed=undiagnosed,
+        groups=groups,
+        ungrouped=[row for row in lost if row.student not in grouped],
     )

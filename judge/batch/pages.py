@@ -71,7 +71,7 @@ def class_page(report: ClassReport) -> str:
         report=report,
         rows=rows,
         by_id={row.student: row for row in rows},
-        summaries=[lab_statistics(lab, rows) for lab in labs],
+        summaries=[lab_statistics(lab, rows, report.groups.get(lab.id, ())) for lab in labs],
         assignments=[(each, figures(each, rows)) for each in report.sheet.assignments],
         topics=topics(rows, run.ungraded, prose),
         causes_text=causes_text,

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from judge import results
 from judge.bank.model import Lab
 from judge.batch.class_report import ClassReport
+from judge.batch.groups import behaviour_groups
 from judge.batch.ledger import LabState, LabWork, Ledger
 from judge.batch.matching import match_students
 from judge.batch.merging import Merge, fingerprint_of
@@ -21,6 +22,7 @@ from judge.batch.plan import Plan, Planner
 from judge.batch.score_changes import score_changes
 from judge.batch.worker import Batch, Finished, open_worker, warm_up
 from judge.course.folder import Course, find_course
+from judge.grading.peers import MOST_TRIED
 from judge.grading.runner import DrawnCases
 from judge.grading.service import Grader, new_seed
 from judge.i18n import _
@@ -113,7 +115,9 @@ def grade_class(folder: OutputFolder, options: GradeOptions, progress: Progress)
             *private,
         )
         batch = replace(plan.batch, drawn=_draw_cases(plan, secrets), secrets=secrets)
-        plan = replace(plan, batch=batch)
+        students = [match.student for match in matches if match.student]
+        spread = students[:: max(1, len(students) // MOST_TRIED)]
+        plan = replace(plan, batch=replace(batch, classmates=spread))
         folder.begin_grading(before)
         staging = stack.enter_context(folder.staging())
         done = _run_workers(plan, staging, options.jobs, progress)
@@ -133,7 +137,7 @@ def write_reports(
     """Write the reports from the stored results. A stopped run's records stay, for it to resume."""
     with folder.locked():
         before = folder.require_results(folder.open_ledger())
-        course = _graded_course(folder, before, course_root)
+        course = graded_course(folder, before, course_root)
         plan = Planner(folder, before, course, policy).reports()
         progress.say(heading(course.root, before.seed))
         with folder.staging() as staging:
@@ -165,7 +169,7 @@ def _open_class(
     return download, match(roster, download, by_member=bool(options.groups)).students
 
 
-def _graded_course(folder: OutputFolder, ledger: Ledger, given: Path | None) -> Course:
+def graded_course(folder: OutputFolder, ledger: Ledger, given: Path | None) -> Course:
     """The course that was given, or else the one that was graded, from wherever this is run."""
     if given is None and ledger.course and (folder.absolute(ledger.course) / "testcases").is_dir():
         return Course(folder.absolute(ledger.course))
@@ -268,6 +272,10 @@ def _publish(
         score_changes=ledger.score_changes,
         remarks=plan.remarks,
         policies=[*map(folder.absolute, ledger.policies)],
+        groups={
+            lab.id: behaviour_groups(lab.id, rows, ledger, folder.records)
+            for lab in plan.batch.labs
+        },
     )
     staging.write_class(
         results=results.document(report.run, _encoded_results(plan.batch, ledger, rows)),

@@ -26,6 +26,7 @@ from judge.grading.recording import Recorder
 from judge.grading.runner import DrawnCases
 from judge.grading.service import Grader
 from judge.i18n import speaking
+from judge.intake.students import Student
 from judge.intake.submission import Submission
 from judge.languages.base import language
 from judge.languages.registry import DEFAULT_LANGUAGE
@@ -66,6 +67,8 @@ class Batch(Struct, frozen=True, kw_only=True):
     assignments: list[Assignment] = []
     drawn: dict[str, DrawnCases] = {}
     secrets: tuple[Path, ...] = ()
+    classmates: list[Student] = []
+    """Those among whom every worker looks for programs with full marks."""
 
     def is_due(self, lab: str, work: LabWork, result: Result | None) -> bool:
         """Whether this work, whose stored result that is, has to be graded."""
@@ -163,7 +166,10 @@ class _Worker:
         if lab.id not in self._graders:
             assert lab.bank is not None
             drawn = self._batch.drawn.get(lab.id)
-            self._graders[lab.id] = Grader(lab.bank, self._sandbox, lab.seed, drawn)
+            self._graders[lab.id] = grader = Grader(lab.bank, self._sandbox, lab.seed, drawn)
+            files = (self._batch.merge.read(each)[0] for each in self._batch.classmates)
+            unread = (own[lab.id] for own in files if lab.id in own)
+            grader.examiner.peers.classmates = lambda: unread
         return self._graders[lab.id]
 
     @cached_property

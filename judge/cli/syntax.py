@@ -59,6 +59,18 @@ def _add_grading(commands: _Commands) -> None:
     )
     purpose = _("write the reports again from the stored results, without running any submission")
     report = commands.add("report", purpose, "--course --out --jobs")
+    hint = commands.add("hint", _("write one hint for a group of wrong programs"), "--course --out")
+    hint.add_argument(
+        "group", type=_whole(1, 10**9), metavar="GROUP", help=_("its number, from the class page")
+    )
+    hint.add_argument("text", metavar="TEXT", help=_("what the students should look at"))
+    hint.add_argument("--thai", default="", metavar="TEXT", help=_("the same hint in Thai"))
+    hint.add_argument(
+        "--label",
+        default="",
+        metavar="TEXT",
+        help=_("the group's name for staff, to follow the words 'Programs that'"),
+    )
     for command in (grade, report):
         command.add_argument(
             "--policy",

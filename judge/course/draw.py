@@ -70,7 +70,8 @@ def _drawn_ahead(pool: Pool, purpose: str) -> Iterator[Input]:
     rng = random.Random(purpose)
     rounds = zip_longest(*(rng.sample(draws, len(draws)) for draws in pool.draws), fillvalue=[])
     drawn = [number for each in rounds for numbers in each for number in numbers]
-    return map(pool.input, dict.fromkeys([*drawn, *range(len(pool))]))
+    small = (number for number in range(len(pool)) if number not in pool.derived)
+    return map(pool.input, dict.fromkeys([*drawn, *small]))
 
 
 def is_large(given: Input) -> bool:

@@ -10,6 +10,7 @@ from msgspec import NODEFAULT, Struct
 from msgspec.structs import replace
 
 from judge.bank.model import Lab
+from judge.course import group_hints
 from judge.course.lab_files import files_below
 from judge.errors import JudgeFault, UsageError
 from judge.languages.base import language
@@ -57,8 +58,9 @@ def digest(*parts: object) -> str:
     return sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
-def lab_fingerprint(lab: Lab) -> str:
-    return digest(bank_fingerprint(lab), reference_fingerprint(lab))
+def lab_fingerprint(lab: Lab, hints: bool = True) -> str:
+    """Without `hints`, those for groups do not count."""
+    return digest(bank_fingerprint(lab), reference_fingerprint(lab, hints))
 
 
 def bank_fingerprint(lab: Lab) -> str:
@@ -79,13 +81,14 @@ def bank_fingerprint(lab: Lab) -> str:
     )
 
 
-def reference_fingerprint(lab: Lab) -> str:
+def reference_fingerprint(lab: Lab, hints: bool = True) -> str:
     """A digest of the solution, hooks, mistakes and data. The statement changes no result."""
     data = set(lab.data_files)
     own = [
         (name, _content(file, exact=file in data))
         for name, file in _files(lab.folder)
         if not (name.startswith("statement") and name.endswith(".md"))
+        if hints or not name.startswith(f"{group_hints.FOLDER}/")
     ]
     return digest(own, [_content(file, exact=True) for file in lab.data_files])
 

@@ -13,6 +13,7 @@ from judge.bank.document import read_document
 from judge.bank.files import CLUTTER
 from judge.bank.model import Lab
 from judge.bank.supplied import written_in
+from judge.course.group_hints import read_group_hints
 from judge.course.supplied import part_for, parts_of
 from judge.errors import UsageError
 from judge.i18n import Text, _, pick
@@ -29,6 +30,7 @@ class Hint(Struct, frozen=True):
 def check_lab_files(lab: Lab) -> None:
     """Refuse a lab with broken messages, or with a case whose answer nothing gives."""
     read_messages(lab)
+    read_group_hints(lab.folder)
     suffix = Path(lab.hand_in[0]).suffix if lab.hand_in else ".py"
     if (named := lab.interactor) and not (
         language_of(named.name) and (lab.folder / named.name).is_file()

@@ -7,14 +7,21 @@ import json
 import zlib
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from judge import codec
 from judge.bank.model import Input, Lab
+from judge.course.group_hints import GroupHint
 from judge.course.manifest import damaged
 
 INPUTS, MISTAKES, PICTURES = "pool.jsonl.gz", "mistakes.jsonl.gz", "pictures.jsonl.gz"
+GROUP_HINTS = "groups.jsonl.gz"
+SMALL = 1000
+"""The most characters of an input on which wrong programs are examined."""
 _GZIP = 16 + zlib.MAX_WBITS
 
 
@@ -29,6 +36,8 @@ class Pool:
         """For each entry of the bank, its draws. An entry of fixed inputs has one."""
         self.withheld_points: float | None = header["withheld_points"]
         """What the hidden cases are worth, if there are any."""
+        self.derived: set[int] = {*header.get("derived", ())}
+        """The inputs that were made from the types. A right program is never tried on them."""
         self._decoded: dict[int, tuple[Input, Any]] = {}
         self._numbers: dict[str, int] = {}
 
@@ -43,6 +52,12 @@ class Pool:
             self._decoded[number], self._numbers[given.key] = (given, answer), number
         return self._decoded[number][0]
 
+    @cached_property
+    def small(self) -> dict[str, Input]:
+        """By key."""
+        inputs = map(self.input, range(len(self)))
+        return {given.key: given for given in takewhile(lambda g: len(g.key) <= SMALL, inputs)}
+
     def number(self, given: Input) -> int:
         """Of an input that this pool has given out."""
         return self._numbers[given.key]
@@ -55,6 +70,12 @@ class Pool:
     def mistakes(self) -> list[dict[str, Any]]:
         """Each one's `name`, its `label` and `hint` if it has any, and what it `does` by input."""
         return [json.loads(line) for line in _read(self._folder / MISTAKES)]
+
+    @cached_property
+    def group_hints(self) -> list[GroupHint]:
+        file = self._folder / GROUP_HINTS
+        lines = _read(file) if file.is_file() else []
+        return [msgspec.json.decode(line, type=GroupHint) for line in lines]
 
     def pictures(self, given: Input, actual: Any) -> list[tuple[dict[str, str], dict[str, str]]]:
         """The caption and text, by language, drawn for this answer or else for none."""

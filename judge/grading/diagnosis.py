@@ -15,16 +15,13 @@ from judge.grading.runner import OUT_OF_BOUNDS, DrawnCases, Runner, UnscoredRuns
 from judge.kinds import kind_of
 from judge.kinds.base import Judgement
 from judge.languages.program import Program
-from judge.results import Diagnosis
+from judge.results import RIGHT, Behaviour, Diagnosis
 
 ROUND_SIZE = 48
 """A mistake must agree on this many inputs at least, where the lab has that many."""
 FAILURES_NEEDED = 3
 """And this many of them must be inputs that it gets wrong."""
 _MOST_ROUNDS = 4
-RIGHT = "right"
-
-Behaviour = str | int
 
 
 def behaviour(runner: Runner, judgement: Judgement) -> Behaviour:

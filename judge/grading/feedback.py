@@ -1,29 +1,28 @@
-"""What follows the score and never changes it: a counterexample, a diagnosis and notes."""
+"""What follows the score and never changes it: counterexamples, hints, patterns and a group."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice, takewhile
 
 from judge.bank.hooks import Hooks
-from judge.bank.model import Input
-from judge.course.draw import is_large, practice_inputs
+from judge.bank.model import Input, Lab
+from judge.course.draw import practice_inputs
+from judge.course.fingerprint import digest
 from judge.errors import JudgeFault, UsageError
 from judge.grading.diagnosis import ROUND_SIZE, Diagnoser
-from judge.grading.runner import PLAIN_FAILURES, Runner, UnscoredRuns
+from judge.grading.examination import Examination, Examiner, Unsteady
+from judge.grading.runner import PLAIN_FAILURES, DrawnCases, UnscoredRuns
 from judge.grading.scoring import CaseRun
 from judge.grading.setups import files_of
-from judge.grading.shrink import is_steady, search_pool, shrink, shrink_endless, smallest
-from judge.kinds import kind_named
 from judge.kinds.base import Judgement
 from judge.languages.program import Program
 from judge.notes import Note
-from judge.results import Diagnosis, lost_extra
+from judge.results import BehaviourRecord, Diagnosis, lost_extra
 from judge.values import show
 
 UNSCORED_INPUTS = 300
-_SEARCH_SECONDS, _SHRINK_SECONDS, _CONFIRM_SECONDS, _DIAGNOSE_SECONDS = 3, 1, 0.5, 1.5
-_MOST_START_SECONDS = 0.2
+_SEARCH_SECONDS, _DIAGNOSE_SECONDS = 3, 1.5
 _ANSWERS_FOR_A_CONSTANT = 4
 
 
@@ -37,19 +36,31 @@ def _unscored_inputs(hooks: Hooks, purpose: str, tried: frozenset[str]) -> list[
 class Feedback:
     """The feedback on one program. Each wrong function has its own counterexample and hint."""
 
-    def __init__(self, runner: Runner, program: Program, runs: Sequence[CaseRun]) -> None:
+    def __init__(
+        self, examiner: Examiner, program: Program, runs: Sequence[CaseRun], drawn: DrawnCases
+    ) -> None:
         self.notes: list[Note] = []
         self.counterexamples: dict[str, Judgement] = {}
         self.hints: dict[str, Diagnosis] = {}
-        self._runner = runner
-        self._program = program
+        self.patterns: list[Note] = []
         self.runs = [*runs]
+        self._examiner, self._runner = examiner, examiner.runner
+        self._program, self._drawn = program, drawn
         # Nothing here may derive from a hidden case.
         self._shown = [a for run in runs if not run.case.hidden for a in run.judgements]
         self._unsteady: set[str] = set()
-        self._pool = runner.pool
-        self._has_answers = bool(self._pool or runner.solutions or runner.lab.interactor)
-        self._has_answers &= kind_named(runner.lab.kind).has_inputs
+        self._behaviours: dict[str, BehaviourRecord | str] = {}
+        """By wrong function: what it does, or a name for that."""
+
+    @property
+    def group(self) -> int | None:
+        parts = sorted(self._behaviours.items())
+        return group_number(self._runner.lab, parts) if parts else None
+
+    def behaviour(self, functions: Iterable[str]) -> BehaviourRecord | None:
+        """That of the first of these functions, or else of any, which has no name for its fault."""
+        found = map(self._behaviours.get, (*functions, *self._behaviours))
+        return next((each for each in found if isinstance(each, BehaviourRecord)), None)
 
     def gather(self, diagnoser: Diagnoser, practice_seed: int | None) -> None:
         """Find the feedback. With a seed, a program that passed is tried on unscored inputs too."""
@@ -62,25 +73,59 @@ class Feedback:
         plain = {_function(run.shown) for run in failed if run.shown.verdict in PLAIN_FAILURES}
         wrong = {_function(each) for each in self._shown if not each.passed}
         for function in sorted(plain - wrong) if failed else [None]:
-            if self._has_answers:
+            if self._runner.has_answers:
                 with self._extra():
                     self._search(f"practice {practice_seed}", function)
-        for function in dict.fromkeys(_function(each) for each in self._shown if not each.passed):
-            own = [each for each in self._shown if _function(each) == function]
+        failures = (*(each for each in self._shown if not each.passed), *(r.shown for r in failed))
+        for function in dict.fromkeys(map(_function, failures)):
+            self._examine(function, diagnoser)
+        if not self._runner.lab.feedback.smallest:
+            self.counterexamples.clear()
+        self.notes += [Note("unsteady")] if self._unsteady else []
+        with self._extra():
+            self._add_conversations()
+
+    def _examine(self, function: str, diagnoser: Diagnoser) -> None:
+        parts = self._runner.lab.feedback
+        own = [each for each in self._shown if _function(each) == function]
+        examination = Examination(self._examiner, self._program, function, self.runs, self._drawn)
+        examination.seen |= {each.question.input.key: each for each in own}
+        if parts.smallest or parts.pattern or parts.groups:
             with self._extra():
-                self._find_counterexample(function, own)
+                self._find_counterexample(examination)
+        if all(each.passed for each in own):
+            own += examination.failures[:1]
+            self._shown += examination.failures[:1]
+        if any(not each.passed for each in own):
             with self._extra():
                 self._explain(function, own)
             if function not in self._unsteady and any(j.verdict != "time_limit" for j in own):
                 with self._extra():
-                    # A whole program in Java starts a JVM for each input, and a hint needs a round.
-                    start = min(_MOST_START_SECONDS, *(each.seconds for each in own))
-                    unscored = self._unscored_runs(_DIAGNOSE_SECONDS + ROUND_SIZE * start)
+                    unscored = examination.unscored(_DIAGNOSE_SECONDS, ROUND_SIZE)
                     if hint := diagnoser.diagnose(unscored, own):
                         self.hints[function] = hint
-        self.notes += [Note("unsteady")] if self._unsteady else []
+        if function in self.hints or function in self._unsteady:
+            name = self.hints[function].mistake if function in self.hints else ""
+            self._behaviours |= {function: name} if parts.groups else {}
+            return
         with self._extra():
-            self._add_conversations()
+            if parts.groups:
+                self._find_group(examination)
+            self.patterns += examination.patterns() if parts.pattern else []
+
+    def _find_counterexample(self, examination: Examination) -> None:
+        try:
+            if found := examination.smallest():
+                self.counterexamples[examination.function] = found
+        except Unsteady:
+            self.counterexamples.pop(examination.function, None)
+            self._unsteady.add(examination.function)
+
+    def _find_group(self, examination: Examination) -> None:
+        function = examination.function
+        self._behaviours[function] = examination.record(self.counterexamples.get(function))
+        if hint := examination.group_hint():
+            self.hints[function] = hint.diagnosis
 
     def _add_conversations(self) -> None:
         """To the failures that a report shows first."""
@@ -103,14 +148,14 @@ class Feedback:
         try:
             yield
         except JudgeFault as fault:
-            self.notes.append(lost_extra(fault))
+            self._lose(fault)
         except (UsageError, OSError) as error:
-            self.notes.append(lost_extra(JudgeFault("system", {"detail": str(error)})))
+            self._lose(JudgeFault("system", {"detail": str(error)}))
         finally:
             self._runner.stop_reference()
 
-    def _unscored_runs(self, seconds: float) -> UnscoredRuns:
-        return UnscoredRuns(self._runner, self._program, seconds)
+    def _lose(self, fault: JudgeFault) -> None:
+        self.notes += [note for note in [lost_extra(fault)] if note not in self.notes]
 
     def _note_constant_answers(self) -> None:
         for function in self._runner.lab.functions:
@@ -134,7 +179,7 @@ class Feedback:
         outcomes = runner.run_many(self._program, inputs)
         judged = map(runner.judge, questions, outcomes)
         passed = sum(1 for _judgement in takewhile(lambda judgement: judgement.passed, judged))
-        unscored = self._unscored_runs(_SEARCH_SECONDS)
+        unscored = UnscoredRuns(runner, self._program, _SEARCH_SECONDS)
         for given in inputs[passed:]:
             judgement = unscored.run(given, limits)
             if not judgement.passed:
@@ -159,34 +204,10 @@ class Feedback:
             found = self._program.explain(steps, failure.outcome, right)
         self.notes += [note for note in found if note not in self.notes]
 
-    def _find_endless(self, function: str, shown: Sequence[Judgement]) -> None:
-        kind = self._runner.kind_of(shown[0].question.input)
-        slow = [j for j in shown if j.verdict == "time_limit" and not is_large(j.question.input)]
-        if slow and kind.shrinks_endless_runs:
-            start = min(slow, key=lambda each: kind.size_of(each.question.input))
-            if found := shrink_endless(self._unscored_runs(_SHRINK_SECONDS), start):
-                self.counterexamples[function] = found
 
-    def _find_counterexample(self, function: str, shown: Sequence[Judgement]) -> None:
-        failures = [each for each in shown if each.verdict in PLAIN_FAILURES]
-        if not failures and self._runner.solutions:
-            self._find_endless(function, shown)
-        if not failures or not self._has_answers:
-            return
-        kind = self._runner.kind_of(failures[0].question.input)
-        if self._pool:
-            judgements = search_pool(self._unscored_runs(_SHRINK_SECONDS), self._pool, failures)
-        elif function in self.counterexamples or kind.can_shrink(self._runner.hooks):
-            start = min(failures, key=lambda each: kind.size_of(each.question.input))
-            judgements = shrink(self._unscored_runs(_SHRINK_SECONDS), start)
-        else:
-            return
-        passes = [each for each in (*shown, *judgements) if each.passed]
-        if is_steady(self._unscored_runs(_CONFIRM_SECONDS), smallest(judgements), passes):
-            self.counterexamples[function] = smallest(judgements)
-        else:
-            self.counterexamples.pop(function, None)
-            self._unsteady.add(function)
+def group_number(lab: Lab, behaviour: object) -> int:
+    """Nine digits, which are the same in every process and for every seed."""
+    return 10**8 + int(digest(lab.id, behaviour), 16) % (9 * 10**8)
 
 
 def _function(judgement: Judgement) -> str:

@@ -130,12 +130,16 @@ class Recorder:
         return replace(result, status="graded", score=score, cases=cases, groups=groups)
 
     def with_findings(
-        self, result: Result, smallest: dict[str, Judgement], hints: dict[str, Diagnosis]
+        self,
+        result: Result,
+        smallest: dict[str, Judgement],
+        hints: dict[str, Diagnosis],
+        patterns: Sequence[Note] = (),
     ) -> Result:
         """Both are by function. One that has a hint comes first, and then the shortest input."""
         seen = {name: self._worded(Observation(**self._fields(j))) for name, j in smallest.items()}
         by_size = sorted(smallest, key=lambda name: size_of(smallest[name].question.input))
-        names = dict.fromkeys([*hints, *by_size])
+        names = dict.fromkeys([*hints, *by_size, *(note.params["function"] for note in patterns)])
         findings = [Finding(name, seen.get(name), hints.get(name)) for name in names]
         first = findings[0] if findings else Finding("")
         return replace(
@@ -143,6 +147,7 @@ class Recorder:
             counterexample=first.counterexample,
             diagnosis=first.diagnosis,
             findings=findings if len(findings) > 1 else [],
+            patterns=[*patterns],
         )
 
     def upgraded(self, result: Result) -> Result:

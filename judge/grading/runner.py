@@ -84,6 +84,12 @@ class Runner:
         self._remembered = 0
         self._listed: dict[Path, list[File]] = {}
 
+    @property
+    def has_answers(self) -> bool:
+        """Whether inputs beyond the bank's own can be judged."""
+        known = self.pool or self.solutions or self._interactor_file
+        return bool(known) and kind_named(self.lab.kind).has_inputs
+
     def kind_of(self, given: Input) -> Kind:
         return kind_of(self.lab, given.function)
 
@@ -219,6 +225,12 @@ class Runner:
             self._questions[key] = self._new_question(given, self._written.get(key, ()), answered)
         return self._questions[key]
 
+    def try_reference(self, given: Input) -> list[Outcome]:
+        """Run the reference briefly, on an input that it may not be made for."""
+        limits = quick(self._reference.task.limits)
+        with setups.files_of(self._reference, given):
+            return self.kind_of(given).run(self.lab, self._reference, given, limits, 0)
+
     def stop_reference(self) -> None:
         """End the reference's process, which frees its warm parent for others."""
         if "_reference" in vars(self):
@@ -282,9 +294,17 @@ class UnscoredRuns:
     The budget counts the program's own time, so a busy machine seldom changes the feedback.
     """
 
-    def __init__(self, runner: Runner, program: Program, seconds: float) -> None:
+    def __init__(
+        self,
+        runner: Runner,
+        program: Program,
+        seconds: float,
+        seen: dict[str, Judgement] | None = None,
+    ) -> None:
         self.runner = runner
         self.program = program
+        self.seen = {} if seen is None else seen
+        """By key, the first judgement on each input."""
         self._limits = quick(program.task.limits)
         self._seconds = seconds
         self._deadline = time.monotonic() + _WALL_FACTOR * seconds
@@ -298,6 +318,7 @@ class UnscoredRuns:
         question, limits = self.runner.question(given), limits or self._limits
         judgement = self.runner.run(self.program, question, limits, next(self._nonces))
         self._seconds -= judgement.seconds
+        self.seen.setdefault(given.key, judgement)
         return judgement
 
 

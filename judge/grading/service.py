@@ -18,7 +18,8 @@ from judge.audience import Audience, without_hidden
 from judge.bank.model import Input, Lab
 from judge.errors import JudgeFault
 from judge.grading.diagnosis import Diagnoser
-from judge.grading.feedback import Feedback
+from judge.grading.examination import Examiner
+from judge.grading.feedback import Feedback, group_number
 from judge.grading.pictures import with_pictures
 from judge.grading.recording import Recorder, failed, missing
 from judge.grading.runner import DrawnCases, Runner, Watcher
@@ -59,6 +60,7 @@ class Grader:
         self._seed = seed
         self._runner = Runner(lab, sandbox)
         self._recorder = Recorder(lab)
+        self.examiner = Examiner(self._runner)
         self._prepared: dict[Audience, tuple[DrawnCases, Diagnoser]] = {}
         if drawn:
             self.drawn = drawn
@@ -187,6 +189,9 @@ class Grader:
         try:
             if program:
                 result = self._with_feedback(result, program, runs, audience)
+            elif self.lab.feedback.groups:
+                problem = runs[0].shown.problem
+                result = replace(result, group=group_number(self.lab, problem and problem.code))
             return with_pictures(self._runner.hooks, result)
         except Exception as error:
             return replace(result, notes=[*result.notes, lost_extra(_as_fault(error))])
@@ -195,11 +200,15 @@ class Grader:
         self, result: Result, program: Program, runs: list[CaseRun], audience: Audience
     ) -> Result:
         drawn, diagnoser = self.prepare(audience)
-        feedback = Feedback(self._runner, program, runs)
+        feedback = Feedback(self.examiner, program, runs, drawn)
         practises = audience in (Audience.OWN_CHECK, Audience.RESUBMITTING)
         feedback.gather(diagnoser, drawn.seed if practises else None)
         result = replace(result, notes=[*result.notes, *program.notes, *feedback.notes])
-        result = self._recorder.with_findings(result, feedback.counterexamples, feedback.hints)
+        result = self._recorder.with_findings(
+            result, feedback.counterexamples, feedback.hints, feedback.patterns
+        )
+        behaviour = feedback.behaviour(seen.function for seen in result.counterexamples)
+        result = replace(result, group=feedback.group, behaviour=behaviour)
         return result if feedback.runs == runs else self._recorder.graded(result, feedback.runs)
 
     def _not_run(

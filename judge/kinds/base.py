@@ -22,7 +22,7 @@ from judge.notes import Note
 from judge.results import Observation, Signature, Verdict
 from judge.sandbox.base import Sandbox
 from judge.sandbox.model import Limits
-from judge.values import Mismatch, Raised, clip, conform
+from judge.values import Mismatch, Raised, Type, clip, conform
 
 _DONE = object()
 
@@ -96,6 +96,21 @@ class Shown(Struct, frozen=True):
     """Labelled values in place of the input and the answers, for a kind that has neither."""
 
 
+class Parameters:
+    """An input as typed values, which can be made smaller. A function's are its arguments."""
+
+    def __init__(self, params: Sequence[tuple[str, Type]]) -> None:
+        self.names = [name for name, _kind in params]
+        self.kinds = [kind for _name, kind in params]
+
+    def values(self, args: list[Any]) -> list[Any] | None:
+        """None if the input does not have this form."""
+        return args
+
+    def args(self, values: list[Any]) -> list[Any]:
+        return values
+
+
 class Kind(ABC):
     runs_main = False
     """The student's code is run as a whole program, and not called."""
@@ -105,6 +120,8 @@ class Kind(ABC):
     """False where a case is a test, so that there is no other input to try or to shrink."""
     has_mutants = True
     """Small edits of the solution are wrong answers, which its cases should catch."""
+    probes = 48
+    """On how many small inputs a wrong program is run, to tell how it behaves."""
     most_shrinking_runs = 200
     shrinks_endless_runs = False
     """A small input is a few quick steps, so one that runs out of time has met an endless loop."""
@@ -252,8 +269,9 @@ class Kind(ABC):
                 raise hooks.invalid(source, made) from None
         return replace(self.as_input(hooks, source, function, made), setup=setup)
 
-    def can_shrink(self, hooks: Hooks) -> bool:
-        return any(entry.recipe for entry in hooks.lab.entries) or bool(hooks.find(SMALLER))
+    def parameters(self, function: Function, inputs: Sequence[Input]) -> Parameters | None:
+        """The typed values in inputs such as these, if the kind has no shrinking of its own."""
+        return None
 
     def size_of(self, given: Input) -> tuple[Any, ...]:
         return size_of(given)

@@ -96,12 +96,14 @@ def environment() -> Environment:
         "group_title": explanation.group_title,
         "case_verdict": explanation.case_verdict,
         "listing": listing,
+        "prose": prose,
     }
     made.filters |= {
         "pick": i18n.pick,
         "points": wording.points,
         "prose": prose,
         "sentence": partial(wording.sentence, dress=prose),
+        "shared_failures": partial(wording.shared_failures, dress=prose),
         "verdict": wording.verdict_name,
         "line": one_line,
         "score": adjustments.score_text,

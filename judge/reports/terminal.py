@@ -8,7 +8,7 @@ from typing import TextIO
 
 from judge.i18n import _, pick
 from judge.reports.explanation import case_title, case_verdict, explain, group_title, lab_title
-from judge.reports.wording import points, sentence
+from judge.reports.wording import points, sentence, shared_failures
 from judge.results import CaseResult, Finding, GroupResult, Observation, Result
 from judge.text import one_line, visible
 from judge.values import clip
@@ -96,6 +96,9 @@ def advice(result: Result, colours: Colours) -> Iterator[str]:
         if found.counterexample:
             yield from ("", colours("bold", _("The smallest failing input that we found") + which))
             yield from case_lines(result, found.counterexample, colours)
+        if patterns := result.patterns_of(found.function):
+            heading = colours("yellow", _("What the failures share") + which)
+            yield from ("", f"{heading}: {shared_failures(patterns, colours.prose)}")
     for index, note in enumerate(result.notes):
         yield from () if index else ("",)
         label = (
@@ -123,7 +126,7 @@ def _problem(seen: Observation) -> tuple[str, str]:
     A class is shown by one sequence, as those of its cases are long.
     """
     code = seen.problem.code if seen.problem and not seen.code else ""
-    return "" if seen.verdict == "compile_error" else seen.function, code
+    return "" if seen.verdict == "compile_error" else seen.function, code + (seen.raises or "")
 
 
 def _labelled(label: str, text: str, most: int) -> str:

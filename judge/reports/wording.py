@@ -1,7 +1,7 @@
 """Put notes, verdicts and points into words."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -63,10 +63,31 @@ def sentence(note: Note, dress: Dress = str) -> str:
         parts = sentence(cause, dress), one_line(error_line(cause))
         params["cause"] = dress(" ").join(filter(None, parts))
     params["place"] = place(note.params) or _("A line")
+    if note.code.startswith(("only_", "always_")):
+        params |= _subjects(note.params, dress)
     of_signal = note_type(f"{note.code}_{params['signal']}") if "signal" in params else None
     template = (of_signal or note.type).words
     text = dress(_(template)).format_map(defaultdict(str, params))
     return text + dress(" " + _leeway(note.params)) if "relative" in params else text
+
+
+def _subjects(params: dict[str, Any], dress: Dress) -> dict[str, str]:
+    """What a pattern is about: a parameter by its name, or a field of a program's input."""
+    unnamed = {
+        "number": _("the number in the input"),
+        "other": "",
+        "list": _("the list in the input"),
+        "text": _("the text in the input"),
+    }
+    named = {role: one_line(params[role]) for role in unnamed if role in params}
+    return {role: dress(f"`{name}`" if name else unnamed[role]) for role, name in named.items()}
+
+
+def shared_failures(patterns: Sequence[Note], dress: Dress = str) -> str:
+    """What the failures of one function share, and how far that is known."""
+    tried = _("This held on all {count} inputs that we tried.")
+    sentences = [sentence(each, dress) for each in patterns]
+    return dress(" ").join([*sentences, dress(tried.format(count=patterns[0].params["count"]))])
 
 
 def _leeway(params: dict[str, Any]) -> str:

@@ -77,6 +77,7 @@ class ResultBrief(Struct, frozen=True):
     """Why some case could not be run at all."""
     trespass: Note | None = None
     """What the sandbox stopped."""
+    group: int | None = None
 
     @classmethod
     def of(cls, result: Result) -> "ResultBrief":
@@ -88,6 +89,7 @@ class ResultBrief(Struct, frozen=True):
             result.diagnosis,
             next((problem for verdict, problem in problems if verdict == "compile_error"), None),
             next((note for _verdict, note in problems if note.type.topic == "trespass"), None),
+            result.group,
         )
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from judge.errors import JudgeFault
 from judge.grading.runner import OUT_OF_BOUNDS, PLAIN_FAILURES, DrawnCases, Runner, UnscoredRuns
-from judge.grading.shrink import shrink, smallest
+from judge.grading.shrink import shrink
 from judge.kinds.base import Judgement, Question
 from judge.languages.model import Code, Mutant, Unusable
 from judge.languages.program import Program
@@ -100,7 +100,7 @@ class _Trials:
     def _smallest(self, program: Program, failure: Judgement) -> Question:
         with suppress(JudgeFault):
             if failure.verdict in PLAIN_FAILURES:
-                return smallest(shrink(UnscoredRuns(self._runner, program, 1), failure)).question
+                return shrink(UnscoredRuns(self._runner, program, 1), failure).question
         return failure.question
 
     @cached_property

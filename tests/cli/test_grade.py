@@ -37,8 +37,9 @@ def test_the_document_has_the_published_fields(graded):
     assert graded.document.items() >= {"format": 1, "seed": 7}.items()
     result = graded.result("มานี")
     wanted = {"file": "งาน.py", "language": "python", "status": "graded", "notes": []}
-    wanted |= {"score": 1, "max_score": 3, "counterexample": None, "diagnosis": None}
+    wanted |= {"score": 1, "max_score": 3, "diagnosis": None}
     assert result.items() >= wanted.items()
+    assert result["counterexample"].items() >= {"args": [1], "expected": 2, "actual": 3}.items()
     case = {"name": "one", "verdict": "wrong_answer", "points": 0, "max_points": 1}
     assert result["cases"][0].items() >= (case | {"args": [1], "expected": 2, "actual": 3}).items()
 

@@ -15,12 +15,8 @@ def test_the_counterexample_is_smallest_and_the_mistake_is_named(tmp_path):
 
 def test_a_lab_without_hooks_gives_the_same_score(tmp_path):
     result = grade(tmp_path, FROM_ZERO, smaller=None, **{"mistakes/from_zero": None})
-    assert (result.score, result.counterexample, result.diagnosis, result.notes) == (
-        3,
-        None,
-        None,
-        [],
-    )
+    assert (result.score, result.diagnosis, result.notes) == (3, None, [])
+    assert result.counterexample.args == [[-1]]
 
 
 def test_a_program_that_differs_from_a_mistake_anywhere_gets_no_hint(tmp_path):

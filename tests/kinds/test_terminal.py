@@ -121,7 +121,7 @@ def test_a_run_is_shown_as_a_conversation_but_not_a_hidden_one(judge, tmp_path):
 
 def test_a_program_without_prompts_is_shown_as_a_conversation_too(judge, tmp_path):
     result = grade(judge, tmp_path, "exact", "a.py", "print(input())\nprint(input())")
-    assert result.cases[0].run.conversation == [("", "1\n"), ("1\n", "2\n"), ("2\n", "")]
+    assert result.main_failure.run.conversation == [("", "1\n"), ("1\n", "2\n"), ("2\n", "")]
 
 
 def test_prompts_are_found_without_the_sandbox(judge, tmp_path):

@@ -143,9 +143,6 @@ class ClassesKind(Kind):
         except (BadCall, Mismatch, ValueError, TypeError):
             raise hooks.invalid(source, made) from None
 
-    def can_shrink(self, hooks: Hooks) -> bool:
-        return True
-
     def size_of(self, given: Input) -> tuple[Any, ...]:
         return shrink.size_of(given)
 

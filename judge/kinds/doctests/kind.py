@@ -95,9 +95,6 @@ class DoctestsKind(Kind):
         session = wrong.problem.params["session"] if wrong.problem else ""
         return session, wrong.actual
 
-    def can_shrink(self, hooks: Hooks) -> bool:
-        return True
-
     def simpler_inputs(self, hooks: Hooks, given: Input) -> Iterator[Input]:
         """Smaller random values, and then the session without the statements that it can spare."""
         text, size = given.args[0], size_of(given)

@@ -13,6 +13,7 @@ from judge.kinds.base import (
     Judgement,
     Kind,
     NoAnswer,
+    Parameters,
     Question,
     Shown,
     comparison_of,
@@ -48,6 +49,9 @@ class FunctionsKind(Kind):
 
     def steps(self, given: Input) -> list[Step]:
         return [Call(given.function, given.args)]
+
+    def parameters(self, function: Function, inputs: Sequence[Input]) -> Parameters:
+        return Parameters(function.params)
 
     def answer(self, hooks: Hooks, given: Input, outcomes: Sequence[Outcome]) -> Any:
         function, outcome = hooks.lab.functions[given.function], outcomes[-1]

@@ -7,10 +7,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from judge.bank.hooks import Hooks
-from judge.bank.model import HookName, Input, Lab
-from judge.kinds.base import Judgement, Kind, Question, Shown, printed_text
+from judge.bank.model import Function, HookName, Input, Lab
+from judge.kinds.base import Judgement, Kind, Parameters, Question, Shown, printed_text
 from judge.kinds.program.attempt import Attempt
 from judge.kinds.program.compare import compare_output
+from judge.kinds.program.fields import find_fields
 from judge.kinds.program.prompts import without_prompts
 from judge.kinds.program.typist import type_lines
 from judge.languages.model import Outcome, RunMain, Step
@@ -24,6 +25,7 @@ _MOST_LINES_SHOWN = 40
 
 class ProgramKind(Kind):
     runs_main = True
+    probes = 16
 
     def required_names(self, lab: Lab) -> frozenset[str]:
         return frozenset()
@@ -36,6 +38,9 @@ class ProgramKind(Kind):
 
     def is_empty(self, given: Input) -> bool:
         return not (given.args[0].strip() or given.setup.varies_a_run)
+
+    def parameters(self, function: Function, inputs: Sequence[Input]) -> Parameters | None:
+        return find_fields([given.args[0] for given in inputs])
 
     def steps(self, given: Input) -> list[Step]:
         return [main_step(given)]

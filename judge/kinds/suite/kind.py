@@ -20,6 +20,7 @@ from judge.sandbox.base import Sandbox
 
 class SuiteKind(Kind):
     has_inputs = False
+    probes = 0
 
     def required_names(self, lab: Lab) -> frozenset[str]:
         return lab.suite.wanted if lab.suite else frozenset()
