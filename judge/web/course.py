@@ -1,5 +1,6 @@
 """The course as it is on disk now. What was opened from it is in `versions`."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -8,9 +9,11 @@ from django.conf import settings
 from msgspec.structs import replace
 
 from judge.bank.model import Lab
+from judge.course import group_hints
 from judge.course.fingerprint import lab_fingerprint
 from judge.course.folder import Course as Folder
 from judge.course.folder import find_course
+from judge.course.group_hints import GroupHint
 from judge.course.lab_files import check_lab_files, files_below, read_statement
 from judge.errors import UsageError
 from judge.i18n import language
@@ -47,7 +50,7 @@ def is_stale(opening: Opening) -> bool:
         root = folder_of(opening.course).root
         lab = _read_banks(root, _stamp(root), language())[0].get(opening.lab)
         if lab and not opening.course.ended:
-            return lab_fingerprint(lab) != lab_fingerprint(lab_of(opening))
+            return len({lab_fingerprint(each, hints=False) for each in (lab, lab_of(opening))}) > 1
     return False
 
 
@@ -58,10 +61,28 @@ def statement_of(opening: Opening) -> tuple[str, Path]:
     """
     opened = lab_of(opening)
     with suppress(UsageError, OSError):
-        folder = folder_of(opening.course).root / "reference" / opened.id
+        folder = lab_folder(opening)
         if not opening.course.ended and (text := read_statement(replace(opened, folder=folder))):
             return text, folder
     return read_statement(opened), opened.folder
+
+
+def lab_folder(opening: Opening) -> Path:
+    return folder_of(opening.course).root / "reference" / opening.lab
+
+
+def group_hints_of(opening: Opening) -> list[GroupHint] | None:
+    """They change no score either, so those on disk count at once. None if they cannot be read."""
+    with suppress(UsageError, OSError):
+        folder = lab_folder(opening)
+        if folder.is_dir():
+            return _group_hints(folder, _stamp_of(files_below(folder / group_hints.FOLDER)))
+    return None
+
+
+@lru_cache(64)
+def _group_hints(folder: Path, _stamp: _Stamp) -> list[GroupHint]:
+    return group_hints.read_group_hints(folder)
 
 
 @lru_cache(64)
@@ -86,8 +107,12 @@ def _read_banks(
 
 
 def _stamp(root: Path) -> _Stamp:
+    return _stamp_of((*files_below(root / "testcases"), *files_below(root / "reference")))
+
+
+def _stamp_of(files: Iterable[Path]) -> _Stamp:
     stamp = []
-    for file in (*files_below(root / "testcases"), *files_below(root / "reference")):
+    for file in files:
         with suppress(OSError):
             status = file.stat()
             stamp.append((file, status.st_mtime_ns, status.st_size))

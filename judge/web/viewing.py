@@ -3,12 +3,14 @@
 from contextlib import suppress
 
 from judge.audience import for_student
+from judge.course.group_hints import with_hints
 from judge.grading.recording import Recorder
 from judge.intake.submission import Submission as Work
 from judge.intake.submission import read_upload, read_uploads
 from judge.languages.base import read_source
 from judge.languages.model import Source, Unusable
 from judge.results import Result, decode
+from judge.web.course import group_hints_of
 from judge.web.models import Member, Submission
 from judge.web.openings import is_over
 from judge.web.versions import lab_of
@@ -19,6 +21,8 @@ def stored_result(submission: Submission) -> Result | None:
     if not submission.result:
         return None
     result = decode(submission.result)
+    if result.behaviour and (hints := group_hints_of(submission.opening)) is not None:
+        return with_hints(result, hints)
     return result if result.title else Recorder(lab_of(submission.opening)).upgraded(result)
 
 

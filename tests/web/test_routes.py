@@ -116,6 +116,8 @@ ROUTES = {
     "staff:clock": [Visit(INSTRUCTOR_CHANGE, ("running",), post={"action": "end"})],
     "staff:delete": [Visit(INSTRUCTOR_CHANGE, ("upcoming",), post={})],
     "staff:submissions": [Visit(STAFF, ("running",))],
+    "staff:group": [Visit(STAFF, ("running", "group"))],
+    "staff:group_hint": [Visit(INSTRUCTOR_CHANGE, ("running", "group"), post={"en": "Double it."})],
     "staff:similarity": [Visit(INSTRUCTOR, ("running",))],
     "staff:rejudges": [
         Visit(INSTRUCTOR, ("running",)),
@@ -187,6 +189,7 @@ def world(db, tmp_path, use_course, grade_queued):
         "upcoming": opened("later", minutes_ago=-60, section="1"),
         "elsewhere": opened("later", section="2"),
         "sent": sent,
+        "group": SimpleNamespace(pk=sent.grouping.number),
         "token": users["student"].account.tokens.get(),
     }
     return SimpleNamespace(users=users, tokens=tokens, pks={k: v.pk for k, v in parts.items()})

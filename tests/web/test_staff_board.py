@@ -50,12 +50,13 @@ def test_the_board_says_who_is_where_and_why(db, grade_queued):
     page = teacher.get("board", opening)
     figures = "8 Students 1 Solved 1 Full marks, not right 3 Stuck 1 Being graded 2 Not submitted"
     assert figures in words(page)
-    assert "Count the blank as a tile 2 Compile error 1 Fails unscored inputs 1" in words(page)
+    troubles = "Count the blank as a tile 2 .* Compile error 1 .* Every wrong answer is False. 1"
+    assert re.search(troubles, words(page))
     expected = [
         r"stuck1 Stuck Count the blank as a tile \d / 10 1",
         r"stuck2 Stuck Count the blank as a tile \d / 10 2",
         "typist Stuck Compile error 0 / 10 1",
-        "lucky Full marks, not right Fails unscored inputs 10 / 10 1",
+        "lucky Full marks, not right .*Every wrong answer is False. 10 / 10 1",
         "waiter Being graded - 1",
         "absent Not submitted Has never logged in - -",
         "trier Not submitted Tried the examples - -",

@@ -7,6 +7,7 @@ from judge.web.models.history import Change, ScoreChange
 from judge.web.models.marks import Criterion, Deduction, Mark, SecondLook
 from judge.web.models.openings import Assignment, Draw, ExtraTime, LabVersion, Opening, Override
 from judge.web.models.submissions import (
+    Grouping,
     Kind,
     Rejudge,
     Rejudged,
@@ -27,6 +28,7 @@ __all__ = [
     "Draw",
     "EnrolmentChange",
     "ExtraTime",
+    "Grouping",
     "Kind",
     "LabVersion",
     "LoginFailure",

@@ -90,6 +90,19 @@ class Submission(models.Model):
             return {name: archive.read(name) for name in archive.namelist()}
 
 
+class Grouping(models.Model):
+    """The `group` of a wrong program's result. It is apart, so that no result need be read."""
+
+    submission = models.OneToOneField(
+        Submission, models.CASCADE, primary_key=True, related_name="grouping"
+    )
+    number = models.PositiveIntegerField(db_index=True)
+    patterns = models.TextField(default="[]")
+    """The notes on what its failures share, as JSON."""
+    brief = models.TextField(blank=True)
+    """A failing input and its answer on one line, if students may see it."""
+
+
 class RunInput(models.Model):
     """What was typed for a run. It is apart, so that no other submission's row grows."""
 

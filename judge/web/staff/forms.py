@@ -218,6 +218,23 @@ class ExtraTimeForm(forms.Form):
     )
 
 
+class GroupHintForm(forms.Form):
+    en = forms.CharField(
+        label=_lazy(N_("In English")), required=False, widget=forms.Textarea({"rows": 3})
+    )
+    th = forms.CharField(
+        label=_lazy(N_("In Thai")), required=False, widget=forms.Textarea({"rows": 3})
+    )
+    label = forms.CharField(
+        label=_lazy(N_("The group's name")),
+        required=False,
+        max_length=200,
+        help_text=_lazy(
+            N_("For staff. It follows the words “Programs that”, as in “start from zero”.")
+        ),
+    )
+
+
 class OverrideForm(forms.Form):
     score = forms.FloatField(label=_lazy(N_("Final score")), min_value=0)
     reason = forms.CharField(

@@ -6,16 +6,20 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Literal
 
+import msgspec
 from django.db.models import Count, Q
 from django.utils import timezone
 from msgspec import Struct
 
 from judge.bank.model import Lab
+from judge.course.group_hints import is_group_hint, mistake_of
 from judge.course.lab_files import read_hints
 from judge.errors import UsageError
 from judge.i18n import N_, _, pick
-from judge.reports.wording import verdict_name
-from judge.web.models import Kind, Member, Opening, Role, Submission
+from judge.notes import Note
+from judge.reports.wording import sentence, verdict_name
+from judge.web.course import group_hints_of
+from judge.web.models import Grouping, Kind, Member, Opening, Role, Submission
 from judge.web.openings import window_with
 from judge.web.standings import Standing, standings
 from judge.web.versions import lab_of
@@ -51,6 +55,8 @@ class BoardRow(Struct, frozen=True):
     trouble: str
     extra_minutes: int
     trials: int
+    group: int | None
+    """That of the program which is shown."""
 
 
 class Trouble(Struct, frozen=True):
@@ -59,6 +65,8 @@ class Trouble(Struct, frozen=True):
     key: str
     label: str
     count: int
+    group: Grouping | None
+    """That of one of their programs."""
 
 
 class Clock(Struct, frozen=True):
@@ -80,25 +88,47 @@ class Troubles:
             self._labels = {name: pick(hint.label) for name, hint in read_hints(lab).items()}
 
     @staticmethod
-    def key(submission: Submission) -> str:
-        if submission.mistake:
+    def key(submission: Submission, group: int | None = None) -> str:
+        if submission.mistake and not is_group_hint(submission.mistake):
             return f"mistake:{submission.mistake}"
-        return "unscored" if submission.fails_unscored else submission.verdict
+        key = "unscored" if submission.fails_unscored else submission.verdict
+        return f"{key}-{group}" if group else key
 
     def label(self, key: str) -> str:
         if name := key.partition(":")[2]:
-            label = self._labels.get(name, name)
-            return label[:1].upper() + label[1:]
-        if key == "unscored":
+            return _capitalised(self._labels.get(name, name))
+        if (key := key.partition("-")[0]) == "unscored":
             return _("Fails unscored inputs")
         return key and verdict_name(key)
 
     def of(self, submission: Submission) -> str:
         return self.label(self.key(submission))
 
-    def commonest(self, lines: Sequence[BoardRow]) -> list[Trouble]:
+    def commonest(self, opening: Opening, lines: Sequence[BoardRow]) -> dict[str, Trouble]:
+        """By key. A group goes by its hint's name for it, or else by what its failures share."""
         counts = Counter(line.trouble for line in lines if line.trouble)
-        return [Trouble(key, self.label(key), count) for key, count in counts.most_common()]
+        first = {line.trouble: line.shown for line in reversed(lines) if line.shown}
+        known = Grouping.objects.filter(submission__in=[first[key].pk for key in counts]).in_bulk()
+        named = {each.diagnosis.mistake: each.label for each in group_hints_of(opening) or ()}
+        found = {}
+        for key, count in counts.most_common():
+            label, group = self.label(key), known.get(first[key].pk)
+            if group and not key.startswith("mistake:"):
+                name = named.get(mistake_of(group.number)) or named.get(first[key].mistake)
+                shared = map(sentence, msgspec.json.decode(group.patterns, type=list[Note]))
+                label = _capitalised(pick(name)) if name else " ".join(shared) or label
+            found[key] = Trouble(key, label, count, group)
+        return found
+
+
+def _capitalised(label: str) -> str:
+    return label[:1].upper() + label[1:]
+
+
+def groups_in(opening: Opening) -> dict[int, int]:
+    """By submission, the number that it shares with the wrong programs that behave like it."""
+    own = Grouping.objects.filter(submission__opening=opening)
+    return dict(own.values_list("submission", "number"))
 
 
 def board_rows(opening: Opening, viewer: Member | None = None) -> list[BoardRow]:
@@ -109,13 +139,23 @@ def board_rows(opening: Opening, viewer: Member | None = None) -> list[BoardRow]
     trials = dict(tried.annotate(Count("pk")))
     found = standings(opening)
     people = participants(opening, viewer)
-    lines = []
+    groups, lines = groups_in(opening), []
     for pk in found.keys() & people.keys():
         stage, shown = _stage(found[pk], most)
-        trouble = Troubles.key(shown) if shown and stage in ("stuck", "doubtful") else ""
+        trouble, group = "", None
+        if shown and stage in ("stuck", "doubtful"):
+            group = groups.get(shown.pk)
+            trouble = Troubles.key(shown, group)
         lines.append(
             BoardRow(
-                people[pk], found[pk], stage, shown, trouble, extra.get(pk, 0), trials.get(pk, 0)
+                people[pk],
+                found[pk],
+                stage,
+                shown,
+                trouble,
+                extra.get(pk, 0),
+                trials.get(pk, 0),
+                group,
             )
         )
     order = list(STAGES)

@@ -3,7 +3,17 @@
 from django.urls import path
 
 from judge.web.staff.access import INSTRUCTORS, STAFF, guarded
-from judge.web.staff.views import board, downloads, labs, people, rejudges, similarity, terms, work
+from judge.web.staff.views import (
+    board,
+    downloads,
+    groups,
+    labs,
+    people,
+    rejudges,
+    similarity,
+    terms,
+    work,
+)
 from judge.web.staff.views.common import asking
 
 _READ, _WRITE, _FORM = ("GET", "HEAD"), ("POST",), ("GET", "HEAD", "POST")
@@ -14,6 +24,8 @@ _ROUTES = (
     ("scores.<slug:kind>", downloads.course_scores, INSTRUCTORS, _READ),
     (_LAB, board.board, STAFF, _READ),
     (_LAB + "live/", board.live, STAFF, _READ),
+    (_LAB + "groups/<int:number>/", groups.group, STAFF, _READ),
+    (_LAB + "groups/<int:number>/hint/", groups.group_hint, INSTRUCTORS, _WRITE),
     (_LAB + "settings/", labs.lab_settings, INSTRUCTORS, _FORM),
     (_LAB + "clock/", labs.clock, INSTRUCTORS, _WRITE),
     (_LAB + "delete/", labs.delete, INSTRUCTORS, _WRITE),

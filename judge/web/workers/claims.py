@@ -6,6 +6,7 @@ A new submission gets its score first. Its hints are then a second job, which ma
 from collections.abc import Collection
 from datetime import timedelta
 
+import msgspec
 from django.db import IntegrityError, transaction
 from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.db.models.functions import Now
@@ -13,9 +14,10 @@ from msgspec.structs import replace
 
 from judge import results
 from judge.notes import Note
+from judge.reports.groups import Example
 from judge.results import Result
 from judge.web.history import record_rejudged
-from judge.web.models import Rejudged, State, Submission
+from judge.web.models import Grouping, Rejudged, State, Submission
 from judge.web.workers.release import other_release
 
 Lane = Submission.Lane
@@ -64,7 +66,21 @@ def store_feedback(submission: Submission, result: Result) -> None:
     fields = _graded(submission, result)
     same = (fields.pop("score"), fields.pop("verdict")) == (submission.score, submission.verdict)
     del fields["graded_at"]
-    _same_hold(submission).update(lane=Lane.QUICK, **fields if same else {})
+    with transaction.atomic():
+        if _same_hold(submission).update(lane=Lane.QUICK, **fields if same else {}) and same:
+            _store_group(submission, result)
+
+
+def _store_group(submission: Submission, result: Result) -> None:
+    Grouping.objects.filter(submission=submission).delete()
+    if result.group:
+        example = Example("", result, None)
+        Grouping.objects.create(
+            submission=submission,
+            number=result.group,
+            patterns=msgspec.json.encode(example.patterns).decode(),
+            brief=example.brief if example.public else "",
+        )
 
 
 def finish(submission: Submission, result: Result) -> bool:
@@ -75,6 +91,8 @@ def finish(submission: Submission, result: Result) -> bool:
         fields = _graded(submission, result)
     with transaction.atomic():
         stored = _same_hold(submission).update(state=State.DONE, **fields)
+        if stored and result.score is not None:
+            _store_group(submission, result)
         if stored and submission.graded_at:
             waiting = Rejudged.objects.filter(submission=submission, done=False)
             rows = list(waiting.select_related("rejudge__opening"))

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -14,10 +15,12 @@ from judge.audience import Audience
 from judge.bank.hooks import Hooks
 from judge.bank.model import Input, Lab
 from judge.errors import JudgeFault, UsageError
+from judge.grading.peers import MOST_TRIED
 from judge.grading.pictures import with_pictures
 from judge.grading.recording import Recorder, failed, missing
 from judge.grading.runner import Watcher
 from judge.grading.service import Grader, Scored
+from judge.intake.submission import Submission as Work
 from judge.languages.base import language
 from judge.languages.registry import DEFAULT_LANGUAGE
 from judge.notes import Note
@@ -68,6 +71,7 @@ class SubmissionGrader:
                 self.close()
             grader = Grader(lab_of(opening), self.warm_sandbox(), opening.seed)
             _use_stored_inputs(grader, opening)
+            grader.examiner.peers.classmates = partial(_full_marks, opening, grader.lab, set())
             for audience in _AUDIENCES.values():
                 grader.prepare(audience)
             self._prepared[key] = grader
@@ -109,6 +113,14 @@ class SubmissionGrader:
         grader, audience = self.prepare(sent.opening), _AUDIENCES[sent.kind]
         upload = code_of(sent)
         return lifetime.enter_context(grader.score(upload, audience, sent.member.username, watcher))
+
+
+def _full_marks(opening: Opening, lab: Lab, given: set[int]) -> Iterator[Work]:
+    """The first programs with full marks, but for those that were `given` before."""
+    right = opening.submissions.filter(kind=Kind.SCORED, score=lab.max_score, fails_unscored=False)
+    for sent in right.exclude(pk__in=given).order_by("pk")[: max(0, MOST_TRIED - len(given))]:
+        given.add(sent.pk)
+        yield code_of(sent)
 
 
 def _whole(result: Result) -> Scored:

@@ -9,8 +9,9 @@ from django.utils import timezone
 
 from judge.web.course import is_stale
 from judge.web.models import Opening, Request
-from judge.web.staff.progress import STAGES, board_rows
+from judge.web.staff.progress import STAGES, Troubles, board_rows
 from judge.web.staff.views.common import find_opening, lab_page, matches_search, paged, search_text
+from judge.web.versions import lab_of
 
 _LONG_WAIT = timedelta(minutes=2)
 
@@ -47,6 +48,7 @@ def _board(request: Request, template: str, opening: Opening) -> HttpResponse:
         counts=Counter(line.stage for line in lines),
         stage=stage,
         trouble=trouble,
+        commonest=Troubles(lab_of(opening)).commonest(opening, lines),
         search=text,
         stale=is_stale(opening),
         held_up=oldest if oldest and timezone.now() - oldest > _LONG_WAIT else None,
