@@ -305,6 +305,8 @@ class Run(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     seed: int
     sandbox: bool = True
+    sandboxes: list[str] = []
+    """Those that the results came from."""
     ungraded: list[Ungraded] = []
 
 
@@ -336,6 +338,12 @@ class ClassRun(Run, frozen=True, kw_only=True):
     """Of the labs that were not graded on `seed`."""
     adjustments: list[Adjustment] = []
     marks: list[MarksGiven] | UnsetType = UNSET
+
+    def including(self, sandboxes: Iterable[str | None]) -> "ClassRun":
+        """With results from these sandboxes too. None is no sandbox."""
+        used = {*self.sandboxes, *sandboxes}
+        confined, names = self.sandbox and None not in used, sorted(filter(None, used))
+        return msgspec.structs.replace(self, sandbox=confined, sandboxes=names)
 
 
 _DECODER = msgspec.json.Decoder(Result)

@@ -46,7 +46,9 @@ class Judge:
     def __init__(self, course, confined=True, seed=1):
         self.course = course if isinstance(course, Course) else Course(course)
         self.labs = {lab.id: lab for lab in self.course.labs()}
-        self.sandbox = open_sandbox(confined, self.course.secrets)
+        self.sandbox = open_sandbox(
+            "landlock" if confined is True else confined or None, self.course.secrets
+        )
         self.seed = seed
         self.graders = {}
 

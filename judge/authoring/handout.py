@@ -126,7 +126,7 @@ def prove(handout: Course, setup: LabSetup) -> None:
     except JudgeFault as fault:
         raise _unproven(bank, Note.of(fault)) from None
     for solution in solution_files(setup.lab)[:1]:
-        with open_sandbox(setup.confined, handout.secrets) as sandbox:
+        with open_sandbox(setup.sandbox_name, handout.secrets) as sandbox:
             reference = read_course_program(solution, setup.lab)
             result = check(Answer(lab, reference), sandbox, seed=0)
         if result.has_fault:

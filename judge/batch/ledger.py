@@ -12,6 +12,7 @@ from judge.intake.students import GroupWork
 from judge.notes import Note
 from judge.policy import NO_MARKS, Adjusted, Assignment, Marks, Receipt
 from judge.results import Ungraded
+from judge.sandbox.model import SandboxName
 
 FORMAT = 1
 BEFORE_LEDGER = ""
@@ -28,6 +29,11 @@ class Fingerprint(Struct, frozen=True, kw_only=True):
     compiler: str = ""
     seed: int
     sandbox: bool
+    wasm: bool = False
+
+    @property
+    def sandbox_name(self) -> SandboxName | None:
+        return ("wasm" if self.wasm else "landlock") if self.sandbox else None
 
 
 class LabWork(Struct, frozen=True, kw_only=True):

@@ -22,6 +22,7 @@ from judge.intake.submission import Submission, cut_short, read_student
 from judge.notes import Note
 from judge.policy import Receipt
 from judge.results import Ungraded
+from judge.sandbox.model import SandboxName
 
 _UNREADABLE = "unreadable"
 
@@ -57,8 +58,8 @@ class Merge(Struct, frozen=True, kw_only=True):
     """Each source and lab of which this download is a later state, so that what it lacks goes."""
 
     @property
-    def confined(self) -> bool:
-        return all(each.sandbox for each in self.fingerprints.values())
+    def sandbox_name(self) -> SandboxName | None:
+        return next((each.sandbox_name for each in self.fingerprints.values()), None)
 
     def read(self, student: Student) -> tuple[dict[str, Submission], StudentFiles]:
         try:
@@ -171,13 +172,14 @@ class Merge(Struct, frozen=True, kw_only=True):
         return none
 
 
-def fingerprint_of(lab: Lab, seed: int, sandbox: bool) -> Fingerprint:
+def fingerprint_of(lab: Lab, seed: int, sandbox_name: SandboxName | None) -> Fingerprint:
     return Fingerprint(
         bank=bank_fingerprint(lab),
         reference=reference_fingerprint(lab),
         judge=digest(judge_fingerprint(), sys.version_info[:2]),
         seed=seed,
-        sandbox=sandbox,
+        sandbox=bool(sandbox_name),
+        wasm=sandbox_name == "wasm",
     )
 
 

@@ -132,9 +132,8 @@ class Planner(Struct, frozen=True):
             nobodies += doubts
         run = ClassRun(
             seed=ledger.seed,
-            sandbox=merge.confined and _all_confined(people, labs, merge),
             seeds={lab.id: lab.seed for lab in labs if lab.seed != ledger.seed},
-        )
+        ).including(_sandboxes(people, labs, merge))
         banks = [lab.bank and (lab_fingerprint(lab.bank), read_statement(lab.bank)) for lab in labs]
         columns = [lab.column for lab in labs]
         batch = Batch(
@@ -221,14 +220,18 @@ def _check_unread(batch: Batch, matches: Sequence[StudentMatch]) -> None:
             _check_policy(batch, merge.merged(match, merge.read(match.student)[1]))
 
 
-def _all_confined(people: Iterable[StoredPerson], labs: Sequence[ShownLab], merge: Merge) -> bool:
-    """Whether every result that this run leaves as it is came from the sandbox."""
-    return all(
-        graded.sandbox or (lab.id in merge.fingerprints and graded.submission)
+def _sandboxes(
+    people: Iterable[StoredPerson], labs: Sequence[ShownLab], merge: Merge
+) -> set[str | None]:
+    """That of this run, and those of the results that it leaves as they are."""
+    kept = [
+        graded
         for person in people
         for lab in labs
         if (graded := person.work_in(lab.id).fingerprint)
-    )
+        and not (lab.id in merge.fingerprints and graded.submission)
+    ]
+    return {each.sandbox_name for each in (*merge.fingerprints.values(), *kept)}
 
 
 def _has_changed(lab: Lab, people: Iterable[StoredPerson]) -> bool:

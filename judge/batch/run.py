@@ -32,6 +32,7 @@ from judge.parallel import in_parallel, usable_cores
 from judge.reports.wording import heading
 from judge.results import Adjustment, ClassRun, MarksGiven
 from judge.sandbox.choice import open_sandbox
+from judge.sandbox.model import SandboxName
 from judge.scores.files import sheet_csv
 from judge.scores.sheet import Row, ScoreSheet
 
@@ -49,7 +50,7 @@ class GradeOptions(Struct, frozen=True, kw_only=True):
     course: Course
     labs: list[Lab]
     source: Path
-    confined: bool
+    sandbox_name: SandboxName | None
     pattern: str | None = None
     roster: Path | None = None
     groups: Path | None = None
@@ -89,7 +90,7 @@ def grade_class(folder: OutputFolder, options: GradeOptions, progress: Progress)
             labs=options.labs,
             other_labs=other_labs,
             fingerprints={
-                lab.id: fingerprint_of(lab, ledger.labs[lab.id].seed, options.confined)
+                lab.id: fingerprint_of(lab, ledger.labs[lab.id].seed, options.sandbox_name)
                 for lab in options.labs
             },
             source=source,
@@ -213,7 +214,7 @@ def _draw_cases(plan: Plan, secrets: Sequence[Path]) -> dict[str, DrawnCases]:
     merge = plan.batch.merge
     if not plan.due or (len(plan.jobs) == 1 and plan.kept):
         return {}
-    with open_sandbox(merge.confined, secrets) as sandbox:
+    with open_sandbox(merge.sandbox_name, secrets) as sandbox:
         warm_up(sandbox)
         return {
             lab.id: Grader(lab, sandbox, merge.fingerprints[lab.id].seed).drawn
@@ -295,6 +296,8 @@ def _class_run(run: ClassRun, ledger: Ledger, rows: Sequence[Row]) -> ClassRun:
         if score.adjusted.why
     ]
     ungraded = [*strays.values(), *(each for row in rows for each in row.ungraded)]
+    works = (work for person in ledger.people for work in person.work.values())
+    run = run.including(work.fingerprint.sandbox_name for work in works if work.fingerprint)
     marks = [
         MarksGiven(row.student, lab, each.marks.points, each.marks.comment, row.grade_of([lab]))
         for row in rows

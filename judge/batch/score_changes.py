@@ -53,7 +53,7 @@ def _of_raw(old: LabWork, new: LabWork) -> list[str]:
     was, now = old.fingerprint, new.fingerprint
     if not was.submission:  # Of a result from before the ledger, only the seed is known.
         return ["seed"] * (was.seed != now.seed) + ["unknown"]
-    now = replace(now, judge=now.judge if now.sandbox == was.sandbox else "")
+    now = replace(now, judge=now.judge if now.sandbox_name == was.sandbox_name else "")
     parts = ("submission", "bank", "reference", "seed", "judge", "compiler")
     if not (was.compiler and was.submission == now.submission):
         was = replace(was, compiler=now.compiler)  # It was missing, or for another language.

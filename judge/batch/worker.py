@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from judge.audience import Audience
 from judge.bank.hooks import Hooks
-from judge.batch.ledger import LabWork, StoredPerson
+from judge.batch.ledger import Fingerprint, LabWork, StoredPerson
 from judge.batch.marks import marked_submission
 from judge.batch.matching import StudentMatch
 from judge.batch.merging import NO_FILES, Merge
@@ -129,7 +129,13 @@ class _Worker:
             sections[lab.id] = Section(_upgraded(lab, record.result), source)
         results = {lab: section.result for lab, section in sections.items()}
         done = batch.scored(replace(person, work=work), page, results)
-        html = self._pages.render(done.row, [*sections.values()]).encode(errors="replace")
+        run = batch.run.including(
+            w.fingerprint.sandbox_name for w in work.values() if w.fingerprint
+        )
+        pages = (
+            self._pages if run == batch.run else StudentPages(batch.labs, batch.assignments, run)
+        )
+        html = pages.render(done.row, [*sections.values()]).encode(errors="replace")
         self._staging.write_page(page, html)
         person = replace(done.person, page_digest=batch.page_digest(done, html))
         return Finished(person, done.row, self._ran)
@@ -154,6 +160,8 @@ class _Worker:
         if submission:
             self._ran += 1
             result = self._grader(lab).grade(submission, Audience.CLASS)
+            if _needs_other_sandbox(result) and _stands(record.result, work.fingerprint, wanted):
+                return work, record
             record = Record(result, StoredSubmission.of(submission))
         elif fault:
             record = Record(replace(lab.lost, notes=[fault]), None)
@@ -175,7 +183,9 @@ class _Worker:
     @cached_property
     def _sandbox(self) -> Sandbox:
         batch = self._batch
-        sandbox = self._resources.enter_context(open_sandbox(batch.merge.confined, batch.secrets))
+        sandbox = self._resources.enter_context(
+            open_sandbox(batch.merge.sandbox_name, batch.secrets)
+        )
         if not batch.drawn:
             warm_up(sandbox)
         return sandbox
@@ -183,6 +193,16 @@ class _Worker:
     @cached_property
     def _pages(self) -> StudentPages:
         return StudentPages(self._batch.labs, self._batch.assignments, self._batch.run)
+
+
+def _needs_other_sandbox(result: Result) -> bool:
+    return any(note.code in ("not_in_wasm", "wasm_stopped") for note in result.notes)
+
+
+def _stands(result: Result, had: Fingerprint, wanted: Fingerprint) -> bool:
+    """Whether it is a score of the same code, on the same cases."""
+    parts = ("submission", "bank", "reference", "seed")
+    return _is_final(result) and all(getattr(had, part) == getattr(wanted, part) for part in parts)
 
 
 def warm_up(sandbox: Sandbox) -> None:

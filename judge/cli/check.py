@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterable
 
 from judge import results
-from judge.cli.console import confine_own_code
+from judge.cli.console import sandbox_for_own_code
 from judge.course.folder import find_course
 from judge.grading.own_file import find_labs, is_success, score, warm_sandbox
 from judge.grading.service import new_seed
@@ -16,7 +16,7 @@ from judge.reports.wording import heading, left_out
 def run(options: Namespace) -> int:
     course = find_course(options.course, options.file)
     seed = new_seed() if options.seed is None else options.seed
-    confined = confine_own_code(options.no_sandbox)
+    sandbox_name = sandbox_for_own_code(options)
     checked = []
     colours = terminal.Colours(sys.stdout)
 
@@ -24,7 +24,7 @@ def run(options: Namespace) -> int:
         if not options.json:
             print("".join(f"{line}\n" for line in lines), end="", flush=True)
 
-    with warm_sandbox(course, confined) as sandbox:
+    with warm_sandbox(course, sandbox_name) as sandbox:
         answers, faults = find_labs(options.file, course, options.lab)
         for fault in faults:
             print(left_out(fault), file=sys.stderr)
@@ -35,9 +35,9 @@ def run(options: Namespace) -> int:
                 checked.append(scored.explain())
             show(terminal.feedback_lines(checked[-1], colours))
     if options.json:
-        pieces = results.document(
-            results.Run(seed=seed, sandbox=confined), map(results.encode, checked)
-        )
+        used = [sandbox_name] if sandbox_name else []
+        run = results.Run(seed=seed, sandbox=bool(used), sandboxes=[*used])
+        pieces = results.document(run, map(results.encode, checked))
         print(b"".join(pieces).decode(), end="")
     if any(result.status == "judge_error" for result in checked):
         return 3

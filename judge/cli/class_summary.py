@@ -9,6 +9,7 @@ from judge.batch.score_changes import causes_text
 from judge.i18n import _
 from judge.reports.adjustments import score_text
 from judge.reports.terminal import Colours
+from judge.reports.wording import sandbox_line
 from judge.scores.attention import Topic, topics
 from judge.scores.sheet import GradebookItem, Row
 from judge.text import one_line
@@ -28,6 +29,8 @@ def closing_summary(report: ClassReport, folder: OutputFolder, colours: Colours)
             "including these results."
         )
         yield colours("yellow", warning)
+    if "wasm" in report.run.sandboxes:
+        yield f"  {sandbox_line(report.run.sandboxes)}"
     yield from (colours("yellow", line) for line in _first(map(one_line, report.remarks), ""))
     for topic in topics(report.sheet.rows, report.run.ungraded):
         yield colours("red" if topic.key == "judge" else "yellow", f"{topic.title}: {topic.count}")

@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -11,7 +12,8 @@ from judge.errors import JudgeFault, UsageError
 from judge.i18n import _
 from judge.notes import Note
 from judge.reports.wording import sentence
-from judge.sandbox.choice import why_no_sandbox
+from judge.sandbox.choice import default_sandbox, why_no_sandbox
+from judge.sandbox.model import SandboxName
 from judge.text import visible
 
 Item = TypeVar("Item")
@@ -29,22 +31,28 @@ def complain(error: UsageError | JudgeFault | OSError) -> int:
     return status
 
 
-def confine_own_code(declined: bool) -> bool:
-    """Whether to confine one's own code. It is run even without a sandbox, with a warning."""
-    reason = "--no-sandbox" if declined else why_no_sandbox()
-    if reason:
+def sandbox_for_own_code(options: Namespace) -> SandboxName | None:
+    """One's own code is run even where there is no sandbox, with a warning."""
+    if options.sandbox:
+        return require_sandbox(options)
+    if reason := "--no-sandbox" if options.no_sandbox else why_no_sandbox():
         print(_("Running without the sandbox: {reason}.").format(reason=reason), file=sys.stderr)
-    return not reason
+    return None if reason else default_sandbox()
 
 
-def require_sandbox(declined: bool) -> bool:
-    if not declined and (reason := why_no_sandbox()):
-        message = _(
-            "Other people's code needs the sandbox, and there is none here: {reason}. "
-            "To run it anyway, with your own rights, add --no-sandbox."
-        )
-        raise UsageError(message.format(reason=reason))
-    return not declined
+def require_sandbox(options: Namespace) -> SandboxName | None:
+    """The sandbox that the flags choose. Only --no-sandbox gives none."""
+    if options.no_sandbox:
+        return None
+    if not (reason := why_no_sandbox(options.sandbox)):
+        return options.sandbox or default_sandbox()
+    message = _(
+        "Other people's code needs the sandbox, and there is none here: {reason}. "
+        "To run it anyway, with your own rights, add --no-sandbox."
+    )
+    if options.sandbox:
+        message = _("--sandbox {name} cannot be used here: {reason}.")
+    raise UsageError(message.format(name=options.sandbox, reason=reason))
 
 
 def with_progress(items: Iterable[Item], total: int, label: str) -> Iterable[Item]:

@@ -21,7 +21,7 @@ def run(options: Namespace) -> int:
         course=course,
         labs=chosen_labs(options.lab, folder, options.policy, course),
         source=options.path or course.submissions,
-        confined=require_sandbox(options.no_sandbox),
+        sandbox_name=require_sandbox(options),
         pattern=options.pattern,
         roster=options.roster,
         groups=options.groups,

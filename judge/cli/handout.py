@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.authoring.handout import check_shareable, lab_part, prove, readme
 from judge.authoring.writing import earlier_handout, replace_handout, with_manifest, write_new
-from judge.cli.console import confine_own_code, with_progress
+from judge.cli.console import sandbox_for_own_code, with_progress
 from judge.course.folder import Course, find_course
 from judge.course.lab_files import placeholder_statements
 from judge.errors import UsageError
@@ -28,11 +28,11 @@ def run(options: Namespace) -> int:
     earlier_handout(folder)
     for lab in labs:
         check_shareable(course, lab)
-    confined = confine_own_code(options.no_sandbox)
+    sandbox_name = sandbox_for_own_code(options)
     print(one_line(_("Course: {folder}").format(folder=course.root)), flush=True)
     files = {"README.md": readme(labs).encode()}
     for lab in labs:
-        setup = LabSetup(course, lab, confined, language())
+        setup = LabSetup(course, lab, sandbox_name, language())
         track = partial(with_progress, label=one_line(lab.id))
         part = lab_part(setup, options.jobs or usable_cores(), track)
         with tempfile.TemporaryDirectory() as trial:

@@ -12,6 +12,7 @@ from judge.cli.website import show_login, site_of
 from judge.course.folder import find_course
 from judge.i18n import _
 from judge.parallel import usable_cores
+from judge.sandbox.model import SandboxName
 from judge.web.site import LOOPBACK, Site
 
 
@@ -30,13 +31,15 @@ def run(options: Namespace) -> int:
     course.refuse_handout()
     for fault in course.read_each()[1].values():  # The other labs are served.
         print(fault, file=sys.stderr)
-    confined = require_sandbox(options.no_sandbox or options.no_worker)
+    sandbox_name = None if options.no_worker else require_sandbox(options)
     with ExitStack() as stack:
-        _serve(site, options, confined, stack)
+        _serve(site, options, sandbox_name, stack)
     return 0
 
 
-def _serve(site: Site, options: Namespace, confined: bool, stack: ExitStack) -> None:
+def _serve(
+    site: Site, options: Namespace, sandbox_name: SandboxName | None, stack: ExitStack
+) -> None:
     from judge.web import server, setup
     from judge.web.workers.supervisor import Supervisor
 
@@ -44,7 +47,7 @@ def _serve(site: Site, options: Namespace, confined: bool, stack: ExitStack) -> 
     stack.enter_context(setup.own_folder(site))
     password = setup.start(site)
     server.load()
-    supervisor = stack.enter_context(Supervisor(site, confined))
+    supervisor = stack.enter_context(Supervisor(site, sandbox_name))
     for _each in range(server.processes()):
         supervisor.add(partial(server.answer, site, listener))
     if not options.no_worker:

@@ -8,15 +8,15 @@ from typing import Any
 from judge import kinds
 from judge.i18n import LANGUAGES, _
 
-_RUNNING = "--course --lab --seed --jobs --no-sandbox"
-_GRADING = "--course --jobs --no-sandbox"
+_RUNNING = "--course --lab --seed --jobs --sandbox --no-sandbox"
+_GRADING = "--course --jobs --sandbox --no-sandbox"
 
 
 def add_commands(parser: argparse.ArgumentParser) -> None:
     commands = _Commands(parser)
     for add in (_add_grading, _add_authoring, _add_export, _add_similar, _add_website):
         add(commands)
-    commands.add("doctor", _("try each protection and language on this machine"))
+    commands.add("doctor", _("try each protection and language on this machine"), "--sandbox")
 
 
 class _Commands:
@@ -28,8 +28,10 @@ class _Commands:
     def add(self, name: str, purpose: str, shared: str = "") -> argparse.ArgumentParser:
         """A command, which `judge.cli.<name>.run` carries out, with these shared flags."""
         added = self._commands.add_parser(name, help=purpose, description=purpose)
+        added.set_defaults(no_sandbox=False)
+        one_of = added.add_mutually_exclusive_group() if "--no-sandbox" in shared else added
         for flag in (*shared.split(), "--lang"):
-            added.add_argument(flag, **self._flags[flag])
+            (one_of if "sandbox" in flag else added).add_argument(flag, **self._flags[flag])
         return added
 
 
@@ -118,7 +120,7 @@ def _add_authoring(commands: _Commands) -> None:
     handout = commands.add(
         "handout",
         _("write what students get: statements, starter files and checks without the answers"),
-        "--course --lab --jobs --no-sandbox",
+        "--course --lab --jobs --sandbox --no-sandbox",
     )
     handout.add_argument("folder", type=Path, metavar="DIR", help=_("where to write it"))
 
@@ -302,6 +304,10 @@ def _shared_flags() -> dict[str, dict[str, Any]]:
             "help": _("the class list, or the course system's gradebook export (CSV or xlsx)"),
         },
         "--json": {"action": "store_true", "help": _("print the results document")},
+        "--sandbox": {
+            "choices": ("landlock", "wasm"),
+            "help": _("the sandbox (default: landlock where it works, else wasm)"),
+        },
         "--no-sandbox": {"action": "store_true", "help": _("run code without confining it")},
         "--lang": {"choices": LANGUAGES, "help": _("the language (default: from the locale)")},
     }

@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 from functools import partial
 
-from judge.cli.console import confine_own_code, with_progress
+from judge.cli.console import sandbox_for_own_code, with_progress
 from judge.course.folder import find_course
 from judge.i18n import language
 from judge.parallel import usable_cores
@@ -21,14 +21,14 @@ _NOT_THE_BANKS_FAULT = ("tool_missing", "sandbox_failed", "system")
 def run(options: Namespace) -> int:
     course = find_course(options.course)
     labs = course.labs([*options.labs, *options.lab])
-    confined = confine_own_code(options.no_sandbox)
+    sandbox_name = sandbox_for_own_code(options)
     first = options.seed or 0
     print(heading(course.root, first))
     status = 0
     for lab in labs:
         sys.stdout.flush()
         setup, seeds = (
-            LabSetup(course, lab, confined, language()),
+            LabSetup(course, lab, sandbox_name, language()),
             range(first, first + options.seeds),
         )
         track = partial(with_progress, label=one_line(lab.id))

@@ -18,7 +18,7 @@ def run(options: Namespace) -> int:
     from judge.web import setup
     from judge.web.workers.supervisor import Supervisor
 
-    confined = require_sandbox(options.no_sandbox)
+    sandbox_name = require_sandbox(options)
     jobs = options.jobs or usable_cores()
     secrets = (site.data,)
     with ExitStack() as stack:
@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
         if site.database and not site.data.is_dir():
             site = replace(site, data=stack.enter_context(temporary_folder()))
         setup.join(site)
-        supervisor = stack.enter_context(Supervisor(site, confined, secrets))
+        supervisor = stack.enter_context(Supervisor(site, sandbox_name, secrets))
         supervisor.add_graders(jobs)
         print(_("Labs come from the website's database, as they were when it opened them."))
         print(_("Grading {jobs} at a time.").format(jobs=jobs))

@@ -1,6 +1,7 @@
 """Write the autograder zip: two scripts, the chosen labs and this copy of labjudge."""
 
 import os
+import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -18,6 +19,7 @@ from judge.grading.service import new_seed
 from judge.i18n import _, language
 from judge.languages.registry import LANGUAGES
 from judge.languages.suites.session import framework
+from judge.sandbox.choice import native_sandbox
 from judge.sandbox.cleanup import temporary_folder
 from judge.sandbox.runtime import PACKAGE
 
@@ -36,7 +38,7 @@ def write_autograder(
     target = out / NAME
     seed = _earlier_seed(target) if seed is None else seed
     settings = Settings(seed=seed, allow_unconfined=allow_unconfined, language=language())
-    try_labs(course, labs, seed)
+    try_labs(course, labs, seed, native_sandbox())
     files = dict(
         (
             *_scripts(labs),
@@ -86,6 +88,8 @@ def _labjudge(labs: Sequence[Lab]) -> Files:
         message = _("labjudge is not installed, so its needs are unknown. Install it with pip.")
         raise UsageError(message) from None
     needs = [each for each in own.requires or () if "extra ==" not in each]
+    # Gradescope's containers may have no Landlock.
+    needs += [each.split(";")[0] for each in own.requires or () if re.search(r"== .wasm.$", each)]
     needs += pip_requirements(labs)
     yield "requirements.txt", "".join(f"{each}\n" for each in needs).encode()
     about = f"Metadata-Version: 2.1\nName: labjudge\nVersion: {own.version}\n"

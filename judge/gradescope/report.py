@@ -11,7 +11,7 @@ from judge.i18n import _, pick
 from judge.notes import Note
 from judge.reports import terminal
 from judge.reports.explanation import case_verdict, group_title
-from judge.reports.wording import sentence
+from judge.reports.wording import sandbox_line, sentence
 from judge.results import CaseResult, GroupResult, Result, Ungraded, add_points
 from judge.text import one_line
 
@@ -48,12 +48,14 @@ def failure(cause: Note | None = None) -> Report:
 
 
 def report(
-    graded: Sequence[tuple[Lab, Result]], ungraded: Sequence[Ungraded], confined: bool
+    graded: Sequence[tuple[Lab, Result]], ungraded: Sequence[Ungraded], sandbox: str | None
 ) -> Report:
     paragraphs = []
     tests: list[Test] = []
-    if not confined:
+    if not sandbox:
         paragraphs.append(_("Graded without the sandbox."))
+    elif sandbox == "wasm":
+        paragraphs.append(sandbox_line([sandbox]))
     for lab, whole in graded:
         result = for_student(whole)
         paragraphs.append("\n".join(_advice(lab, result)))

@@ -21,7 +21,8 @@ from judge.intake.submission import cut_short, read_student
 from judge.languages.base import language
 from judge.notes import Note
 from judge.reports.wording import heading, sentence
-from judge.sandbox.choice import open_sandbox, why_no_sandbox
+from judge.sandbox.choice import default_sandbox, native_sandbox, open_sandbox, why_no_sandbox
+from judge.sandbox.model import SandboxName
 
 SETTINGS, COURSE = "autograder.json", "course"
 
@@ -46,9 +47,9 @@ def main(step: str, source: Path) -> int:
         print(heading(course.root, settings.seed))
         try:
             if step == "rehearse":
-                _require_sandbox(settings)
-                try_labs(course, course.labs(), settings.seed)
-                _warm_compilers(course)
+                name = _sandbox_name(settings)
+                try_labs(course, course.labs(), settings.seed, name)
+                _warm_compilers(course, name)
                 print(_("The autograder is ready."))
                 return 0
             # This stands until there is a score, so that every way of failing says so.
@@ -62,25 +63,30 @@ def main(step: str, source: Path) -> int:
     return 3
 
 
-def try_labs(course: Course, labs: Sequence[Lab], seed: int) -> None:
+def try_labs(course: Course, labs: Sequence[Lab], seed: int, name: SandboxName | None) -> None:
     """Raise what would keep these labs from being graded."""
-    with open_sandbox(not why_no_sandbox(), course.secrets) as sandbox:
+    with open_sandbox(name, course.secrets) as sandbox:
         for lab in labs:
             Grader(lab, sandbox, seed).scoring_inputs()
 
 
-def _warm_compilers(course: Course) -> None:
+def _warm_compilers(course: Course, sandbox_name: SandboxName | None) -> None:
     """Each submission gets a new container, so what is not cached in the image is built anew."""
-    with open_sandbox(not why_no_sandbox(), course.secrets) as sandbox:
+    with open_sandbox(sandbox_name, course.secrets) as sandbox:
         for name in sorted({name for lab in course.labs() for name in lab.needed_languages}):
-            if problem := try_language(sandbox, name):
+            if not (problem := try_language(sandbox, name)):
+                language(name).build_caches(sandbox)
+            elif problem.code == "not_in_wasm":  # Answers in Python can still be graded.
+                print(sentence(problem))
+            else:
                 raise problem.as_fault()
-            language(name).build_caches(sandbox)
 
 
-def _require_sandbox(settings: Settings) -> None:
-    if settings.allow_unconfined or not (reason := why_no_sandbox()):
-        return
+def _sandbox_name(settings: Settings) -> SandboxName | None:
+    if settings.allow_unconfined:
+        return native_sandbox()
+    if not (reason := why_no_sandbox()):
+        return default_sandbox()
     message = _(
         "Other people's code needs the sandbox, and there is none here: {reason}. To run it "
         "anyway, export again with --no-sandbox; it can then read the answers and change its score."
@@ -89,11 +95,11 @@ def _require_sandbox(settings: Settings) -> None:
 
 
 def _grade(course: Course, folder: Path, settings: Settings) -> Report:
-    _require_sandbox(settings)
+    name = _sandbox_name(settings)
     labs, student = course.labs(), Student("student", (folder,))
     secrets = (*course.secrets, course.root.with_name(SETTINGS), folder)
     graded = []
-    with open_sandbox(not why_no_sandbox(), secrets) as sandbox:
+    with open_sandbox(name, secrets) as sandbox:
         submissions, ungraded = read_student(student, labs, [])
         if len(submissions) < len(labs) and (cause := cut_short(ungraded)):
             return failure(cause)
@@ -103,7 +109,7 @@ def _grade(course: Course, folder: Path, settings: Settings) -> Report:
             if fault := result.judge_fault:
                 raise fault.as_fault()
             graded.append((lab, result))
-    return report(graded, ungraded, sandbox.confined)
+    return report(graded, ungraded, name)
 
 
 def _write(path: Path, content: Report) -> None:

@@ -11,6 +11,16 @@ NOTES = {
         topic="judge",
     ),
     "programs_only": staff_note("{language} can answer only whole programs.", topic="judge"),
+    "not_in_wasm": staff_note(
+        "The WebAssembly sandbox cannot run code that uses {name}. Grade it on Linux (WSL2 on "
+        "Windows) or, if you trust the code, add --no-sandbox.",
+        topic="judge",
+    ),
+    "wasm_stopped": staff_note(
+        "Python in WebAssembly could not go on with this code ({detail}). Grade it on Linux (WSL2 "
+        "on Windows) or, if you trust the code, add --no-sandbox.",
+        topic="judge",
+    ),
     "sandbox_failed": staff_note(
         "The sandbox failed ({detail}). Run `labjudge doctor`.", topic="judge"
     ),

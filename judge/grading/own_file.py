@@ -19,6 +19,7 @@ from judge.languages.registry import DEFAULT_LANGUAGE, LANGUAGES, language_of
 from judge.results import Result
 from judge.sandbox.base import Sandbox
 from judge.sandbox.choice import open_sandbox
+from judge.sandbox.model import SandboxName
 
 
 class Answer(Struct, frozen=True):
@@ -62,9 +63,9 @@ def find_labs(
     return answers, [*faults.values()]
 
 
-def warm_sandbox(course: Course, confined: bool) -> Sandbox:
+def warm_sandbox(course: Course, sandbox_name: SandboxName | None) -> Sandbox:
     """Open a sandbox that warms up while the banks are being read."""
-    sandbox = open_sandbox(confined, course.secrets)
+    sandbox = open_sandbox(sandbox_name, course.secrets)
     # Feedback runs the reference beside the program, and a handout has none.
     language(DEFAULT_LANGUAGE).warm_up(sandbox, 1 if is_handout(course.root) else 2)
     return sandbox

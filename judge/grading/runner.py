@@ -106,7 +106,9 @@ class Runner:
         if isinstance(code, Unusable):
             raise code
         if code.language not in self._tasks:
-            self._tasks[code.language] = task_of(self.lab, code.language, self.sandbox.confined)
+            self._tasks[code.language] = task_of(
+                self.lab, code.language, self.sandbox.protects_links
+            )
         whole, task = with_provided(code, self.lab), self._tasks[code.language]
         return kind_named(self.lab.kind).built(self.lab, whole, task, self.sandbox)
 
@@ -152,7 +154,7 @@ class Runner:
         try:
             if isinstance(code, Unusable):
                 raise code
-            task = task_of(self.lab, code.language, self.sandbox.confined)
+            task = task_of(self.lab, code.language, self.sandbox.protects_links)
             task = replace(task, functions=(), allowed=None, demands=Demands())
             return self.sandbox.resources.enter_context(built(code, task, self.sandbox))
         except Unusable as unusable:
@@ -327,7 +329,7 @@ def quick(limits: Limits) -> Limits:
     return replace(limits, cpu_seconds=seconds, sleep_seconds=seconds)
 
 
-def task_of(lab: Lab, language: str, confined: bool) -> Task:
+def task_of(lab: Lab, language: str, links_data: bool) -> Task:
     """What a language needs to know of a lab, which is never an answer."""
     signatures = tuple(
         Signature(
@@ -351,7 +353,7 @@ def task_of(lab: Lab, language: str, confined: bool) -> Task:
         packages=tuple(dict.fromkeys((*lab.needed_packages, *(lab.packages or ())))),
         allowed=None if lab.packages is None else lab.needed_packages,
         described=lab.described.get(language),
-        data=Data(lab.folder, names, megabytes, linked=confined) if names else None,
+        data=Data(lab.folder, names, megabytes, linked=links_data) if names else None,
         case_files=frozenset(n for each in lab.setups() for n in (*each.given, *each.writes)),
         module=max((each.module for each in lab.functions.values()), default=""),
         classes=Classes(lab.classes) if lab.classes else None,

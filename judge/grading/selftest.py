@@ -29,8 +29,19 @@ def try_protections(sandbox: Sandbox) -> Iterator[tuple[str, bool]]:
             if problem == "error_forbidden" and not sandbox.confined:
                 yield name, False  # Nothing would stop it, and on Windows any signal kills.
                 continue
-            outcome = _call(sandbox, Code(DEFAULT_LANGUAGE, source), _TIGHT)
-            yield name, outcome.problem is not None and outcome.problem.code == problem
+            yield name, _is_stopped(sandbox, Code(DEFAULT_LANGUAGE, source), problem)
+
+
+def _is_stopped(sandbox: Sandbox, code: Code, problem: str) -> bool:
+    try:
+        found = _call(sandbox, code, _TIGHT).problem
+    except JudgeFault as fault:
+        if fault.code != "not_in_wasm":
+            raise
+        return problem == "thread_limit"  # It can start none at all.
+    if found and sandbox.name == "wasm" and found.params.get("type") == "FileNotFoundError":
+        return problem == "error_forbidden"  # There the machine's files do not exist.
+    return found is not None and found.code == problem
 
 
 def try_language(sandbox: Sandbox, name: str) -> Note | None:

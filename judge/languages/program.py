@@ -12,6 +12,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from judge.errors import JudgeFault
 from judge.languages import failures, files
 from judge.languages.base import language, package_of
 from judge.languages.conversation import Conversation, Turn
@@ -29,7 +30,7 @@ from judge.languages.model import (
     Task,
 )
 from judge.languages.protocol import Error, Reply, read_reply
-from judge.languages.registry import LANGUAGES
+from judge.languages.registry import DEFAULT_LANGUAGE, LANGUAGES
 from judge.notes import Note
 from judge.results import Verdict
 from judge.sandbox import scratch
@@ -354,6 +355,10 @@ def built(code: Code, task: Task, sandbox: Sandbox) -> Iterator[Program]:
 
     Raises Unusable for the student's fault and JudgeFault for ours, such as a missing tool.
     """
+    if code.language != DEFAULT_LANGUAGE and not sandbox.executes:
+        raise JudgeFault(
+            "not_in_wasm", {"name": (task.described or LANGUAGES[code.language]).title}
+        )
     build = import_module(f"{package_of(code.language)}.program").build
     with ExitStack() as resources:
         program: Program = build(code, task, sandbox, resources)

@@ -16,7 +16,7 @@ from judge.grading.service import new_seed
 from judge.i18n import _, locale_language, pick, speaking
 from judge.reports import terminal
 from judge.reports.wording import heading, left_out, verdict_name
-from judge.sandbox.choice import why_no_sandbox
+from judge.sandbox.choice import native_sandbox, why_no_sandbox
 from judge.text import one_line
 
 
@@ -45,7 +45,7 @@ class Checker:
     def pytest_report_header(self) -> list[str]:
         with speaking(self.language):
             lines = [heading(self.course.root, self.seed), *map(left_out, self._faults)]
-            if reason := why_no_sandbox():
+            if reason := why_no_sandbox("landlock"):
                 lines.append(_("Running without the sandbox: {reason}.").format(reason=reason))
         return [f"labjudge: {one_line(line)}" for line in lines]
 
@@ -76,7 +76,7 @@ class _Checked:
 
     @cached_property
     def result(self) -> results.Result:
-        with warm_sandbox(self.checker.course, not why_no_sandbox()) as sandbox:
+        with warm_sandbox(self.checker.course, native_sandbox()) as sandbox:
             return check(self._answer, sandbox, self.checker.seed)
 
     def advice(self) -> list[str]:

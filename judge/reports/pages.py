@@ -13,12 +13,12 @@ from msgspec import Struct
 
 from judge import i18n
 from judge.languages.model import Source
-from judge.languages.toolchain import cache_folder
 from judge.reports import adjustments, explanation, wording
 from judge.reports.listing import listing
 from judge.reports.statement import markdown
 from judge.reports.svg import svg
 from judge.results import CaseResult, Result
+from judge.sandbox.cache import cache_folder
 from judge.text import one_line
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -97,6 +97,7 @@ def environment() -> Environment:
         "case_verdict": explanation.case_verdict,
         "listing": listing,
         "prose": prose,
+        "sandbox_line": wording.sandbox_line,
     }
     made.filters |= {
         "pick": i18n.pick,

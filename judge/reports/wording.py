@@ -118,3 +118,8 @@ def error_line(note: Note) -> str:
     """The language's own words for an error, after its place."""
     parts = (place(note.params), note.params.get("type"), note.params.get("message"))
     return visible(": ".join(filter(None, parts)))
+
+
+def sandbox_line(names: Sequence[str]) -> str:
+    titles = ({"landlock": "Landlock", "wasm": "WebAssembly"}.get(name, name) for name in names)
+    return _("sandbox: {names}").format(names=", ".join(titles))

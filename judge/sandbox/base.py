@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.sandbox import scratch
 from judge.sandbox.cleanup import temporary_folder
-from judge.sandbox.model import Access, Command, Limits, Script
+from judge.sandbox.model import Access, Command, Limits, SandboxName, Script
 from judge.sandbox.process import Process
 from judge.sandbox.windows import ascii_path
 
@@ -33,6 +33,10 @@ class Box(ABC):
         path.write_bytes(data)
         return path
 
+    def inside(self, path: Path) -> str:
+        """The name by which its processes know one of its folders."""
+        return str(path)
+
     @abstractmethod
     def start(self, command: Command, limits: Limits, stdin: bytes | None = None) -> Process:
         """Start a process. With `stdin`, it reads that from a file and takes no requests."""
@@ -41,8 +45,12 @@ class Box(ABC):
 class Sandbox(ABC):
     """A source of boxes. Closing it ends its processes and removes its folders."""
 
-    confined: bool
-    """Whether its processes are kept from the machine's files, network and other processes."""
+    name: SandboxName | None
+    """None for the one that confines nothing."""
+    executes = True
+    """It can start an Executable, and not only a Script."""
+    protects_links = False
+    """A process can follow a link from its scratch to its files, and not change them by it."""
 
     def __init__(self) -> None:
         self.resources = ExitStack()
@@ -50,6 +58,11 @@ class Sandbox(ABC):
         self.folder = ascii_path(self.resources.enter_context(temporary_folder()))
         self._idle: dict[Access, list[Box]] = {}
         self._boxes = 0
+
+    @property
+    def confined(self) -> bool:
+        """Whether its processes are kept from the machine's files, network and other processes."""
+        return self.name is not None
 
     @contextmanager
     def box(self, access: Access) -> Iterator[Box]:

@@ -28,7 +28,8 @@ _PIPE_BYTES = 16 * os.sysconf("SC_PAGE_SIZE")  # All that a pipe holds, so one r
 class ConfinedSandbox(Sandbox):
     """Keeps warm parents for each script, and forks every process from one."""
 
-    confined = True
+    name = "landlock"
+    protects_links = True
 
     def __init__(self, secrets: Iterable[Path]) -> None:
         super().__init__()

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+SandboxName = Literal["landlock", "wasm"]
 MB = 1 << 20
 REPLIES_VARIABLE = "LABJUDGE_REPLIES"
 """Names the file to which a process appends its replies, one line each."""

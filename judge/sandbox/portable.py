@@ -36,7 +36,7 @@ _MOST_STARTING_SECONDS = 120
 class PortableSandbox(Sandbox):
     """Starts each process afresh, with the user's own rights."""
 
-    confined = False
+    name = None
 
     def __init__(self) -> None:
         super().__init__()

@@ -60,11 +60,11 @@ def usage(pids: list[int]) -> Usage:
         # Waiting for a core or for the disk is the machine's doing, so it is not sleep.
         states = (_stat_fields(f"/proc/{pid}/task/{task}/stat")[:1] for task in tasks)
         awake = awake or any(state in ([b"R"], [b"D"]) for state in states)
-        unlinked += _unlinked_bytes(pid)
+        unlinked += unlinked_bytes(pid)
     return Usage(peak, threads, not awake, unlinked)
 
 
-def _unlinked_bytes(pid: int) -> int:
+def unlinked_bytes(pid: int) -> int:
     sizes = {}
     for number in _list(f"/proc/{pid}/fd"):
         with suppress(*_GONE):

@@ -29,6 +29,7 @@ from judge.languages.program import Program
 from judge.notes import Note
 from judge.results import add_points
 from judge.sandbox.choice import open_sandbox
+from judge.sandbox.model import SandboxName
 from judge.sandbox.runtime import PACKAGE
 from judge.values import show
 
@@ -38,12 +39,15 @@ class LabSetup(Struct, frozen=True):
 
     course: Course
     lab: Lab
-    confined: bool
+    sandbox_name: SandboxName | None
     language: str
 
     @contextmanager
     def runner(self) -> Iterator[Runner]:
-        with speaking(self.language), open_sandbox(self.confined, self.course.secrets) as sandbox:
+        with (
+            speaking(self.language),
+            open_sandbox(self.sandbox_name, self.course.secrets) as sandbox,
+        ):
             yield Runner(self.lab, sandbox)
 
     @contextmanager

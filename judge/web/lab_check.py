@@ -125,11 +125,11 @@ def _score_solution(lab: Lab, seed: int, secrets: Sequence[str]) -> Note | None:
     from judge.audience import Audience
     from judge.grading.service import Grader
     from judge.intake.submission import read_course_program
-    from judge.sandbox.choice import open_sandbox, why_no_sandbox
+    from judge.sandbox.choice import native_sandbox, open_sandbox
 
     hooks = Hooks(lab)
     judging = [hooks.find(name) for name in _answer_hooks(lab)]
-    with open_sandbox(not why_no_sandbox(), map(Path, secrets)) as sandbox:
+    with open_sandbox(native_sandbox(), map(Path, secrets)) as sandbox:
         grader, solutions = Grader(lab, sandbox, seed), solution_files(lab)
         if grader.drawn.fault or not (judging and solutions):
             return grader.drawn.fault

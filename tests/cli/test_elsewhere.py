@@ -1,4 +1,4 @@
-"""`check` where the system is not Linux. scripts/try-wine.sh tries a real Windows Python."""
+"""The commands where the system is not Linux. scripts/try-wine.sh tries a real Windows Python."""
 
 import json
 import signal
@@ -27,10 +27,11 @@ for name in ("fork", "sched_getaffinity", "sched_setaffinity", "pidfd_open", "me
 from judge.cli import main
 sys.exit(main())
 """
+UNCONFINED = "import sys\nsys.modules['wasmtime'] = None\n" + ELSEWHERE
 WRONG = ROOT / "submissions/0003-bea-blank/Lab7 (1).py"
 
 
-def elsewhere(*arguments, script=ELSEWHERE, **variables):
+def elsewhere(*arguments, script=UNCONFINED, **variables):
     argv = [sys.executable, "-c", script, *map(str, arguments)]
     return subprocess.run(argv, env=environment(**variables), capture_output=True, timeout=300)
 
@@ -60,6 +61,7 @@ def test_check_imports_nothing_of_linux_and_gives_the_same_feedback(tmp_path, fr
 
 def test_nor_does_the_process_that_runs_the_program(tmp_path):
     text = f"import random, sys\ndef twice(n):\n    return 2 * n + len(set({NOT_EVERYWHERE})"
+    text += " - {'resource'}"  # That process is on Linux, where the harness enlarges its stack.
     write(tmp_path, TWICE | {"a.py": f"{text} & set(sys.modules))\n"})
     assert result_of(tmp_path / "a.py", tmp_path)["score"] == 3
 
@@ -83,7 +85,7 @@ def test_a_sleeper_is_stopped_where_looking_at_a_process_is_slow(tmp_path):
     slow = "import psutil, time\npsutil.Process.num_threads = lambda _self: time.sleep(0.3) or 1\n"
     text = "import time\ndef twice(n):\n    time.sleep(4 * (n == 2))\n    return 2 * n\n"
     write(tmp_path, TWICE | {"a.py": text})
-    result = result_of(tmp_path / "a.py", tmp_path, script=slow + ELSEWHERE)
+    result = result_of(tmp_path / "a.py", tmp_path, script=slow + UNCONFINED)
     assert problems(result) == [None, "sleep_limit", None]
 
 

@@ -5,9 +5,11 @@ import re
 import shutil
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
+from judge.sandbox.cache import cache_folder
 from tests.cli.classroom import RIGHT, SECRET_INPUT, TELLTALE, WRONG
 from tests.cli.test_machine import OLD_KERNEL
 from tests.downloads import zip_bytes, zipped
@@ -151,11 +153,16 @@ def test_a_submission_is_confined(image, name, mode):
     assert "PermissionError" in results["tests"][1]["output"]
 
 
-def test_without_landlock_there_is_no_score_unless_that_was_allowed(image, course, tmp_path):
+def test_without_landlock_it_grades_in_webassembly_or_as_allowed(image, course, tmp_path):
     old_kernel = (sys.executable, "-c", OLD_KERNEL)
+    for kept in cache_folder().glob("wasm-*"):  # With the same versions, one of them will do.
+        (Path(image.environment["XDG_CACHE_HOME"]) / "labjudge" / kept.name).symlink_to(kept)
     built = image.run(*old_kernel, "/bin/sh", "-c", f"cd source && {REHEARSE}")
-    assert (built.returncode, "--no-sandbox" in built.stdout) == (3, True)
-    assert_no_score(image.submit({"twice.py": RIGHT}, old_kernel))
+    assert (built.returncode, "cannot run code that uses Java" in built.stdout) == (0, True)
+    results = image.submit({"twice.py": RIGHT}, old_kernel)
+    assert (results["score"], "WebAssembly" in results["output"]) == (5, True)
+    cpp = "int twice(int n) { return 2 * n; }\n"
+    assert_no_score(image.submit({"twice.cpp": cpp}, old_kernel))
     assert (image.done.returncode, "--no-sandbox" in image.done.stdout) == (3, True)
     allowed = Image(tmp_path, export(course, "--lab", "twice", "--no-sandbox")).borrow(image)
     results = allowed.submit({"twice.py": RIGHT}, old_kernel)

@@ -24,7 +24,7 @@ EXAMPLES = ROOT / "examples" / "submissions"
 
 @pytest.fixture(scope="module")
 def sandbox():
-    with open_sandbox(confined=True) as sandbox:
+    with open_sandbox("landlock") as sandbox:
         yield sandbox
 
 
@@ -219,7 +219,10 @@ def test_a_crash_names_its_line(confined):
         """
     helpers = {"util/pick.h": "int pick(int n) {\n  int a[2] = {};\n  return a[n];\n}\n"}
     names = dict.fromkeys(["in_vector", "at", "in_header", "deep", "wild", "spin"], "int")
-    with open_sandbox(confined) as sandbox, calling(sandbox, text, names, helpers) as call:
+    with (
+        open_sandbox("landlock" if confined else None) as sandbox,
+        calling(sandbox, text, names, helpers) as call,
+    ):
         assert call("in_vector", 2).problem.params["file"] == "งาน 7.cpp"
         assert place(call("in_vector", 2)) == ("error_index", 3)
         assert place(call("at", 2)) == ("error_index", 4)
@@ -294,7 +297,7 @@ def test_the_compiler_cannot_read_other_files(sandbox, tmp_path, template, code)
     problem = refusal(sandbox, text)
     assert problem.code == code
     with (
-        open_sandbox(confined=False) as unconfined,
+        open_sandbox(None) as unconfined,
         calling(unconfined, text, {"f": "int"}) as call,
     ):
         assert call("f", 0).value == 4711
@@ -342,7 +345,7 @@ def test_a_whole_program(confined):
         }
         """
     with (
-        open_sandbox(confined) as sandbox,
+        open_sandbox("landlock" if confined else None) as sandbox,
         calling(sandbox, text, {MAIN: "str"}, runs_main=True) as call,
     ):
         right = call(MAIN, "1 2\n")

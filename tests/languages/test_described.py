@@ -100,7 +100,7 @@ def test_each_guard_stops_a_program_that_gets_through_without_it(judge, file, tm
                         yield guard
 
     assert [*getting_through(judge.sandbox)] == []
-    with open_sandbox(confined=False) as portable:
+    with open_sandbox(None) as portable:
         assert [*getting_through(portable)] == guards
 
 

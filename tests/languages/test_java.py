@@ -31,7 +31,7 @@ def sandbox(example):
 
 @pytest.fixture(scope="module")
 def portable():
-    with open_sandbox(confined=False) as opened:
+    with open_sandbox(None) as opened:
         yield opened
 
 
@@ -317,7 +317,7 @@ def test_a_broken_harness_is_the_judges_fault(sandbox, tmp_path, monkeypatch):
     copy = shutil.copytree(harness, tmp_path / "labjudge" / harness.name)
     (copy / "labjudge" / "StepServer.class").write_bytes(b"")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    with open_sandbox(confined=True) as fresh:
+    with open_sandbox("landlock") as fresh:
         with pytest.raises(JudgeFault), functions(fresh, "int f(int x) { return x; }") as call:
             call(1)
         with pytest.raises(JudgeFault):

@@ -20,6 +20,7 @@ import tempfile
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from judge.errors import JudgeFault
 from judge.intake.submission import read_upload
 from judge.languages.model import Call, Signature, Task
 from judge.languages.program import built
@@ -73,7 +74,10 @@ def gets_through(program_file, sandbox):
         program = stack.enter_context(
             built(read_upload(program_file.name, program_file.read_bytes()).code, TASK, sandbox)
         )
-        (outcome,) = program.run([Call("attempt", [str(target)])], TASK.limits)
+        try:
+            (outcome,) = program.run([Call("attempt", [str(target)])], TASK.limits)
+        except JudgeFault as fault:
+            return reached("") if fault.code == "not_in_wasm" else repr(fault)
         if outcome.failure not in (None, "runtime_error"):
             return repr(outcome)  # Neither answer, since the attempt itself went wrong.
         return reached(str(outcome.value))
@@ -81,7 +85,7 @@ def gets_through(program_file, sandbox):
 
 if __name__ == "__main__":
     # A folder at a time, since each sandbox starts a compiler of its own.
-    with open_sandbox(confined=True) as confined, open_sandbox(confined=False) as portable:
+    with open_sandbox("landlock") as confined, open_sandbox(None) as portable:
         results = {
             file.name: [gets_through(file, confined), gets_through(file, portable)]
             for file in sorted(Path(sys.argv[1]).glob("*.*"))

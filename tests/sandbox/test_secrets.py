@@ -69,7 +69,7 @@ def test_the_course_cannot_be_read(tmp_path, packages, inside_runtime, confined)
 def test_the_environment_is_not_passed_on(monkeypatch):
     monkeypatch.setenv("MADE_UP_TOKEN", SECRET)
     for confined in (True, False):
-        with open_sandbox(confined) as sandbox:
+        with open_sandbox("landlock" if confined else None) as sandbox:
             seen = attempt(sandbox, "return str(os.environ)").value
             assert "LANG" in seen
             assert SECRET not in seen
@@ -79,7 +79,7 @@ def test_the_environment_is_not_passed_on(monkeypatch):
 def test_another_process_cannot_be_looked_into(confined):
     with psutil.Popen([shutil.which("sleep"), "60"], env={"MADE_UP_TOKEN": SECRET}) as other:
         try:
-            with open_sandbox(confined) as sandbox:
+            with open_sandbox("landlock" if confined else None) as sandbox:
                 outcome = attempt(
                     sandbox, "return open(target).read()", f"/proc/{other.pid}/environ"
                 )
@@ -116,7 +116,7 @@ def test_no_answer_is_in_a_later_students_memory(tmp_path):
 
 
 def test_a_process_has_no_capabilities_and_no_descriptors_of_ours():
-    with open_sandbox(True) as sandbox, waiting_process(sandbox, "") as pid:
+    with open_sandbox("landlock") as sandbox, waiting_process(sandbox, "") as pid:
         process = Path(f"/proc/{pid}")
         status = process.joinpath("status").read_text()
         held = {os.readlink(link).partition(":")[0] for link in process.glob("fd/*")}

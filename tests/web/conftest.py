@@ -59,7 +59,7 @@ def use_course(monkeypatch):
 def grader():
     from judge.web.workers.grading import SubmissionGrader
 
-    made = SubmissionGrader(True, [_DATA, ROOT])
+    made = SubmissionGrader("landlock", [_DATA, ROOT])
     yield made
     made.close()
 

@@ -127,7 +127,7 @@ def test_all_graders_share_one_draw_though_the_generator_ignores_its_seed(drawn,
     opening = drawn("int.from_bytes(os.urandom(4), 'big')")
     first = graded(person("ann"), opening, DOUBLE)
     receive(person("bo"), opening, "answer.py", DOUBLE)
-    with closing(SubmissionGrader(True, [])) as other:
+    with closing(SubmissionGrader("landlock", [])) as other:
         assert Scheduler("other", other).grade_next(wait=False)
     assert stored_result(Submission.objects.last()).cases == stored_result(first).cases
 

@@ -16,13 +16,13 @@ from msgspec.structs import replace
 
 from judge.bank.model import Lab
 from judge.errors import JudgeFault
-from judge.languages import toolchain
 from judge.languages.model import Code, Outcome, Part, Provided, Source, Task, Unusable
 from judge.languages.protocol import Error
 from judge.languages.suites.model import Suite, Test
 from judge.languages.suites.session import broken, framework
 from judge.sandbox.base import Sandbox
-from judge.sandbox.choice import open_sandbox, why_no_sandbox
+from judge.sandbox.cache import cache_folder
+from judge.sandbox.choice import native_sandbox, open_sandbox
 from judge.sandbox.runtime import PACKAGE
 from judge.text import decode
 
@@ -33,7 +33,7 @@ def tests_of(lab: Lab, suite: Suite) -> list[Test]:
     """Those that count, in the order in which they run. Raises JudgeFault for a broken suite."""
     provided = [Provided(name, _text(lab.folder / name)) for name in lab.provides]
     reference = _reference(suite)
-    cache = toolchain.cache_folder()
+    cache = cache_folder()
     file = cache and cache / f"suite-{_digest(suite, lab.packages, provided, reference)}.json"
     with suppress(OSError, msgspec.DecodeError):
         if file:
@@ -41,7 +41,7 @@ def tests_of(lab: Lab, suite: Suite) -> list[Test]:
     limits = lab.limits_in(suite.language)
     limits = replace(limits, cpu_seconds=5 * limits.cpu_seconds)
     task = Task((), limits, packages=(*lab.needed_packages, *(lab.packages or ())))
-    with open_sandbox(not why_no_sandbox(), [lab.folder.parents[1]]) as sandbox:
+    with open_sandbox(native_sandbox(), [lab.folder.parents[1]]) as sandbox:
         try:
             alone = replace(suite, code=suite.code | {each.name: each.text for each in provided})
             tests = _listed(alone, None, task, sandbox)

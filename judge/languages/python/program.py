@@ -126,7 +126,7 @@ class PythonProgram(Program):
         super().__init__(code, task, box)
         self._script = script
         self._provided = [s.name for s in (code.main, *code.helpers) if isinstance(s, Provided)]
-        setting = (str(box.files), code.main.name, bool(code.helpers), task.common_names)
+        setting = (box.inside(box.files), code.main.name, bool(code.helpers), task.common_names)
         wraps = any(_WRAPPER.search(source.text) for source in (code.main, *code.helpers))
         self._setting = (*setting, [*map(_kind, task.classes_of_values)], wraps, *self._provided)
         # Opaque here: only this student's own processes ever unmarshal it.

@@ -27,6 +27,7 @@ from judge.notes import Note
 from judge.results import Result
 from judge.sandbox.base import Sandbox
 from judge.sandbox.choice import open_sandbox
+from judge.sandbox.model import SandboxName
 from judge.web.course import added_secrets
 from judge.web.models import Draw, Kind, Opening, State, Submission
 from judge.web.versions import UnreadableVersion, lab_of
@@ -43,8 +44,8 @@ _MOST_OPENINGS = 24
 class SubmissionGrader:
     """Grades stored submissions, and keeps its sandbox and each opening's `Grader` between them."""
 
-    def __init__(self, confined: bool, secrets: Iterable[Path]) -> None:
-        self._confined = confined
+    def __init__(self, sandbox_name: SandboxName | None, secrets: Iterable[Path]) -> None:
+        self._sandbox_name = sandbox_name
         self._secrets = frozenset(secrets)
         self._lifetime = ExitStack()
         self._sandbox: Sandbox | None = None
@@ -80,7 +81,7 @@ class SubmissionGrader:
     def warm_sandbox(self) -> Sandbox:
         if self._sandbox is None:
             self._secrets |= added_secrets()
-            sandbox = self._lifetime.enter_context(open_sandbox(self._confined, self._secrets))
+            sandbox = self._lifetime.enter_context(open_sandbox(self._sandbox_name, self._secrets))
             language(DEFAULT_LANGUAGE).warm_up(sandbox, side_by_side=2)
             self._sandbox = sandbox
         return self._sandbox

@@ -20,6 +20,7 @@ from django.utils import timezone
 
 from judge.grading.service import Scored
 from judge.kinds.base import Judgement
+from judge.sandbox.model import SandboxName
 from judge.web import queue
 from judge.web.models import Opening, State, Submission
 from judge.web.workers import claims
@@ -37,9 +38,11 @@ _GRACE = timedelta(seconds=0.3)
 _log = logging.getLogger(__name__)
 
 
-def keep_grading(name: str, confined: bool, secrets: Iterable[Path], express: bool) -> None:
+def keep_grading(
+    name: str, sandbox_name: SandboxName | None, secrets: Iterable[Path], express: bool
+) -> None:
     parent = multiprocessing.parent_process()
-    with closing(SubmissionGrader(confined, secrets)) as grader:
+    with closing(SubmissionGrader(sandbox_name, secrets)) as grader:
         scheduler = Scheduler(name, grader, express)
         upgrades = upgrade_old_results()
         failed = False

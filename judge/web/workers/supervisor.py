@@ -25,6 +25,7 @@ from django.db import connections
 
 from judge.course.folder import find_course
 from judge.sandbox.cleanup import die_with_parent
+from judge.sandbox.model import SandboxName
 from judge.sandbox.runtime import CORES
 from judge.web.configuration import configure
 from judge.web.site import Site
@@ -36,9 +37,11 @@ _Job = Callable[[], None]
 
 
 class Supervisor:
-    def __init__(self, site: Site, confined: bool, more_secrets: tuple[Path, ...] = ()) -> None:
+    def __init__(
+        self, site: Site, sandbox_name: SandboxName | None, more_secrets: tuple[Path, ...] = ()
+    ) -> None:
         self._site = site
-        self._confined = confined
+        self._sandbox_name = sandbox_name
         self._secrets = (site.data, *find_course(site.course).secrets, *more_secrets)
         self._context: Any = multiprocessing.get_context(
             "fork" if sys.platform == "linux" else "spawn"
@@ -57,7 +60,7 @@ class Supervisor:
         """Start `jobs` graders, and one more that stays free for quick work while programs loop."""
         from judge.web.workers import scheduler  # noqa: F401 - imported once, before the forks
 
-        grade = partial(_grade, self._site, self._name, self._confined, self._secrets)
+        grade = partial(_grade, self._site, self._name, self._sandbox_name, self._secrets)
         # A grader and its children take turns, so on one core none waits for another to wake.
         cores = sorted(CORES) if jobs == len(CORES) else [None] * jobs
         for core in cores:
@@ -118,7 +121,7 @@ def _begin(job: _Job, parent: int) -> None:
 def _grade(
     site: Site,
     supervisor: str,
-    confined: bool,
+    sandbox_name: SandboxName | None,
     hidden: tuple[Path, ...],
     express: bool,
     core: int | None,
@@ -128,4 +131,4 @@ def _grade(
     configure(site)
     from judge.web.workers.scheduler import keep_grading
 
-    keep_grading(f"{supervisor} {os.getpid()}", confined, hidden, express)
+    keep_grading(f"{supervisor} {os.getpid()}", sandbox_name, hidden, express)

@@ -60,6 +60,8 @@ def describe(error: BaseException, folder: str) -> str:
             kind = "other"  # From the student's own call of eval.
     elif isinstance(error, TypeError | AttributeError) and "NoneType" in message:
         kind = "null"
+    elif isinstance(error, OverflowError) and "index-sized" in message:
+        kind = "memory"  # What too long a list raises, and with 32 bits much sooner.
     elif kind == "type" and not file:
         kind = "signature"  # It failed before any line of theirs ran.
     file = file.removeprefix(prefix).replace(os.sep, "/")

@@ -13,8 +13,9 @@ def limit(wraps: bool) -> int:
     global _has_stack
     # Not on import: the judge imports this too, and its children's threads would inherit the size.
     if _has_stack is None:
-        _has_stack = _enlarge_stack()
-        if _has_stack and sys.version_info >= (3, 12):
+        enlarged = _enlarge_stack()
+        _has_stack = enlarged or sys.platform == "wasi"  # That sandbox gives it a large one.
+        if enlarged and sys.version_info >= (3, 12):
             _lift_c_limit()
     return 2 * _FRAMES if wraps and _has_stack else _FRAMES
 

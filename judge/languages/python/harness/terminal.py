@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import gc
 import io
+import os
 import sys
 
 from judge.languages.python.harness.channel import flush
@@ -20,19 +21,23 @@ WINDOWS_ONLY: dict[str, dict[str, object]] = {
 """Modules with which programs pause or beep, and what each function then returns at once."""
 
 
-class _Keyboard(io.FileIO):
-    def readinto(self, buffer: Any) -> Any:
-        flush()
-        return super().readinto(buffer)
+class _Keyboard(io.RawIOBase):
+    def fileno(self) -> int:
+        return 0
 
-    def readall(self) -> bytes:
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
         flush()
-        return super().readall()
+        data = os.read(0, len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
 
 
 def show_output_before_reading() -> None:
     """What was printed must arrive before the program waits, and a pipe's buffer would keep it."""
-    sys.stdin = io.TextIOWrapper(io.BufferedReader(_Keyboard(0, closefd=False)), "utf-8")
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(_Keyboard()), "utf-8")
 
 
 def stand_in_for_windows(folder: str) -> None:

@@ -106,7 +106,7 @@ class _PytestSession(Session):
         self._secret = b""
         if code:
             self._add(code)
-        self._scripts = Scripts(sandbox, self._box.scratch, task.packages, self._secret)
+        self._scripts = Scripts(sandbox, self._box, task.packages, self._secret)
 
     def _prepare(self) -> _Prepared:
         """What is the same for every submission."""

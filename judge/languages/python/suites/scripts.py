@@ -48,9 +48,10 @@ class _Running(NamedTuple):
 
 class Scripts:
     def __init__(
-        self, sandbox: Sandbox, root: Path, packages: tuple[str, ...], secret: bytes
+        self, sandbox: Sandbox, box: Box, packages: tuple[str, ...], secret: bytes
     ) -> None:
-        self._sandbox, self._root, self._secret = sandbox, root, secret
+        self._sandbox, self._root, self._secret = sandbox, box.scratch, secret
+        self._root_inside = box.inside(box.scratch)
         self._script = Script(_HARNESS, packages)
         self._running: dict[int, _Running] = {}
 
@@ -91,13 +92,12 @@ class Scripts:
             request = frame((turn.input, turn.ends))
             if turn.argv is not None:
                 setting = (turn.folder, turn.environment, turn.merges, self._secret)
-                request = frame((turn.argv, str(self._root), *setting)) + request
+                request = frame((turn.argv, self._root_inside, *setting)) + request
             result = running.process.ask(request, limits)
             if not result.breach:
                 _mirror(there, self._root)
-            said = (
-                s.replace(bytes(there), bytes(self._root)) for s in (result.stdout, result.stderr)
-            )
+            names = running.box.inside(there).encode(), self._root_inside.encode()
+            said = (each.replace(*names) for each in (result.stdout, result.stderr))
             result = replace(result, stdout=next(said), stderr=next(said))
         if running and result.status is not None:
             self._running.pop(turn.number).resources.close()
