@@ -121,8 +121,15 @@ class Probes:
         return self._kind.parameters(self._lab.functions[self.function], inputs)
 
     def derived(self) -> list[Input]:
-        """Small inputs from the types, for a function that has no recipe to give them."""
-        return [] if small_inputs(self._hooks, self.function) else [*self._answered(self._derived)]
+        """For a handout, which cannot shrink: small inputs from the types, and simpler ones.
+
+        A function that has a recipe needs none.
+        """
+        if small_inputs(self._hooks, self.function):
+            return []
+        found = [*self._answered(self._derived)]
+        simpler = (each for given in found[: 8 * _FEW] for each in self.simpler(given))
+        return self._by_size([*found, *self._by_size(simpler)[: 8 * _FEW]])
 
     @cached_property
     def _derived(self) -> list[Input]:

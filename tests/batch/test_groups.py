@@ -109,6 +109,9 @@ def test_the_hint_serves_next_year_with_other_cases_and_in_a_handout(hinted, tmp
         for part in (HINT, "xs = [0]", "Every wrong answer is 1 too large."):
             assert part in said
         assert HINT not in labjudge("check", tmp_path / "other/peak.py", cwd=folder).stdout
+    write(tmp_path, {"zero/peak.py": "def peak(xs):\n    return 0\n"})
+    said = labjudge("check", tmp_path / "zero/peak.py", cwd=tmp_path / "handout").stdout
+    assert "xs = [0, 1]" in said
     # Ties are not in the bank's cases, so they cannot count against a program with full marks.
     write(tmp_path, {"last/peak.py": LAST})
     assert labjudge("check", tmp_path / "last/peak.py", cwd=tmp_path / "handout").returncode == 0

@@ -32,6 +32,7 @@ COURSE = {
     **lab("peak", FIRST_LARGEST, PEAKS),
     "reference/peak/solution_last.py": returning("max(range(len(xs)), key=lambda i: (xs[i], i))"),
     **lab("rising", returning("len(xs)"), ["[[1, 4, 9]]", "[[]]", "[[-9, 0, 2, 30, 31]]"]),
+    **lab("holds", returning("0 in xs"), NUMBERS, returns="bool"),
     **lab("secret", returning("sum(xs)"), ["[[1, 2]]"], more="  - {args: [[-4715, 4712, 2]]}\n"),
     "testcases/sum.yaml": """\
         format: 1
@@ -78,6 +79,8 @@ SHARED = [
     ("evens", returning("[x for x in xs[::-1] if x % 2 == 0]"), [0, 2], ["always_reversed"]),
     ("evens", returning("[x for x in xs if x % 2 == 0][:-1]"), [0], ["always_lacks_last"]),
     ("rising", returning("len(xs) and len(xs) + max(xs) ** 2 + 1"), [0], []),
+    ("holds", returning("0 not in xs"), [], ["always_opposite"]),
+    ("holds", returning("1 in xs or 9 in xs"), [0], []),
     # It is one too small on all but one of the bank's inputs.
     ("add", returning("sum(xs) - (1 if len(xs) != 3 else 2)"), [], []),
 ]

@@ -40,6 +40,7 @@ def test_the_board_shows_groups_and_one_hint_reaches_all_of_a_group(opening, gra
     page = words(teacher.get("group", opening, number))
     assert "3 students are in this group now." in page
     assert "A typical program" in page
+    assert f"/groups/{number}/" in teacher.get("submission", sent_by("ed")).text
     assert "The hint is empty" in words(teacher.post("group_hint", opening, number, en=" "))
 
     teacher.post("group_hint", opening, number, en=HINT, label="count from one")

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from judge.bank.domain import facts
@@ -110,11 +111,9 @@ class _Draw:
             items = [*{repr(each): each for each in items}.values()]
             items += [self.value((*path, ITEM), of)] if len(items) < count else []
         for order in ("ascends", "descends"):
-            if self._domain.holds(path, order) and not any(
-                p.name == "optional" for p in of.parts()
-            ):
-                has_order = not any(part.name in ("dict", "record") for part in of.parts())
-                return sorted(items, reverse=order == "descends") if has_order else items
+            if self._domain.holds(path, order):
+                with suppress(TypeError):  # They have no order.
+                    return sorted(items, reverse=order == "descends")
         return items
 
     def _tree(self, items: list[Any], complete: bool) -> list[Any]:

@@ -48,6 +48,8 @@ def shared_difference(
         claims = {
             code: claims[code] for code in claims if code in (*_DIFFERENCES[:2], "same_answer")
         }
+    if len(wrong) < len(shown) + len(hidden):
+        claims.pop("opposite", None)  # Any wrong yes or no is that.
     for code in _DIFFERENCES:
         if (
             found := _trimmed(lab, probes, code, shown, hidden)
@@ -70,7 +72,7 @@ def _differences(lab: Lab, parameters: Parameters, failure: Judgement) -> Iterat
     if function.checker or function.reader or function.prints or problem.code == "argument_changed":
         return
     if len(function.changes) == 1 and function.answer.fields == function.changes:
-        if problem.has("mistyped"):
+        if problem.has("mistyped") or not isinstance(actual, dict):
             return
         (expected,), (actual,) = expected.values(), actual.values()
     if not whole and (words := _words(printed_text(failure.outcome))) == _words(str(expected)):
