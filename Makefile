@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: help install tools grade serve test lint verify bench messages constraints
+.PHONY: help install tools grade serve test lint verify bench messages constraints codemirror
 
 help:
 	@echo "make grade     grade submissions/ into out/ (ARGS=... adds flags)"
@@ -15,6 +15,7 @@ help:
 	@echo "               (ARGS='--against COMMIT': against that commit)"
 	@echo "make messages  update and compile the Thai catalogue"
 	@echo "make constraints  pin the versions that make installs (needs uv)"
+	@echo "make codemirror   rebuild the editor's bundle (needs npm)"
 
 grade: .venv/.base
 	$(BIN)/python grade.py $(ARGS)
@@ -50,6 +51,9 @@ messages: .venv/.dev
 constraints:
 	uv pip compile --quiet --universal --python-version 3.10 --all-extras --no-annotate \
 	  --custom-compile-command "make constraints" --output-file constraints.txt pyproject.toml
+
+codemirror:
+	cd codemirror && npm ci --silent && npm run --silent build
 
 $(BIN)/python:
 	$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/install.sh python3-venv

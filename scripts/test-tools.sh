@@ -20,6 +20,7 @@ need setpriv util-linux
 need redis-server redis-server
 command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || missing="$missing postgresql"
 command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null || need chromium chromium
+command -v firefox >/dev/null || need firefox-esr firefox-esr
 # shellcheck disable=SC2086
 [ -z "$missing" ] || sh scripts/install.sh $missing
 

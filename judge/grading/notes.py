@@ -71,6 +71,7 @@ NOTES = {
     "cases_withheld": student_note(
         "Grading also uses hidden cases that this handout does not have. Their points: {points}."
     ),
+    "run_cut_short": student_note("The calls above used up the time or the output of one run."),
     "unscored_passed": student_note(
         "It also passed {count} more inputs, which carry no points.", "good"
     ),

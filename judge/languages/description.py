@@ -14,18 +14,13 @@ class Tool(Struct, frozen=True):
 
 
 class Syntax(Struct, frozen=True):
-    """How the website's editor colours and indents code. The patterns are JavaScript's."""
+    """How the website's editor colours a language for which it has no grammar."""
 
-    comment: str
-    quotes: tuple[str, ...]
+    comment: str = ""
+    quotes: tuple[str, ...] = ('"', "'")
     """What opens and closes a string, longest first."""
-    marker: str
-    """The pattern of an annotation or a directive."""
-    keywords: str
-    known_names: str
-    opens_block: str
-    """The pattern of a line after which the next is indented."""
-    string_prefix: str = ""
+    keywords: str = ""
+    known_names: str = ""
 
 
 class Commands(Struct, frozen=True, kw_only=True):
@@ -66,7 +61,7 @@ class Description(Struct, frozen=True, kw_only=True):
     """What a bank's `compiler` may choose from. Without any, that key does not apply to it."""
     lexer: str
     """Its name in Pygments."""
-    syntax: Syntax
+    syntax: Syntax | None = None
     lacks: tuple[str, ...] = ()
     """What a lab may ask for that it cannot answer: a kind of lab, a type's name, or "raises"."""
     commands: Commands | None = None
@@ -75,10 +70,3 @@ class Description(Struct, frozen=True, kw_only=True):
 
 PLACEHOLDER = r"\{(\w+)\}"
 """In `Commands`."""
-
-SLASH_COMMENT = r"//.*|/\*[^]*?(?:\*/|$)"
-OPEN_BRACE = r"[{(]\s*(?://.*)?$"
-BRACE_KEYWORDS = """break case catch char class const continue default do double else enum float for
-    if int long new private protected public return short static switch this throw try void
-    volatile while"""
-"""These three are shared by the languages that descend from C."""

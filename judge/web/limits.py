@@ -17,3 +17,5 @@ EACH_MINUTE = 20
 """Submissions and trials together."""
 WAITING = 5
 """Those of one person that have no result yet."""
+RUNS_EACH_MINUTE, RUNS_WAITING = 10, 2
+"""The same for runs on a person's own input."""

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 from pathlib import PurePosixPath
 
+import msgspec
 from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -14,6 +15,8 @@ from judge import i18n
 from judge.authoring.starter import starters
 from judge.bank.model import Lab
 from judge.course.supplied import parts_of, with_provided
+from judge.errors import UsageError
+from judge.grading.own_input import OwnInput, read_own_input
 from judge.i18n import _, speaking
 from judge.intake.limits import MAX_FILE_MB, most_mb
 from judge.intake.submission import read_upload, read_uploads
@@ -24,7 +27,7 @@ from judge.languages.registry import LANGUAGES, is_header
 from judge.notes import Note
 from judge.reports.wording import sentence
 from judge.web import limits, queue
-from judge.web.models import Kind, Member, Opening, Submission
+from judge.web.models import Kind, Member, Opening, RunInput, State, Submission
 from judge.web.openings import openings_for, window, window_with
 from judge.web.uploads import Refused, Upload, check_size, packed, unpacked
 from judge.web.versions import lab_of
@@ -42,6 +45,7 @@ def receive(
     kind: str = Kind.SCORED,
     key: str = "",
     more: Sequence[Upload] = (),
+    own_input: OwnInput | None = None,
 ) -> Submission:
     """Store a submission of this file and any `more`, committed on return. Zips are opened.
 
@@ -50,6 +54,8 @@ def receive(
     now = timezone.now()
     lab, files = lab_of(opening), unpacked([(file_name, content), *more])
     name, language = _check_files(lab, files, kind)
+    if own_input is not None:
+        _check_input(lab, own_input)
     content = files.pop(name)
     if files:
         name, content = f"{lab.file}.zip", packed({name: content} | dict(sorted(files.items())))
@@ -83,6 +89,11 @@ def receive(
             received_at=now,
             key=key,
         )
+        if own_input is not None:
+            runs = member.submissions.filter(kind=Kind.RUN, state=State.DONE).only("pk")
+            runs.filter(received_at__lt=now - _MINUTE).delete()
+            typed = msgspec.json.encode(own_input).decode()
+            RunInput.objects.create(submission=submission, typed=typed)
         transaction.on_commit(lambda: queue.announce(submission.pk))
     return submission
 
@@ -133,6 +144,13 @@ def _check_files(lab: Lab, files: dict[str, bytes], kind: str) -> tuple[str, str
     return name, language
 
 
+def _check_input(lab: Lab, own_input: OwnInput) -> None:
+    try:
+        read_own_input(own_input, lab)
+    except UsageError as error:
+        raise Refused("input", str(error)) from None
+
+
 def _language_of(lab: Lab, name: str) -> str:
     path, language = PurePosixPath(name.lower()), answer_language(name, [lab])
     if path.name in (PurePosixPath(each).name.lower() for each in lab.provides):
@@ -173,18 +191,26 @@ def _check_time(member: Member, opening: Opening, now: datetime) -> None:
 
 
 def _check_counts(member: Member, opening: Opening, kind: str, now: datetime) -> None:
-    limit = None if member.is_staff or kind == Kind.TRIAL else opening.attempt_limit
+    limit = None if member.is_staff or kind != Kind.SCORED else opening.attempt_limit
     if limit is not None and attempts_used(member, opening) >= limit:
         message = _("You have used all of your attempts ({limit}) at this lab.")
         raise Refused("attempts", message.format(limit=limit))
     since = now - _MINUTE
     live = Submission.objects.filter(Q(received_at__gt=since) | Q(graded_at=None), member=member.pk)
-    times = list(live.values_list("received_at", "graded_at"))
+    # Runs are counted apart, so that they never keep anyone from submitting.
+    is_run = kind == Kind.RUN
+    rows = live.values_list("received_at", "graded_at", "kind")
+    times = [(received, graded) for received, graded, its in rows if (its == Kind.RUN) == is_run]
     recent = [received for received, _graded in times if received > since]
-    if len(recent) >= limits.EACH_MINUTE:
+    if len(recent) >= (most := limits.RUNS_EACH_MINUTE if is_run else limits.EACH_MINUTE):
         seconds = math.ceil((min(recent) - since).total_seconds())
-        message = _("You may send {most} files a minute. Try again in {seconds} s.")
-        raise Refused("rate", message.format(most=limits.EACH_MINUTE, seconds=seconds), seconds)
-    if sum(graded is None for _received, graded in times) >= limits.WAITING:
+        message = (
+            _("You may run your code {most} times a minute. Try again in {seconds} s.")
+            if is_run
+            else _("You may send {most} files a minute. Try again in {seconds} s.")
+        )
+        raise Refused("rate", message.format(most=most, seconds=seconds), seconds)
+    most = limits.RUNS_WAITING if is_run else limits.WAITING
+    if sum(graded is None for _received, graded in times) >= most:
         message = _("{most} of your files are still waiting. Send this when one has its result.")
-        raise Refused("rate", message.format(most=limits.WAITING), 5)
+        raise Refused("rate", message.format(most=most), 5)

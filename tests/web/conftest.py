@@ -114,14 +114,20 @@ def set_up(request):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(request):
+    """Chromium, or with that parameter the Firefox that is installed."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
-        chromium = playwright.chromium.launch(executable_path=path, args=_LEAN_CHROMIUM)
-        yield chromium
-        chromium.close()
+        if getattr(request, "param", "") == "firefox":
+            path = shutil.which("firefox-esr") or shutil.which("firefox")
+            assert path, "Install Firefox, as `make tools` does."
+            made = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        else:
+            path = shutil.which("chromium") or shutil.which("chromium-browser")
+            made = playwright.chromium.launch(executable_path=path, args=_LEAN_CHROMIUM)
+        yield made
+        made.close()
 
 
 @pytest.fixture(scope="module")

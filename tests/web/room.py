@@ -1,4 +1,4 @@
-"""Chromium at a site that runs in this process, so that a test decides when work is graded."""
+"""A browser at a site that runs in this process, so that a test decides when work is graded."""
 
 import os
 import threading
@@ -16,6 +16,17 @@ from tests.web.site import PASSWORD, logged_in
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 PATIENCE = 30_000
 expect.set_options(timeout=PATIENCE)
+_VIEW = """async (element, text) => {
+  const { EditorView } = await import("/static/codemirror/codemirror.js");
+  const view = EditorView.findFromDOM(element);
+  const changes = { from: 0, to: view.state.doc.length, insert: text };
+  if (text !== null) view.dispatch({ changes, selection: { anchor: text.length } });
+  return view.state.doc.toString();
+}"""
+_REPORT_BREACHES = """addEventListener("securitypolicyviolation", (event) => {
+  console.error(`Content Security Policy: ${event.violatedDirective}`);
+})"""
+"""Firefox's own complaint does not reach Playwright."""
 
 
 class _Quiet(WSGIRequestHandler):
@@ -34,6 +45,7 @@ class Room:
         context = self._browser.new_context(base_url=self.url, **options)
         context.set_default_timeout(PATIENCE)
         context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        context.add_init_script(_REPORT_BREACHES)
         context.on("console", self._note)
         self._computers.append(context)
         return context.new_page()
@@ -61,6 +73,21 @@ def log_in(page, username="ann"):
     page.fill("#id_password", PASSWORD)
     page.press("#id_password", "Enter")
     page.wait_for_selector(".menu")
+
+
+def write_code(page, text):
+    """Replace the text of the editor's open file, and put the caret at its end."""
+    page.locator(".cm-content").evaluate(_VIEW, text)
+    page.focus("#code")
+
+
+def code_in(page):
+    return page.locator(".cm-content").evaluate(_VIEW, None)
+
+
+def expect_code(page, text):
+    expect(page.locator(".cm-line")).to_have_text(text.split("\n"))
+    assert code_in(page) == text
 
 
 def come_back_to(page):

@@ -1,5 +1,6 @@
 """Every route, in every role. A new route fails here until it has a line in ROUTES."""
 
+import json
 import re
 from dataclasses import dataclass
 from types import SimpleNamespace
@@ -11,6 +12,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from judge.grading.own_input import OwnInput
 from judge.web.models import Course, Opening, Submission
 from judge.web.openings import rejudge
 from judge.web.submitting import receive
@@ -58,6 +60,7 @@ class Visit:
 
 
 FILE = {"file": ("twice.py", CODE.format("new"))}
+DRAFT = {"files": [["a.py", ""]], "base": 1, "revision": 2, "writer": "w"}
 TIMES = {"minutes": 9, "time_zone": "UTC", "counts": "best", "section": "1"}
 PERSON = {"username": "new", "role": "instructor", "is_active": "on"}
 ROUTES = {
@@ -91,6 +94,13 @@ ROUTES = {
         Visit((LOGIN, 404, 404, 302, 302), ("upcoming",), post=FILE),
         Visit((LOGIN, 404, 404, 302, 302), ("elsewhere",), post=FILE),
     ],
+    "draft": [
+        Visit((LOGIN, 200, 204, 204, 204), ("running", "python")),
+        Visit((LOGIN, 204, 204, 204, 204), ("running", "python"), post=DRAFT),
+        Visit((LOGIN, 404, 404, 204, 204), ("upcoming", "python"), post=DRAFT),
+        Visit((LOGIN, 404, 404, 404, 404), ("running", "cobol")),
+    ],
+    "run": [Visit(OWNER, ("running", "run")), Visit((LOGIN, *[404] * 4), ("running", "sent"))],
     "submission": [Visit(OWNER, ("sent",)), Visit(OWNER, ("sent",), "?seen=x")],
     "submission_file": [Visit(OWNER, ("sent",))],
     "api:labs": [Visit((401, 200, 200, 200, 200))],
@@ -179,6 +189,11 @@ def world(db, tmp_path, use_course, grade_queued):
     }
     running = opened("twice", section="1", seed=SEED)
     sent = receive(users["student"], running, "twice.py", CODE.format(OWN_CODE).encode())
+    run = receive(
+        users["student"], running, "a.py", sent.content, "run", own_input=OwnInput("twice(1)")
+    )
+    files = json.dumps([["twice.py", OWN_CODE]])
+    running.drafts.create(member=users["student"], language="python", revision=1, files=files)
     running.overrides.create(member=users["student"], score=1, reason=OWN_REASON)
     grade_queued()
     rejudge(running, users["instructor"])
@@ -190,6 +205,7 @@ def world(db, tmp_path, use_course, grade_queued):
         "elsewhere": opened("later", section="2"),
         "sent": sent,
         "group": SimpleNamespace(pk=sent.grouping.number),
+        "run": run,
         "token": users["student"].account.tokens.get(),
     }
     return SimpleNamespace(users=users, tokens=tokens, pks={k: v.pk for k, v in parts.items()})
@@ -238,6 +254,8 @@ def request(client, name, visit, pks, prefix):
     address += visit.query.format_map(pks)
     if visit.post is None:
         return client.get(address)
+    if visit.post is DRAFT:
+        return client.post(address, DRAFT, "application/json")
     form = {
         key: SimpleUploadedFile(value[0], value[1].encode())
         if isinstance(value, tuple)
@@ -323,7 +341,7 @@ def test_a_term_that_has_ended_is_read_and_not_changed(world):
 
 def test_a_hidden_case_stays_hidden_after_the_end(world):
     Opening.objects.filter(pk=world.pks["running"]).update(minutes=1, closed_at="2020-01-01 00:00Z")
-    assert HIDDEN_INPUT in Submission.objects.get().result
+    assert HIDDEN_INPUT in Submission.objects.get(kind="scored").result
     bodies = [text(response) for _name, _visit, response in walk(world, "student")]
     assert any(OWN_CODE in body for body in bodies)
     assert not any(HIDDEN_INPUT in body for body in bodies)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from judge.web.models import Opening, Submission, Token, User
 from tests.support import TWICE, write
-from tests.web.room import come_back_to
+from tests.web.room import come_back_to, expect_code, write_code
 from tests.web.servers import Served
 from tests.web.site import RIGHT, opened, person
 
@@ -78,7 +78,7 @@ def test_reloading_a_new_token_makes_no_other(page):
 def test_the_same_code_after_a_lost_answer_and_a_reload_costs_one_attempt(page, grade_queued):
     held = []
     page.route("**/submit/", lambda route: held.append(route.fetch()))
-    page.fill("#code", RIGHT.decode())
+    write_code(page, RIGHT.decode())
     page.click("[value=scored]")
     expect(page.locator("#progress")).to_have_text("Sending…")
     while not held:
@@ -97,13 +97,13 @@ def test_the_same_code_after_a_lost_answer_and_a_reload_costs_one_attempt(page, 
 def test_an_older_tab_follows_the_draft(page):
     older = page.context.new_page()
     older.goto(page.url)
-    page.fill("#code", "an hour's work")
-    expect(older.locator("#code")).to_have_value("an hour's work")
+    write_code(page, "an hour's work")
+    expect_code(older, "an hour's work")
     older.press("#code", "Control+End")
     older.press("#code", "!")
     come_back_to(page)
     page.reload()
-    expect(page.locator("#code")).to_have_value("an hour's work!")
+    expect_code(page, "an hour's work!")
 
 
 def test_the_board_keeps_its_filter_and_tells_of_changed_files(desk, tmp_path, use_course):

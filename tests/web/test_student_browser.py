@@ -1,6 +1,5 @@
 """A student at the lab page, in Chromium."""
 
-import json
 import re
 from datetime import timedelta
 
@@ -10,9 +9,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from judge.web import limits
-from judge.web.models import ExtraTime, Member, Opening, Submission, User
-from tests.support import ROOT
-from tests.web.room import come_back_to, log_in
+from judge.web.models import Draft, ExtraTime, Member, Opening, Submission, User
+from tests.web.room import code_in, come_back_to, expect_code, log_in, write_code
 from tests.web.site import PASSWORD, RIGHT, WRONG, opened, person
 
 DRAFT = "# ฉบับร่าง </textarea>\ndef isBoardLegal(b):\n    return"
@@ -20,7 +18,7 @@ DRAFT = "# ฉบับร่าง </textarea>\ndef isBoardLegal(b):\n    retur
 
 def send(page, code=None, kind="scored"):
     if code is not None:
-        page.fill("#code", code.decode())
+        write_code(page, code.decode())
     page.click(f"[value={kind}]")
     expect(page.locator("#result")).to_contain_text("Being graded")
 
@@ -37,7 +35,7 @@ def test_results_arrive_without_a_reload(page, grade_queued):
     send(page, b"def isBoardLegal(b):\n    return 1 / 0\n", "trial")
     grade_queued()
     expect(result).to_contain_text("ZeroDivisionError")
-    expect(page.locator(".copy .faulty")).to_have_text("return 1 / 0")
+    expect(page.locator(".cm-line.marked")).to_have_text("return 1 / 0")
     expect(standing.nth(1)).to_have_text("0")
     send(page, WRONG)
     grade_queued()
@@ -54,7 +52,7 @@ def test_results_arrive_without_a_reload(page, grade_queued):
 @pytest.mark.parametrize("language", ["java", "cpp", "c"])
 def test_the_starter_of_each_other_language_runs_once_it_is_filled_in(page, grade_queued, language):
     page.select_option("#work select", language)
-    code = re.sub("(throw |assert\\().*", "return true;", page.input_value("#code"))
+    code = re.sub("(throw |assert\\().*", "return true;", code_in(page))
     send(page, code.encode(), "trial")
     grade_queued()
     expect(page.locator("#result .verdict .tag")).to_have_text("Wrong answer")
@@ -89,7 +87,7 @@ def test_a_lost_answer_or_a_double_click_costs_no_second_attempt(page):
     page.hover("[value=scored]")
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
-    page.fill("#code", "last = 1")
+    write_code(page, "last = 1")
     page.click("[value=trial]")
     expect(page.locator("#result h2")).to_have_text("Examples")
     assert Submission.objects.count() == 2
@@ -105,19 +103,6 @@ def test_the_page_says_when_the_server_is_away_and_recovers(page, grade_queued):
     expect(page.get_by_text("cannot be reached")).to_be_hidden()
 
 
-def test_a_draft_survives_a_reload_and_a_change_of_either_language(page):
-    page.fill("#code", DRAFT)
-    page.select_option("#work select", "cpp")
-    page.fill("#code", "int x;")
-    page.reload()
-    expect(page.locator("#code")).to_have_value("int x;")
-    page.click("text=ไทย")
-    expect(page.locator("h1")).to_have_text("เกม 15 ช่อง")
-    expect(page.locator("#saved")).to_have_text("เรียกคืนฉบับร่างแล้ว")
-    page.select_option("#work select", "python")
-    expect(page.locator("#code")).to_have_value(DRAFT)
-
-
 def test_what_is_selected_before_the_script_arrives_stays_selected(room):
     page, held = room.seat(), []
     page.route("**/lab.js", lambda route: held.append(route))
@@ -125,27 +110,19 @@ def test_what_is_selected_before_the_script_arrives_stays_selected(room):
     page.wait_for_selector("#history")
     page.locator("#code").select_text()
     held[0].continue_()
-    page.wait_for_selector(".coloured")
+    page.wait_for_selector(".cm-content")
     page.keyboard.insert_text("x = 1")
-    assert page.input_value("#code") == "x = 1"
-
-
-def test_a_draft_of_format_1_is_still_opened(room):
-    page = room.seat(opened(id=1))
-    stored = json.loads((ROOT / "tests/fixtures/stored/draft-1.json").read_text("utf-8"))
-    page.evaluate("stored => Object.assign(localStorage, stored)", stored)
-    page.reload()
-    expect(page.locator("#code")).to_have_value("int x;")
+    assert code_in(page) == "x = 1"
 
 
 def test_a_draft_survives_an_expired_login(page):
-    page.fill("#code", DRAFT)
+    write_code(page, DRAFT)
     Session.objects.all().delete()
     page.click("[value=scored]")
     expect(page.locator("#problem")).to_contain_text("was not sent")
     page.click("text=Log in again")
     log_in(page)
-    expect(page.locator("#code")).to_have_value(DRAFT)
+    expect_code(page, DRAFT)
 
 
 def test_a_page_goes_on_after_a_new_login_in_another_tab(page):
@@ -160,34 +137,34 @@ def test_a_page_goes_on_after_a_new_login_in_another_tab(page):
 @pytest.mark.parametrize("logs_out", [True, False])
 def test_the_next_student_at_the_computer_finds_no_draft(page, logs_out):
     address = page.url
-    page.fill("#code", DRAFT)
+    write_code(page, DRAFT)
     tab, questions = page.context.new_page(), []
     tab.on("dialog", lambda dialog: [questions.append(dialog.message), dialog.accept()])
     if logs_out:
         tab.goto("/")
         log_out(tab)
-        assert "have not submitted" in questions[0]
+        assert (questions, Draft.objects.count()) == ([], 1)
         expect(page.locator("#id_username")).to_be_visible()
     else:
         Session.objects.all().delete()
     tab.goto(address)
     log_in(tab, person("bob").username)
-    expect(tab.locator(".copy")).to_contain_text("NotImplementedError")
+    expect(tab.locator("#code")).to_contain_text("NotImplementedError")
     expect(page.locator("#code")).to_have_count(0)
     assert "isBoardLegal" not in tab.evaluate("JSON.stringify(localStorage)")
 
 
 def test_an_earlier_submission_comes_back_and_replaces_a_draft_only_if_allowed(page):
     send(page, WRONG)
-    page.fill("#code", DRAFT)
+    write_code(page, DRAFT)
     for answer, text in (("dismiss", DRAFT), ("accept", WRONG.decode())):
         page.click("#history a")
         page.once("dialog", lambda dialog, answer=answer: getattr(dialog, answer)())
         page.click("text=Open in the editor")
-        page.wait_for_selector(".coloured")
+        page.wait_for_selector(".cm-content")
         page.reload()
-        page.wait_for_selector(".coloured")
-        assert page.input_value("#code") == text
+        page.wait_for_selector(".cm-content")
+        assert code_in(page) == text
 
 
 def test_the_time_left_is_the_servers_and_follows_extra_time(room):
@@ -206,14 +183,14 @@ def test_the_time_left_is_the_servers_and_follows_extra_time(room):
 
 
 def test_the_page_ends_with_the_lab_and_keeps_the_code(page):
-    page.fill("#code", DRAFT)
+    write_code(page, DRAFT)
     Opening.objects.update(start=timezone.now() - timedelta(minutes=45, seconds=-2))
     come_back_to(page)
     expect(page.locator("#news")).to_contain_text("This lab has ended")
     expect(page.locator("[value=scored]")).to_be_disabled()
     page.click("[value=scored]", force=True)
     expect(page.locator("#problem")).to_contain_text("not taken")
-    assert (page.input_value("#code"), Submission.objects.count()) == (DRAFT, 0)
+    assert (code_in(page), Submission.objects.count()) == (DRAFT, 0)
 
 
 def test_a_lab_appears_to_those_who_wait_for_it(room):
@@ -235,7 +212,7 @@ def test_a_whole_lab_by_keyboard_alone(room, grade_queued):
     def tab_to(selector):
         page.wait_for_selector(selector)
         page.wait_for_load_state()
-        for _each in range(25):
+        for _each in range(30):
             if page.locator(selector).evaluate("it => it === document.activeElement"):
                 return
             keys.press("Tab")
@@ -251,7 +228,7 @@ def test_a_whole_lab_by_keyboard_alone(room, grade_queued):
     tab_to(".lab-card a")
     keys.press("Enter")
     tab_to("[value=scored]")
-    assert page.input_value("#code").startswith("def"), "passing through changes nothing"
+    assert code_in(page).startswith("def"), "passing through changes nothing"
     tab_to("#code")
     keys.press("Control+a")
     keys.type("def isBoardLegal(b):\nreturn True")
@@ -272,7 +249,8 @@ def test_every_page_fits_a_small_phone(room, grade_queued, locale):
     Member.objects.update(name="Ann Example " * 8)
     phone = {"viewport": {"width": 320, "height": 600}, "has_touch": True, "is_mobile": True}
     page = room.seat(opened(attempt_limit=10, minutes=20_000), locale=locale, **phone)
-    page.fill("#code", WRONG.decode())
+    write_code(page, WRONG.decode())
+    page.keyboard.press("Control+Home")
     page.tap("[data-do=indent]")
     page.tap("[data-do=outdent]")
     page.tap("[value=scored]")
@@ -292,6 +270,7 @@ def test_every_page_fits_a_small_phone(room, grade_queued, locale):
 
 def test_it_works_without_scripts(room, grade_queued):
     page = room.seat(opened(), java_script_enabled=False)
-    send(page, RIGHT)
+    page.fill("#code", RIGHT.decode())
+    send(page)
     grade_queued()
     expect(page.locator("#result .figure")).to_have_text("10 / 10")

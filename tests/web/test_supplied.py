@@ -14,7 +14,7 @@ def test_a_student_sees_the_provided_files_and_sends_the_one_part(db, use_course
     student, opening = person("1001"), opened("ring")
     client = logged_in(student)
     page = client.get(f"/labs/{opening.pk}/").text
-    shown = ('data-file="student.h"', "std::vector&lt;T&gt; items;", "<math", "images/ring.svg")
+    shown = ('data-name="student.h"', " items;", "provided/main.cpp", "<math", "images/ring.svg")
     assert [part for part in shown if part not in page] == []
     assert "sandbox" in client.get(f"/labs/{opening.pk}/images/ring.svg")["Content-Security-Policy"]
     for name, reason in (("main.cpp", "The lab provides main.cpp"), ("mine.cpp", r"one of: \.h")):

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.room import write_code
 from tests.web.site import PASSWORD, RIGHT, WRONG
 
 ROSTER = (
@@ -69,7 +70,7 @@ def download(page, name):
 
 
 def submit(page, code):
-    page.fill("#code", code.decode())
+    write_code(page, code.decode())
     # After the end the button looks disabled, and the server still has the last word.
     page.locator("[value=scored]").click(force=True)
 

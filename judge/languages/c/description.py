@@ -1,6 +1,6 @@
 """C's suffixes, compiler, standards and syntax."""
 
-from judge.languages.description import OPEN_BRACE, SLASH_COMMENT, Description, Syntax, Tool
+from judge.languages.description import Description, Tool
 
 GCC = Tool(
     "gcc",
@@ -15,14 +15,4 @@ DESCRIPTION = Description(
     standards=tuple(f"{kind}{year}" for kind in ("c", "gnu") for year in (89, 99, 11, 17, 23)),
     lacks=("dict", "raises", "classes", "doctests"),
     lexer="c",
-    syntax=Syntax(
-        comment=SLASH_COMMENT,
-        quotes=('"', "'"),
-        marker=r"#[ \t]*\w+(?:[ \t]*<[^<>\n]*>)?",
-        keywords="""auto bool break case char const continue default do double else enum extern
-            float for goto if inline int long register restrict return short signed sizeof static
-            struct switch typedef union unsigned void volatile while""",
-        known_names="true false NULL EOF FILE size_t printf scanf malloc free strlen",
-        opens_block=OPEN_BRACE,
-    ),
 )

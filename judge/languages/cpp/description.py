@@ -1,13 +1,6 @@
 """C++'s suffixes, compiler, exceptions and syntax."""
 
-from judge.languages.description import (
-    BRACE_KEYWORDS,
-    OPEN_BRACE,
-    SLASH_COMMENT,
-    Description,
-    Syntax,
-    Tool,
-)
+from judge.languages.description import Description, Tool
 
 GXX = Tool(
     "g++", "g++", {"linux": "g++", "win32": "MinGW-w64", "darwin": "Xcode Command Line Tools"}
@@ -35,16 +28,5 @@ DESCRIPTION = Description(
         f"{kind}++{year}" for kind in ("c", "gnu") for year in (98, 11, 14, 17, 20, 23)
     ),
     lexer="cpp",
-    syntax=Syntax(
-        comment=SLASH_COMMENT,
-        quotes=('"', "'"),
-        marker=r"#[ \t]*\w+(?:[ \t]*<[^<>\n]*>)?",
-        keywords=f"""{BRACE_KEYWORDS} auto bool constexpr decltype delete friend goto inline
-            namespace noexcept operator signed sizeof static_cast struct template typedef typename
-            union unsigned using virtual""",
-        known_names="""true false nullptr array cerr cin cout deque endl map pair priority_queue
-            queue set size_t stack std string tuple unordered_map unordered_set vector""",
-        opens_block=OPEN_BRACE,
-    ),
     lacks=("doctests", "__repr__"),
 )

@@ -1,13 +1,6 @@
 """Java's suffix, compiler, exceptions and syntax."""
 
-from judge.languages.description import (
-    BRACE_KEYWORDS,
-    OPEN_BRACE,
-    SLASH_COMMENT,
-    Description,
-    Syntax,
-    Tool,
-)
+from judge.languages.description import Description, Tool
 
 JAVAC = Tool(
     "javac",
@@ -31,16 +24,5 @@ DESCRIPTION = Description(
     },
     missing_file_errors=("FileNotFoundException", "NoSuchFileException"),
     lexer="java",
-    syntax=Syntax(
-        comment=SLASH_COMMENT,
-        quotes=('"""', '"', "'"),
-        marker=r"@\w+",
-        keywords=f"""{BRACE_KEYWORDS} abstract assert boolean byte extends final finally implements
-            import instanceof interface package record super synchronized throws var yield""",
-        known_names="""true false null ArrayDeque ArrayList Arrays Boolean Character Collections
-            Deque Double HashMap HashSet Integer LinkedList List Long Map Math Object Queue Scanner
-            Set String StringBuilder System""",
-        opens_block=OPEN_BRACE,
-    ),
     lacks=("doctests", "__repr__"),
 )

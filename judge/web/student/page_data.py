@@ -1,29 +1,24 @@
-"""What a student's pages show: their status in a lab, a result, and the editor's files."""
+"""What a student's pages show: their status in a lab, and a result."""
 
-import secrets
-from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 from markupsafe import Markup
 from msgspec import Struct
 
-from judge.authoring.starter import starters
 from judge.bank.model import Lab
-from judge.course.supplied import provided_sources
-from judge.intake.supplied import answer_language
-from judge.languages.registry import LANGUAGES, is_notebook
+from judge.languages.registry import LANGUAGES
 from judge.reports.adjustments import reason
+from judge.reports.listing import listings
 from judge.reports.pages import result_html
-from judge.text import decode
-from judge.web import limits
 from judge.web.course import statement_of
 from judge.web.models import Kind, Member, Opening, Request, Submission
 from judge.web.openings import Window, is_over, window
 from judge.web.standings import Standing, standing
 from judge.web.student import polling
+from judge.web.student.editor import editor_page, marks_of
 from judge.web.student.lab_files import shown_statement
-from judge.web.submitting import has_examples, suffixes_of
+from judge.web.submitting import has_examples
 from judge.web.versions import lab_of
 from judge.web.viewing import result_for, sources_of
 
@@ -53,6 +48,7 @@ class LabStatus(Struct, frozen=True):
         if not (self.window.accepts or self.member.is_staff):
             return []
         kinds = {Kind.SCORED: self.attempts_left != 0, Kind.TRIAL: has_examples(self.lab)}
+        kinds[Kind.RUN] = True
         return [kind.value for kind, taken in kinds.items() if taken]
 
     @property
@@ -77,7 +73,10 @@ class ShownResult(Struct, frozen=True):
     stamp: str
     html: Markup | None = None
     most: float = 0
-    faulty_lines: Sequence[int] = ()
+    marks: str = "[]"
+    """JSON, for the editor."""
+    listings: dict[str, Markup] = {}
+    """The code, where it is in several files."""
 
 
 def status_of(member: Member, opening: Opening, window: Window) -> LabStatus:
@@ -97,49 +96,11 @@ def shown_result(
     stamp = result_stamp(submission, standing)
     if result is None:
         return ShownResult(submission, standing, stamp)
-    html = result_html(result, next(iter(sources_of(submission)), None) if with_code else None)
-    seen = (result.counterexample, *result.cases)
-    places = [each.problem.params for each in seen if each and each.problem]
-    lines = {p["line"] for p in places if "line" in p and p.get("file") == submission.file_name}
-    return ShownResult(submission, standing, stamp, html, result.max_score, sorted(lines))
-
-
-class EditorFile(Struct, frozen=True):
-    """What the editor starts with in one language."""
-
-    language: str
-    file_name: str
-    starter: str
-    text: str
-    """What was last sent in this language, or else the starter."""
-
-    @property
-    def syntax(self) -> str:
-        """JSON, by which the editor colours and indents."""
-        return msgspec.json.encode(LANGUAGES[self.language].syntax).decode()
-
-
-def editor_files(lab: Lab, history: Sequence[Submission] = ()) -> dict[str, EditorFile]:
-    latest = {each.language: each for each in history if not is_notebook(each.file_name)}
-    files = {
-        answer_language(name, [lab]): (name, text)
-        for name, text in starters(lab).items()
-        if not is_notebook(name)
-    }
-    made = {}
-    for language in lab.languages:
-        file, starter = files.get(language, (lab.file + LANGUAGES[language].suffixes[0], ""))
-        text = text_of(latest[language]) if language in latest else None
-        made[language] = EditorFile(language, file, starter, text or starter)
-    return made
-
-
-def provided_files(lab: Lab) -> dict[str, str]:
-    return {s.name: s.text for each in lab.languages for s in provided_sources(lab, each)}
-
-
-def text_of(submission: Submission) -> str | None:
-    return None if is_notebook(submission.file_name) else decode(bytes(submission.content))
+    sources = sources_of(submission) if with_code else []
+    lone = sources.pop() if len(sources) == 1 else None
+    html, marks = result_html(result, lone), msgspec.json.encode(marks_of(result)).decode()
+    code = listings(sources, result)
+    return ShownResult(submission, standing, stamp, html, result.max_score, marks, code)
 
 
 class LabPage:
@@ -148,8 +109,8 @@ class LabPage:
     def __init__(self, request: Request, opening: Opening) -> None:
         member = request.member
         self._request, self._opening = request, opening
-        own = opening.submissions.filter(member=member).defer("content", "result")
-        self._history = sent = list(own.order_by("pk"))
+        own = opening.submissions.filter(member=member, kind__in=(Kind.SCORED, Kind.TRIAL))
+        self._history = sent = list(own.defer("content", "result").order_by("pk"))
         self._window = window(member, opening)
         self._statement, _folder = statement_of(opening)
         graded = [(each.pk, each.graded_at) for each in sent]
@@ -168,7 +129,6 @@ class LabPage:
         return {
             "status": own,
             "statement": shown_statement(self._opening).html,
-            "provided": provided_files(own.lab),
             "statement_stamp": polling.stamp(self._terms),
             "history": [each for each in reversed(sent) if each in listed],
             "sent_count": len(sent),
@@ -178,21 +138,5 @@ class LabPage:
         }
 
     def form(self) -> dict[str, Any]:
-        lab, sent = lab_of(self._opening), self._history
-        files = editor_files(lab, sent)
         wanted = polling.number(self._request.GET.get("from", ""))
-        usable = [each for each in sent if each.language in files]
-        recalled = next((each for each in usable if each.pk == wanted), None)
-        current = files[(recalled or usable[-1]).language if usable else lab.languages[0]]
-        text = text_of(recalled) if recalled else None
-        return {
-            "files": files.values(),
-            "current": current,
-            "code": text or current.text,
-            "recalled": bool(text),
-            "key": secrets.token_hex(16),
-            "suffixes": suffixes_of(lab),
-            "has_examples": has_examples(lab),
-            "limits": limits,
-            "problem": "",
-        }
+        return editor_page(self._request.member, self._opening, self._history, wanted)

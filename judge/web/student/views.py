@@ -7,11 +7,13 @@ from django.contrib import messages
 from django.db.models import Max
 from django.http import FileResponse, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 from msgspec.structs import replace
 
 from judge.bank.model import Lab
+from judge.grading.own_input import OwnInput
 from judge.i18n import _
 from judge.languages.registry import is_notebook
 from judge.web import limits
@@ -20,15 +22,15 @@ from judge.web.models import Kind, Member, Request, Submission
 from judge.web.openings import openings_for, window_with
 from judge.web.standings import standing
 from judge.web.student import polling
+from judge.web.student.editor import starter_tabs
 from judge.web.student.page_data import (
     LabPage,
-    editor_files,
     result_stamp,
     shown_result,
     status_of,
 )
 from judge.web.submitting import receive
-from judge.web.uploads import Refused
+from judge.web.uploads import Refused, Upload
 from judge.web.versions import lab_of, readable
 
 _WAITING_ROOM_SECONDS = 8
@@ -109,7 +111,7 @@ def download(request: Request, pk: int) -> FileResponse:
 
 def _own(member: Member, pk: int) -> Submission:
     own = member.submissions.filter(opening__in=openings_for(member)).select_related("opening")
-    return get_object_or_404(own.defer("content", "result"), pk=pk)
+    return get_object_or_404(own.exclude(kind=Kind.RUN).defer("content", "result"), pk=pk)
 
 
 @member_required
@@ -119,11 +121,11 @@ def submit(request: Request, pk: int) -> HttpResponse:
     member, began = request.member, timezone.now()
     opening = get_object_or_404(openings_for(member), pk=pk)
     scripted = request.headers.get("Accept") == "application/json"
-    kind = Kind.TRIAL if request.POST.get("kind") == Kind.TRIAL else Kind.SCORED
+    kind = next((each for each in Kind if each == request.POST.get("kind")), Kind.SCORED)
+    own_input = _own_input(request) if kind == Kind.RUN else None
     try:
-        name, content = _handed_in(request, lab_of(opening))
-        key = request.POST.get("key", "")
-        sent = receive(member, opening, name, content, kind, key)
+        first, *more = _handed_in(request, lab_of(opening))
+        sent = receive(member, opening, *first, kind, request.POST.get("key", ""), more, own_input)
     except Refused as refusal:
         if scripted:
             response: HttpResponse = JsonResponse({"refusal": str(refusal).replace("`", "")})
@@ -133,6 +135,9 @@ def submit(request: Request, pk: int) -> HttpResponse:
         if refusal.retry_seconds:
             response["Retry-After"] = str(refusal.retry_seconds)
         return response
+    if kind == Kind.RUN:  # With this query, `answer_waiting_pages` says "not yet".
+        query = {"awaiting": sent.pk, "seen": polling.next_poll(request, kind).version}
+        return JsonResponse({"run": reverse("run", args=(pk, sent.pk), query=query)})
     repeated = kind == Kind.SCORED and sent.received_at < began
     notice = _("You had submitted this code already. It used no further attempt.") * repeated
     if not scripted:
@@ -144,24 +149,37 @@ def submit(request: Request, pk: int) -> HttpResponse:
     return JsonResponse(update | {"submission": sent.pk, "notice": notice})
 
 
-def _handed_in(request: Request, lab: Lab) -> tuple[str, bytes]:
-    if upload := request.FILES.get("file"):
-        return upload.name or "", upload.read(limits.FILE_BYTES + 1)
-    file = editor_files(lab).get(request.POST.get("language", ""))
-    if file is None:
+def _handed_in(request: Request, lab: Lab) -> list[Upload]:
+    if uploads := request.FILES.getlist("file"):
+        return [(each.name or "", each.read(limits.FILE_BYTES + 1)) for each in uploads]
+    if request.POST.get("language") not in lab.languages:
         raise Refused("file", _("Choose one of this lab's languages."))
-    return file.file_name, _typed(request).encode()
+    return [(name, text.encode()) for name, text in _typed(request, lab)]
 
 
-def _typed(request: Request) -> str:
-    """The editor's text. A form sends every line's end as CR LF."""
-    return request.POST.get("code", "").replace("\r\n", "\n")
+def _typed(request: Request, lab: Lab) -> list[tuple[str, str]]:
+    """The editor's files. A lone one needs no name."""
+    texts = [*map(_with_plain_line_ends, request.POST.getlist("code"))] or [""]
+    names = request.POST.getlist("name")
+    if len(names) != len(texts):
+        names = [name for name, _text in starter_tabs(lab)[request.POST.get("language", "")]]
+    return [*zip(names, texts, strict=False)]
+
+
+def _own_input(request: Request) -> OwnInput:
+    fields = {name: _with_plain_line_ends(request.POST.get(name, "")) for name in request.POST}
+    given = {name.partition(":")[2]: fields[name] for name in fields if name.startswith("given:")}
+    return OwnInput(fields.get("input", ""), fields.get("argv"), given)
+
+
+def _with_plain_line_ends(text: str) -> str:
+    """A form sends every line's end as CR LF."""
+    return text.replace("\r\n", "\n")
 
 
 def _page_again(request: Request, page: LabPage, refusal: Refused) -> HttpResponse:
     """The lab's page with what was typed, since without a script there is no draft."""
-    form = page.form()
-    chosen = [each for each in form["files"] if each.language == request.POST.get("language")]
-    form |= {"current": chosen[0]} if chosen else {}
-    form |= {"code": _typed(request), "problem": str(refusal)}
-    return render(request, "student/lab.html", page.parts() | form | {"poll": page.poll})
+    parts, form = page.parts(), page.form() | {"problem": str(refusal)}
+    if (language := request.POST.get("language")) in form["editor"]:
+        form |= {"current": language, "tabs": _typed(request, parts["status"].lab)}
+    return render(request, "student/lab.html", parts | form | {"poll": page.poll})

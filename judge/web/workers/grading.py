@@ -15,6 +15,7 @@ from judge.audience import Audience
 from judge.bank.hooks import Hooks
 from judge.bank.model import Input, Lab
 from judge.errors import JudgeFault, UsageError
+from judge.grading.own_input import OwnInput, run_own_input
 from judge.grading.peers import MOST_TRIED
 from judge.grading.pictures import with_pictures
 from judge.grading.recording import Recorder, failed, missing
@@ -95,6 +96,8 @@ class SubmissionGrader:
         if sent.crashes >= MOST_CRASHES:
             return _whole(_fault(sent, f"{sent.crashes} graders stopped while grading this"))
         try:
+            if sent.kind == Kind.RUN:
+                return _whole(self._on_own_input(sent))
             if sent.state != State.DONE and (twin := _same_code(sent)):
                 result = replace(_upgraded(twin[0], sent.opening), file=next(iter(sent.files)))
                 if twin[1]:
@@ -114,6 +117,10 @@ class SubmissionGrader:
         grader, audience = self.prepare(sent.opening), _AUDIENCES[sent.kind]
         upload = code_of(sent)
         return lifetime.enter_context(grader.score(upload, audience, sent.member.username, watcher))
+
+    def _on_own_input(self, sent: Submission) -> Result:
+        own = msgspec.json.decode(sent.run_input.typed, type=OwnInput)
+        return run_own_input(lab_of(sent.opening), self.warm_sandbox(), code_of(sent), own)
 
 
 def _full_marks(opening: Opening, lab: Lab, given: set[int]) -> Iterator[Work]:

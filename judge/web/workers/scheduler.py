@@ -22,7 +22,7 @@ from judge.grading.service import Scored
 from judge.kinds.base import Judgement
 from judge.sandbox.model import SandboxName
 from judge.web import queue
-from judge.web.models import Opening, State, Submission
+from judge.web.models import Kind, Opening, State, Submission
 from judge.web.workers import claims
 from judge.web.workers.grading import SubmissionGrader, upgrade_old_results
 
@@ -105,7 +105,7 @@ class Scheduler:
     def _store(self, submission: Submission, scored: Scored) -> None:
         if self._explaining:
             claims.store_feedback(submission, scored.explain())
-        elif submission.graded_at or scored.result.score is None:
+        elif submission.graded_at or scored.result.score is None or submission.kind == Kind.RUN:
             result = scored.explain()
             if claims.finish(submission, result) and result.status == "judge_error":
                 _log.error("No score for submission %s: %s", submission.pk, result.notes[-1])

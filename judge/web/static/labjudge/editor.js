@@ -1,90 +1,182 @@
-// A real textarea with unseen text, over a coloured copy. So undo, Thai input, a phone's keyboard and
-// screen readers all work as they do anywhere else.
-import { highlight } from "./highlight.js";
+// CodeMirror, set up for a lab. One view shows any of several files, each with its own undo history.
+import * as cm from "../codemirror/codemirror.js";
 
-// Past these, colouring would hold up typing, and the bare textarea is shown.
-const MOST_CHARACTERS = 100_000;
-const MOST_LINES = 3000;
+const { Decoration, EditorState, EditorView, tags } = cm;
+const GRAMMARS = { python: cm.pythonLanguage, java: cm.javaLanguage, cpp: cm.cppLanguage, c: cm.cppLanguage };
+const COMMANDS = { indent: cm.indentMore, outdent: cm.indentLess, undo: cm.undo, redo: cm.redo, find: cm.openSearchPanel };
+const COLOURS = cm.tagHighlighter([
+  { tag: [tags.keyword, tags.processingInstruction, tags.meta], class: "keyword" },
+  { tag: [tags.string, tags.character], class: "string" },
+  { tag: [tags.number, tags.bool, tags.null, tags.atom], class: "constant" },
+  { tag: [tags.typeName, tags.className], class: "type" },
+  { tag: [tags.function(tags.variableName), tags.function(tags.propertyName), tags.function(tags.definition(tags.variableName))], class: "call" },
+  { tag: tags.comment, class: "comment" },
+]);
 
-function lineElement(pieces) {
-  const line = document.createElement("div");
-  for (const [kind, text] of pieces) {
-    line.append(kind ? Object.assign(document.createElement("span"), { className: kind, textContent: text }) : text);
-  }
-  return line;
+const literal = (text) => text.replace(/[$()*+./?[\\\]^{|}]/g, "\\$&");
+const anyOf = (words) => new RegExp(`(?:${words.split(/\s+/).filter(Boolean).map(literal).join("|") || "(?!)"})(?!\\w)`);
+
+// A language that a course describes has no grammar here, only its words and marks.
+export function grammarOf({ lexer, syntax }) {
+  if (!syntax) return GRAMMARS[lexer];
+  const { comment, quotes, keywords, known_names: known } = syntax;
+  const start = [
+    ...(comment ? [{ regex: new RegExp(`${literal(comment)}.*`), token: "comment" }] : []),
+    ...(comment === "//" ? [{ regex: /\/\*/, token: "comment", next: "comment" }] : []),
+    ...quotes.map(literal).map((quote) => ({ regex: new RegExp(`${quote}(?:\\\\.|[^\\\\])*?(?:${quote}|$)`), token: "string" })),
+    { regex: anyOf(keywords), token: "keyword" },
+    { regex: anyOf(known), token: "atom" },
+    { regex: /\d[\w.]*/, token: "number" },
+    { regex: /\w+/, token: null },
+    { regex: /[{[(]/, indent: true },
+    { regex: /[}\])]/, dedent: true },
+  ];
+  const inComment = [{ regex: /.*?\*\//, token: "comment", next: "start" }, { regex: /.*/, token: "comment" }];
+  const languageData = { commentTokens: { line: comment }, indentOnInput: /^\s*[}\])]$/ };
+  return cm.StreamLanguage.define(cm.simpleMode({ start, comment: inComment, languageData }));
 }
 
-export class Editor {
-  #box;
-  #copy;
-  #painted = [];
+class Remark extends cm.WidgetType {
+  constructor(mark) {
+    super();
+    this.mark = mark;
+  }
 
-  constructor(box) {
-    this.#box = box;
-    this.#copy = box.querySelector(".copy");
-    this.area = box.querySelector("textarea");
-    this.area.addEventListener("input", () => {
-      this.#paint();
-      this.#revealCaret();
+  eq({ mark }) {
+    return mark.text === this.mark.text && mark.kind === this.mark.kind;
+  }
+
+  toDOM() {
+    const element = Object.assign(document.createElement("div"), { className: `remark is-${this.mark.kind}` });
+    element.append(Object.assign(document.createElement("span"), { textContent: this.mark.text }));
+    return element;
+  }
+}
+
+// Marks follow their lines, and go when those are edited.
+const setMarks = cm.StateEffect.define();
+const marks = cm.StateField.define({
+  create: () => [],
+  update(before, { effects, changes }) {
+    const given = effects.find((each) => each.is(setMarks));
+    if (given || changes.empty) return given?.value ?? before;
+    const kept = before.filter(({ from, to }) => !changes.touchesRange(from, to));
+    return kept.map((mark) => ({ ...mark, from: changes.mapPos(mark.from), to: changes.mapPos(mark.to) }));
+  },
+  provide: (field) => EditorView.decorations.from(field, (all) => Decoration.set(all.flatMap((mark) => [
+    Decoration.line({ class: `marked is-${mark.kind}` }).range(mark.from),
+    Decoration.widget({ widget: new Remark(mark), block: true, side: 1 }).range(mark.to),
+  ]), true)),
+});
+
+// A file keeps its state while another is shown.
+export class File {
+  #editor;
+
+  constructor(editor, name, text, { grammar, readOnly = false }) {
+    this.#editor = editor;
+    this.name = name;
+    this.readOnly = readOnly;
+    this.state = EditorState.create({
+      doc: text,
+      extensions: [
+        editor.extensions,
+        grammar ?? [],
+        EditorState.readOnly.of(readOnly),
+        // A mixture can be an error, so code that came with tabs goes on with them.
+        cm.indentUnit.of(/^\t/m.test(text) ? "\t" : "    "),
+        EditorView.contentAttributes.of(() => ({ "aria-label": `${editor.label}: ${this.name}` })),
+      ],
     });
   }
 
-  show(text, language) {
-    this.language = language;
-    // On a slow network the student is at work before this script is, and their caret must stay.
-    if (this.area.value !== text) {
-      this.area.value = text;
-      this.area.setSelectionRange(0, 0);
-    }
-    this.#paint();
-    this.#box.scrollTo(0, 0);
+  get text() {
+    return this.state.doc.toString();
   }
 
-  mark(numbers) {
-    for (const line of this.#copy.querySelectorAll(".faulty")) line.classList.remove("faulty");
-    for (const number of numbers) this.#copy.children[number - 1]?.classList.add("faulty");
+  // Undo takes it back.
+  set text(text) {
+    const { doc, selection } = this.state;
+    const insert = this.state.toText(text);
+    if (insert.eq(doc)) return;
+    const anchor = Math.min(selection.main.head, insert.length);
+    this.#change({ changes: { from: 0, to: doc.length, insert }, selection: { anchor }, annotations: cm.isolateHistory.of("full") });
   }
 
-  #paint() {
-    const code = this.area.value;
-    const coloured = code.length <= MOST_CHARACTERS && code.split("\n").length <= MOST_LINES;
-    const lines = coloured ? highlight(code, this.language) : [];
-    const [old, fresh] = [this.#painted, lines.map((line) => JSON.stringify(line))];
-    const shared = Math.min(old.length, fresh.length);
-    let [head, tail] = [0, 0];
-    while (head < shared && old[head] === fresh[head]) head++;
-    while (head + tail < shared && old.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
-    const changed = new Range();
-    changed.setStart(this.#copy, head);
-    changed.setEnd(this.#copy, old.length - tail);
-    changed.deleteContents();
-    const added = new DocumentFragment();
-    added.append(...lines.slice(head, lines.length - tail).map(lineElement));
-    changed.insertNode(added);
-    this.#painted = fresh;
-    this.#box.classList.toggle("coloured", coloured);
-    this.mark([]);
-    // The textarea scrolled itself to follow the caret, before the copy grew to make room.
-    if (coloured) this.area.scrollTo(0, 0);
+  get marks() {
+    return this.state.field(marks).map((mark) => ({ ...mark, line: this.state.doc.lineAt(mark.from).number }));
   }
 
-  #revealCaret() {
-    const before = this.area.value.slice(0, this.area.selectionEnd).split("\n");
-    const line = this.#copy.children[before.length - 1];
-    if (!line) return;
-    const typed = new Range();
-    typed.setStart(line, 0);
-    let left = before.at(-1).length;
-    for (const piece of line.childNodes) {
-      const text = piece.firstChild ?? piece;
-      if (left > 0) typed.setEnd(text, Math.min(left, text.length));
-      left -= text.length;
-    }
-    const box = this.#box;
-    const x = typed.getBoundingClientRect().width;
-    const [gutter, y, room] = [this.area.offsetLeft, line.offsetTop, line.offsetHeight];
-    const within = (value, least, most) => Math.min(Math.max(value, least), most);
-    box.scrollLeft = within(box.scrollLeft, x + gutter + 2 * room - box.clientWidth, x - room);
-    box.scrollTop = within(box.scrollTop, y + 2 * room - box.clientHeight, y - room);
+  // `sent` is the text that was judged. A line that differs by now is left alone.
+  mark(wanted, sent) {
+    const [{ doc }, then] = [this.state, this.state.toText(sent)];
+    const same = ({ line }) => line <= Math.min(doc.lines, then.lines) && doc.line(line).text === then.line(line).text;
+    const placed = wanted.filter(same).map((mark) => ({ ...mark, from: doc.line(mark.line).from, to: doc.line(mark.line).to }));
+    this.#change({ effects: setMarks.of(placed) });
+  }
+
+  #change(change) {
+    const { file, view } = this.#editor;
+    if (file === this) view.dispatch({ ...change, userEvent: "load" });
+    else this.state = this.state.update(change).state;
+  }
+}
+
+export class Editor {
+  // `edited` is told of what the student changes, and not of what a script does.
+  constructor(box, { label, phrases, edited }) {
+    this.label = label;
+    this.extensions = [
+      cm.lineNumbers(),
+      cm.highlightActiveLine(),
+      cm.highlightActiveLineGutter(),
+      cm.highlightSpecialChars({ addSpecialChars: /[\u00a0\u200c\u200d\u2060]/ }),
+      cm.history(),
+      cm.indentOnInput(),
+      cm.bracketMatching(),
+      cm.closeBrackets(),
+      cm.search({ top: true }),
+      cm.highlightSelectionMatches({ minSelectionLength: 2 }),
+      cm.syntaxHighlighting(COLOURS),
+      marks,
+      // The page has these keys, and a dropped file.
+      cm.keymap.of([{ key: "Mod-Enter", run: () => true, shift: () => true }]),
+      EditorView.domEventHandlers({ drop: (event) => event.dataTransfer.files.length > 0 }),
+      cm.keymap.of([...cm.closeBracketsKeymap, ...cm.defaultKeymap, ...cm.searchKeymap, ...cm.historyKeymap, cm.indentWithTab]),
+      EditorState.phrases.of(phrases),
+      EditorView.contentAttributes.of({ id: "code", "aria-describedby": "keys", tabindex: "0" }),
+    ];
+    this.view = new EditorView({
+      parent: box,
+      dispatchTransactions: (transactions, view) => {
+        view.update(transactions);
+        this.file.state = view.state;
+        if (transactions.some((each) => each.docChanged && !each.isUserEvent("load"))) edited();
+      },
+    });
+    // Tab passes through for someone who is only tabbing across the page, until they press another key.
+    document.addEventListener("keydown", ({ key, target }) => {
+      if (key === "Tab" && !box.contains(target)) this.view.setTabFocusMode(3_600_000);
+    });
+    for (const name of ["pointerdown", "beforeinput"]) box.addEventListener(name, () => this.view.setTabFocusMode(false));
+  }
+
+  show(file) {
+    if (file === this.file) return;
+    if (this.file) this.file.scroll = this.view.scrollSnapshot();
+    this.file = file;
+    this.view.setState(file.state);
+    if (file.scroll) this.view.dispatch({ effects: file.scroll });
+    else this.view.scrollDOM.scrollTo(0, 0);
+  }
+
+  select(anchor, head = anchor) {
+    this.view.focus();
+    this.view.dispatch({ selection: { anchor, head }, scrollIntoView: true });
+  }
+
+  run(command) {
+    this.view.focus();
+    COMMANDS[command](this.view);
   }
 }

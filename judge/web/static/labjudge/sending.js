@@ -38,3 +38,16 @@ export async function send(form, data, identity) {
   }
   return { failure: "network" };
 }
+
+// Gives what came of a run, or a {failure}. It stops asking once the run is no longer `wanted`.
+export async function awaitRun(address, wanted) {
+  for (let wait = 100, misses = 0; wanted() && misses <= WAITS.length; ) {
+    await new Promise((resume) => setTimeout(resume, wait));
+    const response = await fetch(address, { redirect: "manual", signal: AbortSignal.timeout(PATIENCE) }).catch(() => null);
+    if (response?.status === 200) return response.json();
+    if (response && loggedOut(response)) return { failure: "login" };
+    if (response?.status === 204) wait = Math.min(1.4 * wait, 1000 * (response.headers.get("Retry-After") ?? 1));
+    else wait = WAITS[misses++];
+  }
+  return { failure: "network" };
+}

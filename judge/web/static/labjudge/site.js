@@ -1,14 +1,16 @@
 // What every page does: countdowns, questions before a form is sent, and the account menu.
 import { startClocks } from "./clock.js";
-import { handOver, hasUnsentDraft } from "./drafts.js";
+import { handOver, hasUnsentDraft, saveDrafts } from "./drafts.js";
 
 startClocks();
 handOver(Boolean(document.querySelector(".logged-out")));
 
-document.addEventListener("submit", (event) => {
+document.addEventListener("submit", async (event) => {
   const { confirm: question, logout } = event.target.dataset;
-  const asked = logout && hasUnsentDraft() ? logout : question;
-  if (asked && !confirm(asked)) event.preventDefault();
+  if (question && !confirm(question)) event.preventDefault();
+  if (!logout || !hasUnsentDraft()) return;
+  event.preventDefault();
+  if ((await saveDrafts()) || confirm(logout)) event.target.submit();
 });
 
 // The next page can be there before the second half of a double click, with a button in the same place.
