@@ -18,7 +18,7 @@ _CASES = 100
 _BANK = """\
 format: 1
 functions:
-  total: {params: {xs: "list[int]"}, returns: int}
+  summed: {params: {xs: "list[int]"}, returns: int}
 limits: {cpu_seconds: 1}
 cases:
 """
@@ -27,10 +27,10 @@ cases:
 def compare(work: Path) -> Iterator[Row]:
     large = PRESENT._replace(course=_write_course(work / "course"))
     costs = {lab: _cost(PRESENT, work, lab, names, _LOOP) for lab, names in _FUNCTIONS.items()}
-    costs[f"{_CASES} cases"] = _cost(large, work, "total", ["total"], _LOOP)
+    costs[f"{_CASES} cases"] = _cost(large, work, "summed", ["summed"], _LOOP)
     yield _row("A program that never ends", costs, 5)
     seldom = f"if not args[0]: return 0\n    {_LOOP}"
-    costs = {f"{_CASES} cases": _cost(large, work, "total", ["total"], seldom, score=1)}
+    costs = {f"{_CASES} cases": _cost(large, work, "summed", ["summed"], seldom, score=1)}
     yield _row("A program that ends only on the empty list", costs, 20)
     costs = {"fifteen": _cost(PRESENT, work, "fifteen", _FUNCTIONS["fifteen"], _SLEEP)}
     yield _row("A program that sleeps for ever, with a sleep limit of 3 s", costs, 8)
@@ -55,9 +55,9 @@ def _write_course(folder: Path) -> Path:
     lists = ([*range(abs(number - _CASES // 2))] for number in range(_CASES))
     cases = (f"  - {{args: [{xs}], expected: {sum(xs)}, visible: true}}\n" for xs in lists)
     (folder / "testcases").mkdir(parents=True)
-    (folder / "testcases/total.yaml").write_text(_BANK + "".join(cases))
-    (folder / "reference/total").mkdir(parents=True)
-    (folder / "reference/total/solution.py").write_text("def total(xs):\n    return sum(xs)\n")
+    (folder / "testcases/summed.yaml").write_text(_BANK + "".join(cases))
+    (folder / "reference/summed").mkdir(parents=True)
+    (folder / "reference/summed/solution.py").write_text("def summed(xs):\n    return sum(xs)\n")
     return folder
 
 
