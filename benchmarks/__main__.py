@@ -17,7 +17,7 @@ from benchmarks import against
 from benchmarks.measure import CORES, Row
 
 QUICK = (
-    *("rivals", "feedback", "java", "cpp", "c", "objects", "handout"),
+    *("rivals", "feedback", "java", "cpp", "c", "objects", "suites", "handout"),
     *("downloads", "regrade", "similar", "website", "endless"),
 )
 GROUPS = (*QUICK, "scale", "workers")

@@ -33,7 +33,7 @@ public class Driver {
 
 
 def compare(work: Path) -> list[Row]:
-    submissions = _write_class(work / "java", STUDENTS)
+    submissions = write_class(work / "java", STUDENTS)
     theirs = shutil.copytree(submissions, work / "java-script")
     driver = work / "Driver.java"
     driver.write_text(_DRIVER)
@@ -53,7 +53,7 @@ def compare(work: Path) -> list[Row]:
 
 
 def workloads(work: Path, _versions: Sequence[Labjudge], size: int = 10) -> Iterator[Workload]:
-    _write_class(work / "class", size)
+    write_class(work / "class", size)
 
     def both(version: Labjudge, _pair: int) -> dict[str, float]:
         times = empty_and_warm(version, work / "class", size, "fifteen")
@@ -62,7 +62,7 @@ def workloads(work: Path, _versions: Sequence[Labjudge], size: int = 10) -> Iter
     yield Workload(both)
 
 
-def _write_class(folder: Path, size: int) -> Path:
+def write_class(folder: Path, size: int) -> Path:
     text = _RIGHT.read_text(encoding="utf-8")
     for number in range(size):
         file = folder / f"student{number:02}" / "Lab7.java"

@@ -4,5 +4,5 @@ Each module in `SOURCES` has `read(path, lab) -> Imported | None`, which gives N
 not its own. It only reads: it runs nothing and writes nothing.
 """
 
-SOURCES = ("kattis", "otter", "ok", "starter_file")
+SOURCES = ("kattis", "otter", "ok", "suite", "starter_file")
 """In the order in which they are asked."""

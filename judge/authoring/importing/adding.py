@@ -19,16 +19,18 @@ from judge.course.bank import FORMAT
 from judge.course.folder import Course
 from judge.errors import UsageError
 from judge.i18n import _
+from judge.reports.wording import sentence
 
 _MOST_FILES, _MOST_BYTES = 20_000, 1 << 30
+_COMMON_NAMES = ("test", "tests", "autograder", "dist", "source", "src")
 
 
 def default_id(path: Path) -> str:
     """The assignment's own name, which a folder such as `hw01/tests` does not have."""
     path = path.resolve()
     names = (path.name if path.is_dir() else path.stem, *(each.name for each in path.parents))
-    name = next(each for each in names if each not in ("tests", "autograder", "dist", "source"))
-    name = re.sub(r"-autograder_[\dT_]+$", "", name)
+    name = next(each for each in names if each not in _COMMON_NAMES)
+    name = re.sub(r"-autograder_[\dT_]+$|^test_|_test$|_TEST$|(?<=\w)Tests?$", "", name)
     return re.sub(r"[^\w\u0e31-\u0e4e-]+", "_", name).strip("_-")[:60] or "lab"
 
 
@@ -65,7 +67,9 @@ def add_lab(course: Course, lab: str, imported: Imported) -> bool:
     with TemporaryDirectory() as trial:
         write_new(Path(trial), files)
         try:
-            Course(Path(trial)).labs()
+            for each in Course(Path(trial)).labs():
+                if each.suite and each.suite.fault:
+                    raise UsageError(sentence(each.suite.fault))
         except UsageError as error:
             message = _("This would not make a working lab, so nothing was imported: {cause}")
             cause = str(error).replace(f"{Path(trial).as_posix()}/", "")

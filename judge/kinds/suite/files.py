@@ -48,10 +48,11 @@ def gathered(lab: Lab, suite: Suite, node: Node) -> Suite:
 
 
 def with_helpers(suite: Suite, texts: dict[str, str]) -> Suite:
-    names = [*suite.tests]
+    """The students' files come first, so that no namesake of one is taken for a helper."""
+    names, others = [*suite.tests], dict.fromkeys((*suite.subjects, *texts))
     for name in names:
-        found = framework(suite.language).helpers(name, texts[name], texts)
-        names += sorted({*found} - {*names})
+        found = framework(suite.language).helpers(name, texts[name], others)
+        names += sorted({*found} - {*names, *suite.subjects})
     return replace(suite, code={name: texts[name] for name in names})
 
 

@@ -201,6 +201,18 @@ class Framework(ABC):
     """The `FRAMEWORK` of a language's `suites/framework.py`."""
 
     @abstractmethod
+    def title(self, suite: Suite) -> str:
+        """The name of what the suite is written in."""
+
+    @abstractmethod
+    def is_tests(self, text: str) -> bool:
+        """Whether a file of code defines tests."""
+
+    @abstractmethod
+    def used(self, name: str, text: str, others: Collection[str]) -> Iterator[str]:
+        """The files that a file of tests names and no library has, among `others` or not."""
+
+    @abstractmethod
     def helpers(self, name: str, text: str, others: Collection[str]) -> Iterator[str]:
         """Those of the lab's other files of code that this file of a suite needs."""
 

@@ -44,6 +44,15 @@ _EQUALS = re.compile(
     r"(?<!static )\bboolean\s+equals\s*\(\s*(?:final\s+)?[\w.]*Object\s+\w+\s*\)\s*\{"
 )
 _PACKAGE = re.compile(r"\s*(package\s+([\w.]+)\s*;)")
+_TEST = re.compile(
+    r"@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest|TestFactory)\b|extends [\w.]*TestCase\b"
+)
+_STANDARD = re.compile(
+    r"System|String|Math|Objects?|Integer|Long|Double|Boolean|Character|Arrays|Collect\w+|Random"
+    r"|Scanner|Optional|Thread|Duration|Big\w+|Files?|Paths?|Ass(?:ert|um)\w*|Before\w*|After\w*"
+    r"|\w*(?:List|Map|Set|Deque|Stream|Reader|Writer|Builder|Exception|Error|Test|Source|Name)"
+)
+"""The classes that tests mostly take from Java and JUnit without naming their packages."""
 _IMPLICIT = re.compile(r"setUp|tearDown|suite|test\w*")
 
 
@@ -57,6 +66,23 @@ _tools: WeakKeyDictionary[Sandbox, dict[object, _Tools]] = WeakKeyDictionary()
 
 
 class Junit(Framework):
+    def title(self, suite: Suite) -> str:
+        return "JUnit"
+
+    def is_tests(self, text: str) -> bool:
+        return bool(_TEST.search(sources.code_only(text)))
+
+    def used(self, name: str, text: str, others: Collection[str]) -> Iterator[str]:
+        present = [*self.helpers(name, text, others)]
+        yield from present
+        code = sources.code_only(text)
+        known = {PurePosixPath(each).stem for each in present}
+        known |= {*re.findall(r"\b(?:javax?|org|junit)\.[a-z\d.]*(\w+)", code)}
+        called = {*re.findall(r"(?:\bnew [a-z_.]*|\b)([A-Z]\w*)(?=[<(]|\.[a-z*])", code)}
+        for stem in called & sources.foreign_names(text) - known:
+            if not _STANDARD.fullmatch(stem) or f"{stem}Test" == PurePosixPath(name).stem:
+                yield f"{stem}.java"
+
     def helpers(self, name: str, text: str, others: Collection[str]) -> Iterator[str]:
         names = sources.foreign_names(text)
         named = [each for each in others if PurePosixPath(each).stem in names]
@@ -64,9 +90,8 @@ class Junit(Framework):
             # Of several, the one whose package is named, or else the nearest.
             rivals = [PurePosixPath(each) for each in named if PurePosixPath(each).stem == stem]
             home = PurePosixPath(name).parent
-            yield str(
-                max(rivals, key=lambda p: (f"{p.parent.name}.{stem}" in text, p.parent == home))
-            )
+            packages = re.findall(rf"(\w+)\.(?:{re.escape(stem)}\b|\*)", text)
+            yield str(max(rivals, key=lambda p: (p.parent.name in packages, p.parent == home)))
 
     def members(self, text: str) -> list[Member]:
         def end_of(end: int) -> int:

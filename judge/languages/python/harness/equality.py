@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _WRITTEN_IN_PYTHON = 1 << 9  # Of a type's flags.
 _SIMPLE = {type(None), bool, int, float, str}
+_UNEQUAL = ((object(),), (-(10**15), 10**15, 10**15 + 1), ("", "no such answer"))
 _COMPARING_CALL = re.compile("equal|close|assert|approx|^(eq|ne|count|index)$", re.IGNORECASE)
 _OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "Eq": operator.eq,
@@ -81,14 +82,15 @@ def _compared(operation: str, left: Any, right: Any) -> Any:
 
 
 def _checked(value: Any) -> Any:
-    """The value, if nothing in it says that it equals a brand-new object."""
+    """The value, if nothing in it says that it equals values which differ."""
     pending, seen = [value], {}
     while pending:
         each = pending.pop()
         if type(each) not in _SIMPLE and id(each) not in seen:
             seen[id(each)] = each
             if _is_custom(each):
-                _refuse_equal(each, object())
+                for unequal in _UNEQUAL:
+                    _refuse_equal(each, *unequal)
             pending += _parts(each)
     return value
 

@@ -1,5 +1,6 @@
 """Compile a Python suite once, then run it beside each submission in a fork of a warm pytest."""
 
+import re
 import shutil
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
@@ -50,6 +51,17 @@ _prepared: WeakKeyDictionary[Sandbox, dict[object, _Prepared]] = WeakKeyDictiona
 
 
 class Pytest(Framework):
+    def title(self, suite: Suite) -> str:
+        text = "".join(suite.code.values())
+        signs = {"gradescope_utils": "gradescope-utils", "TestCase": "unittest"}
+        return next((title for sign, title in signs.items() if sign in text), "pytest")
+
+    def is_tests(self, text: str) -> bool:
+        return bool(re.search(r"(?m)^\s*(?:async )?def test|^class .*TestCase\b", text))
+
+    def used(self, name: str, text: str, others: Collection[str]) -> Iterator[str]:
+        return reading.used(name, text, others)
+
     def helpers(self, name: str, text: str, others: Collection[str]) -> Iterator[str]:
         return reading.helpers(name, text, others)
 

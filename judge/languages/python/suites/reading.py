@@ -3,10 +3,13 @@
 import ast
 import builtins
 import re
+import sys
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from importlib.machinery import PathFinder
 from itertools import accumulate
 from pathlib import PurePosixPath
+from site import getsitepackages
 from typing import NamedTuple
 
 from judge.languages.suites.model import Suite
@@ -56,6 +59,30 @@ def helpers(name: str, text: str, others: Collection[str]) -> Iterator[str]:
                 path = folder.joinpath(*parts[:end])
                 found += [path.with_name(f"{path.name}.py"), path / "__init__.py"]
         yield from (each for each in map(str, found) if each in others)
+
+
+def used(name: str, text: str, others: Collection[str]) -> Iterator[str]:
+    """The scripts that it names, and the modules that it imports and that are not installed."""
+    folders = (*PurePosixPath(name).parents, PurePosixPath("src"))
+
+    def found(module: str) -> str | None:
+        paths = (f"{folder / module.replace('.', '/')}.py" for folder in folders)
+        return next((path for path in paths if path in others), None)
+
+    for script in re.findall(r"""["'\s/]([\w-]+)\.py["'\s]""", re.sub("#.*", "", text)):
+        yield found(script) or f"{script}.py"
+    for node in ast.walk(parsed(text)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                module = getattr(node, "module", None) or alias.name
+                if path := found(f"{module}.{alias.name}") or found(module):
+                    yield path
+                elif not _is_library(module.partition(".")[0]):
+                    yield module.replace(".", "/") + ".py"
+
+
+def _is_library(top: str) -> bool:
+    return top in sys.stdlib_module_names or bool(PathFinder.find_spec(top, getsitepackages()))
 
 
 def members(text: str) -> list[Member]:

@@ -26,6 +26,9 @@ _ANY = type(mock.ANY)()
 def compile_tests(text: str, name: str) -> Any:
     tree = ast.parse(text, name)
     rewrite.rewrite_asserts(tree, text.encode(), name)
+    for node in ast.walk(tree):  # What pytest adds has no end, and would be given line 1.
+        if isinstance(node, ast.stmt | ast.alias) and node.end_lineno is None:
+            node.end_lineno, node.end_col_offset = node.lineno, node.col_offset
     _Wildcards().visit(tree)
     return compile(equality.guarded(tree), name, "exec", dont_inherit=True)
 

@@ -7,6 +7,7 @@ import builtins
 import marshal
 import os
 import sys
+import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
@@ -33,6 +34,7 @@ class Importer(Compiled):
         errors.PROVIDED.update(os.path.join(root, *name.split("/")) for name in job["provided"])
         if self.stands_in:
             sys.addaudithook(self._notice_reading)
+        self._closed_files = job["closed"]
         self._closed = {os.path.basename(name)[:-3] for name in job["closed"]}
         self._closed -= {os.path.basename(name)[:-3] for name in (*self._own, "__init__.py")}
 
@@ -47,6 +49,8 @@ class Importer(Compiled):
 
     def exec_module(self, module: ModuleType) -> None:
         name = self.name_of(str(module.__file__))
+        if name in self._closed_files and self._students_import():
+            raise ModuleNotFoundError(f"No module named {module.__name__!r}", name=module.__name__)
         if name in self.suite:
             vars(module).update(guards.NAMES)
             self.suite_modules.append(module)
@@ -64,6 +68,12 @@ class Importer(Compiled):
                 self._after_loading()
             if name in self.wanted:
                 self._offer(module, *self.wanted[name][1:3])
+
+    def _students_import(self) -> bool:
+        """As by `importlib`, which does not call `__import__`."""
+        files = (frame.f_code.co_filename for frame, _line in traceback.walk_stack(None))
+        nearest = next((f for f in files if self.is_suites(f) or f.startswith(self.root)), "")
+        return nearest.startswith(self.root)
 
     def _run_students(self, name: str, module: ModuleType) -> None:
         path = str(module.__file__)
