@@ -120,7 +120,9 @@ def placeholder_statements(lab: Lab) -> list[Path]:
 
 
 def _is_placeholder(text: str) -> bool:
-    return re.sub(r"`\w+\(", "`$function(", text).strip() in _placeholders()
+    return not _placeholders().isdisjoint(
+        (text.strip(), re.sub(r"`\w+\(", "`$function(", text).strip())
+    )
 
 
 @cache

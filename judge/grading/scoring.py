@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from judge.bank.model import Lab, case_name
 from judge.grading.runner import DrawnCase, DrawnCases, Runner
+from judge.kinds import kind_named
 from judge.kinds.base import Judgement
 from judge.languages.program import Program
 from judge.notes import Note
@@ -114,13 +115,14 @@ def run_cases(runner: Runner, program: Program, drawn: DrawnCases) -> list[CaseR
     """
     full, runs = program.task.limits, list[CaseRun]()
     slow: dict[str, list[int]] = {}
+    in_full = kind_named(runner.lab.kind).timeouts_in_full
     for case, known in _run_ahead(runner, program, drawn):
         function = case.questions[0].input.function
-        limits = _share(full, _GLANCE) if function in slow else full
+        limits = _share(full, _GLANCE) if len(slow.get(function, ())) >= in_full else full
         runs.append(run_case(runner, program, case, limits, drawn.seed, known))
         if runs[-1].out_of_time:
             slow.setdefault(function, []).append(len(runs) - 1)
-    for function, (_in_full, *glanced) in slow.items():
+    for function, glanced in ((name, found[in_full:]) for name, found in slow.items()):
         own = (run for run in runs if run.case.questions[0].input.function == function)
         has_ended = any(run.judgements[0].verdict != "time_limit" for run in own)
         again = _tried_again(runner, program, [runs[at] for at in glanced], has_ended, drawn.seed)

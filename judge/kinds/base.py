@@ -118,6 +118,8 @@ class Kind(ABC):
     """An input is one call that is judged as it ends, so many can go in one batch."""
     has_inputs = True
     """False where a case is a test, so that there is no other input to try or to shrink."""
+    timeouts_in_full = 1
+    """How many cases of one function may run out of time before the rest get less."""
     has_mutants = True
     """Small edits of the solution are wrong answers, which its cases should catch."""
     probes = 48

@@ -15,6 +15,7 @@ import pytest
 
 from judge.audience import for_student
 from judge.course.folder import Course
+from judge.course.lab_files import read_statement
 from judge.errors import UsageError
 from judge.languages.java.suites.jars import SYSTEM
 from judge.reports.pages import result_html
@@ -110,6 +111,23 @@ def test_a_solution_that_the_tests_use_cannot_be_imported(borrowing, tmp_path):
     with Judge(tmp_path / "course") as judge:
         own = (write(tmp_path / "s", {"shop.py": text}) for text in (SHOP, borrowing))
         assert [judge.grade(folder).score for folder in own] == [1, 0]
+
+
+def test_tests_after_an_endless_one_have_their_whole_limit_and_their_order(tmp_path):
+    tests = """\
+        import time, shop
+        seen = []
+        def test_endless(): shop.price(1)
+        def test_slow():
+            shop.name()
+            while time.process_time() < 0.3: pass
+            seen.append(1)
+        def test_builds_on_it(): assert shop.name() and seen
+        """
+    own = {"shop.py": SHOP.replace("return 3 * n", "while True: pass")}
+    with Judge(small_lab(tmp_path / "course", tests, "limits: {cpu_seconds: 0.5}")) as judge:
+        result = judge.grade(write(tmp_path / "s", own))
+    assert verdicts(result) == ["time_limit", "accepted", "accepted"]
 
 
 @pytest.mark.parametrize("program", ["solution.py", "mistakes/all_wrong.py"])
@@ -236,6 +254,7 @@ def test_a_new_lab_passes_its_own_solution(kind, tmp_path):
     assert labjudge("new", "one", "--kind", kind, cwd=tmp_path).returncode == 0
     run = labjudge("check", next(tmp_path.glob("reference/one/solution.*")), cwd=tmp_path)
     assert run.returncode == 0, run.stdout + run.stderr
+    assert read_statement(Course(tmp_path).labs()[0]) == ""
 
 
 def test_a_suite_gives_the_same_verdicts_without_the_sandbox(judge, tmp_path):

@@ -21,6 +21,7 @@ from judge.sandbox.base import Sandbox
 class SuiteKind(Kind):
     has_inputs = False
     probes = 0
+    timeouts_in_full = 10  # A test that is cut short takes with it what later ones build on.
 
     def required_names(self, lab: Lab) -> frozenset[str]:
         return lab.suite.wanted if lab.suite else frozenset()
