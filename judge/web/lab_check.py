@@ -111,6 +111,8 @@ def _main(answers: str) -> None:
 def _fault_of(name: str, job: _Job) -> str:
     try:
         lab = complete(Course(Path(job.root)).read_banks([name])[0])
+        if lab.suite and lab.suite.fault:  # Without its tests, even its points are unknown.
+            return sentence(lab.suite.fault)
         fault = None if job.seed is None else _score_solution(lab, job.seed, job.secrets)
     except UsageError as error:
         return str(error)

@@ -2,8 +2,11 @@
 
 import pytest
 
-from tests.kinds.test_suites import COURSE, SECRETS, SUITES
+from judge.web.models import Opening
+from tests.kinds.test_suites import COURSE, SECRETS, SUITES, small_lab
 from tests.web.site import logged_in, opened, person
+from tests.web.staff import Staff, words
+from tests.web.test_rush import TIMES
 
 
 @pytest.mark.parametrize(
@@ -28,3 +31,9 @@ def test_a_student_sees_what_failed_and_nothing_hidden(
     pages += client.get(sent.url).text
     assert (student.submissions.get().score, said in pages) == (score, True)
     assert not SECRETS.search(pages)
+
+
+def test_a_suite_that_does_not_load_cannot_be_opened(db, use_course, tmp_path):
+    use_course(small_lab(tmp_path, "import not_installed_here\n"))
+    page = words(Staff().post("open_new", query="?lab=shop", **TIMES))
+    assert "not_installed_here" in page and not Opening.objects.exists()
