@@ -54,7 +54,6 @@ GRADESCOPE = {
 LAYOUTS = {
     "only tests": ({"checks.py": TEST}, "checks.py", "shapes", ""),
     "a solution beside": ({"test_x.py": TEST, "shapes.py": RIGHT}, "", "shapes", "solution.py"),
-    "a starter beside": ({"test_x.py": TEST, "shapes.py": "# TODO"}, "", "shapes", ""),
     "src and tests": (
         {"tests/test_shapes.py": TEST, "tests/conftest.py": "", "src/shapes.py": RIGHT},
         "tests",
@@ -141,3 +140,11 @@ def test_a_suite_that_does_not_load_is_not_imported(tmp_path):
     run = labjudge("import", source, "--course", tmp_path / "course")
     assert (run.returncode, "not_installed" in run.stderr) == (2, True)
     assert not (tmp_path / "course").exists()
+
+
+def test_a_starter_beside_the_tests_is_not_taken_for_the_solution(tmp_path):
+    source = write(tmp_path / "old", {"test_shapes.py": TEST, "shapes.py": "def area(a, b): ..."})
+    run = labjudge("import", source, "--course", tmp_path / "course")
+    assert (run.returncode, "has no solution" in run.stdout) == (0, True), run.stderr
+    with Judge(tmp_path / "course") as judge:
+        assert judge.grade(write(tmp_path / "s", {"shapes.py": RIGHT})).score == 1

@@ -142,7 +142,7 @@ def test_each_test_gets_the_verdict_that_pytest_gives_it(judge, program, tmp_pat
     ours = {re.search(r"test_[^)]+", c.name)[0]: c.verdict == "accepted" for c in result.cases}
     # pytest knows nothing of partial credit.
     assert ours == theirs | {"test_partly": program == "solution.py"}
-    assert (len(ours), all(ours.values())) == (15, program == "solution.py")
+    assert (len(ours), all(ours.values())) == (16, program == "solution.py")
     assert decode(encode(result)) == result
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,10 +18,13 @@ from judge.bank.files import CLUTTER
 from judge.course.bank import FORMAT
 from judge.course.folder import Course
 from judge.errors import UsageError
+from judge.grading.service import Grader
 from judge.i18n import _
 from judge.reports.wording import sentence
+from judge.sandbox.choice import native_sandbox, open_sandbox
 
 _MOST_FILES, _MOST_BYTES = 20_000, 1 << 30
+_SOLUTION = re.compile("solution[./]")
 _COMMON_NAMES = ("test", "tests", "autograder", "dist", "source", "src")
 
 
@@ -56,6 +59,8 @@ def recognise(path: Path, lab: str) -> Imported:
 
 def add_lab(course: Course, lab: str, imported: Imported) -> bool:
     """Write the lab, whole or not at all. False if the course has just this lab already."""
+    if "suite" in imported.bank and any(map(_SOLUTION.match, imported.files)):
+        _try_solution(lab, imported)
     files = _lab_files(lab, imported)
     there = {course.root / name: data for name, data in files.items()}
     if all(file.is_file() and file.read_bytes() == data for file, data in there.items()):
@@ -77,6 +82,19 @@ def add_lab(course: Course, lab: str, imported: Imported) -> bool:
     schema = {n: data for n, data in schema_file().items() if not (course.root / n).exists()}
     write_new(course.root, files | schema)
     return True
+
+
+def _try_solution(lab: str, imported: Imported) -> None:
+    """Leave out a solution that fails. It may be a starter, and would stop all grading."""
+    with TemporaryDirectory() as trial, suppress(UsageError):
+        write_new(Path(trial), _lab_files(lab, imported))
+        with open_sandbox(native_sandbox(), [Path(trial)]) as sandbox:
+            fault = Grader(Course(Path(trial)).labs()[0], sandbox, 0).drawn.fault
+        if fault and fault.code == "reference_failed":
+            files = imported.files.items()
+            imported.files = {name: data for name, data in files if not _SOLUTION.match(name)}
+            message = _("The lab has no solution, as the one that was found fails: {cause}")
+            imported.left_out.append(message.format(cause=sentence(fault)))
 
 
 class _Dumper(yaml.SafeDumper):

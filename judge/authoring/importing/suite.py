@@ -19,13 +19,12 @@ from judge.languages.suites.model import LANGUAGES, Suite
 from judge.languages.suites.session import framework
 
 _MOST_FILES = 20_000
-_LIMITS = {"cpu_seconds": 5, "sleep_seconds": 5, "memory_mb": 512}
+_LIMITS = {"cpu_seconds": 5, "sleep_seconds": 5, "memory_mb": 1024}
 _PROJECT_FILES = ("conftest.py", "run_autograder", "pom.xml", "build.gradle", "build.gradle.kts")
 _TESTS_WORD = re.compile(r"(?i)^tests?_?|_?tests?$")
 _RIGHT = re.compile(r"(?i)(?<![a-z])(?:solutions?|soln|correct|reference)(?![a-z])")
 _WRONG = re.compile(r"(?i)incorrect|incomplete|wrong|buggy|mistake")
 _HELPER = re.compile(r"(?i)test|help|util|fixture|__init__")
-_UNFINISHED = re.compile(r"(?i)\btodo\b|code here|NotImplemented|UnsupportedOperation")
 _SETTINGS = ("setup.sh", "requirements.txt", "pytest.ini", "tox.ini", *_PROJECT_FILES[2:])
 
 
@@ -178,7 +177,7 @@ def _add_programs(
         names = (subject.stem, f"{subject.stem}_solution", *(["solution"] if alone else []))
         versions = [n for n in texts if PurePosixPath(n).stem in names and n != str(subject)]
         right = [name for name in versions if _RIGHT.search(name) and not _WRONG.search(name)]
-        if str(subject) in texts and (right or _UNFINISHED.search(texts[str(subject)])):
+        if str(subject) in texts and right:
             message = _("{file} is left out. If students start from it, save it as {starter}.")
             starter = f"starter{subject.suffix}" if alone else f"starter.{subject.name}"
             imported.left_out.append(message.format(file=subject, starter=starter))

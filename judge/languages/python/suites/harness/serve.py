@@ -32,7 +32,7 @@ from gradescope_utils.autograder_utils import decorators, files  # noqa: F401
 
 from judge.languages.python.harness import errors
 from judge.languages.python.harness.channel import Channel, streams_intact
-from judge.languages.python.suites.harness import endings, guards, processes, stand_ins
+from judge.languages.python.suites.harness import endings, event_loop, guards, processes, stand_ins
 from judge.languages.python.suites.harness.loading import Importer
 from judge.languages.python.suites.harness.stand_ins import StandIn, State
 
@@ -155,6 +155,7 @@ class _Run:
         random.seed(0)
         if "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed(0)
+        event_loop.install()
         processes.install(self._ask_for_script)
         guards.excuse_matchers(importer.is_suites)
         importer.keep_students_out()
@@ -333,6 +334,8 @@ class _Run:
             self._returned = True
 
         item.obj = awaited if inspect.iscoroutinefunction(test) else watched
+        if self._case and item.obj is awaited:  # pytest leaves such a test to unittest.
+            setattr(self._case, item.name, awaited)
         return (yield)
 
     @pytest.hookimpl(wrapper=True)
