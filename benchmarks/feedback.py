@@ -1,4 +1,4 @@
-"""What the counterexample, the diagnosis and the pictures cost, and how small the mazes get."""
+"""What the feedback on a wrong program costs, and how small the mazes get."""
 
 import json
 import statistics
@@ -14,35 +14,42 @@ STUDENTS = 300
 
 
 def compare(work: Path) -> Iterator[Row]:
-    # The same course without the hooks from which feedback comes.
+    # The same course without the hooks from which some feedback comes.
     course = measure.copy_course(work / "bare", without=("mistakes", "smaller.py", "picture.py"))
     bare = PRESENT._replace(course=course)
-    for lab in MISTAKES:
-        added = statistics.median(_added_seconds(lab, bare))
-        what = f"Feedback in `check` on `{lab}`"
-        yield Row(
-            what,
-            "median over the known mistakes that end",
-            f"+{added:.2f} s",
-            "0.5 s",
-            added <= 0.5,
-        )
     yield _maze_sizes()
-    write_class(work / "right", STUDENTS)
-    write_class(work / "mixed", STUDENTS, third_wrong=True)
-    mixed, right = measure.in_turn(
-        lambda: PRESENT.grade(work / "mixed", "fifteen"),
-        lambda: PRESENT.grade(work / "right", "fifteen"),
+    yield from map(partial(_wrong_against_right, bare), MISTAKES)
+    yield _class_with_feedback(work)
+
+
+def _wrong_against_right(bare: Labjudge, lab: str) -> Row:
+    """On the course without hooks, where all the feedback has to be searched for."""
+    folder = ROOT / "reference" / lab
+    wrong, right = measure.in_turn(
+        partial(bare.check, folder / "mistakes" / f"{MISTAKES[lab]}.py", status=1),
+        partial(bare.check, folder / "solution.py"),
         3,
     )
-    what = f"{STUDENTS} students of whom a third are wrong, against all right"
-    yield Row(
-        what,
-        f"{mixed:.2f} s against {right:.2f} s",
-        f"{mixed / right:.2f}x",
-        "2x",
-        mixed <= 2 * right,
+    return _at_most(4, f"`check` on a wrong `{lab}`, against a right one", wrong, right)
+
+
+def _class_with_feedback(work: Path) -> Row:
+    course = measure.copy_course(work / "quiet")
+    with (course / "testcases/fifteen.yaml").open("a", encoding="utf-8") as bank:
+        bank.write("\nfeedback: false\n")
+    write_class(work / "mixed", STUDENTS, third_wrong=True)
+    full, without = measure.in_turn(
+        partial(PRESENT.grade, work / "mixed", "fifteen"),
+        partial(PRESENT._replace(course=course).grade, work / "mixed", "fifteen"),
+        3,
     )
+    what = f"{STUDENTS} students of whom a third are wrong, against `feedback: false`"
+    return _at_most(3, what, full, without)
+
+
+def _at_most(times: int, what: str, ours: float, baseline: float) -> Row:
+    figures = f"{ours:.2f} s against {baseline:.2f} s"
+    return Row(what, figures, f"{ours / baseline:.2f}x", f"{times}x", ours <= times * baseline)
 
 
 def workloads(work: Path, _versions: Sequence[Labjudge], size: int = 100) -> Iterator[Workload]:
@@ -66,15 +73,6 @@ def checks(lab: str, on: Callable[[Labjudge], Labjudge], where: str = "") -> Ite
     right, wrong = Path("solution.py"), Path("mistakes", f"{MISTAKES[lab]}.py")
     yield timed(f"`check` of a right `{lab}`{where}", partial(check, right, 0), pairs=6)
     yield timed(f"`check` of a wrong `{lab}`{where}", partial(check, wrong, 1), pairs=6)
-
-
-def _added_seconds(lab: str, bare: Labjudge) -> Iterator[float]:
-    for file in sorted((ROOT / "reference" / lab / "mistakes").glob("*.py")):
-        if "time_limit" not in PRESENT.check(file, "--json", status=1):
-            full, without = measure.in_turn(
-                partial(PRESENT.check, file, status=1), partial(bare.check, file, status=1), 1
-            )
-            yield full - without
 
 
 def _maze_sizes() -> Row:

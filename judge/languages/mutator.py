@@ -50,20 +50,24 @@ _DECLARES = re.compile(
 _STREAM = re.compile(r"(?:std::)?(?:w?c(?:in|out|err|log)|\w*ss|\w*(?:in|out|stream))\b")
 
 
+def parse(text: str, grammar: str) -> Node:
+    import tree_sitter
+
+    parser = tree_sitter.Parser(tree_sitter.Language(import_module(grammar).language()))
+    return parser.parse(text.encode()).root_node
+
+
 def edits(text: str, grammar: str) -> Iterator[Edit]:
     """Each edit, in the order of the text. `grammar` is a module, such as `tree_sitter_c`.
 
     No edit moves a line. The types are not known, so some edits do not compile.
     """
-    import tree_sitter
-
-    parser = tree_sitter.Parser(tree_sitter.Language(import_module(grammar).language()))
-    waiting = [parser.parse(text.encode()).root_node]
+    waiting = [parse(text, grammar)]
     while waiting:
         if _DECLARES.fullmatch((node := waiting.pop()).type):
             continue
-        for place, replacement, kind in _changes(node):
-            replacement += "\n" * (_text(place).count("\n") - replacement.count("\n"))
+        for place, replacement, kind in changes_of(node):
+            replacement += "\n" * (text_of(place).count("\n") - replacement.count("\n"))
             line = place.start_point[0] + 1
             yield Edit(line, place.start_byte, place.end_byte, replacement, kind)
         # An array's size is room to spare, and too little room has no one right outcome.
@@ -88,8 +92,8 @@ def mutants(text: str, grammar: str) -> list[Mutant]:
     return list(made.values())
 
 
-def _changes(node: Node) -> Iterator[tuple[Node, str, Kind]]:
-    text = _text(node)
+def changes_of(node: Node) -> Iterator[tuple[Node, str, Kind]]:
+    text = text_of(node)
     if node.type in ("binary_expression", "assignment_expression", "update_expression"):
         yield from _operator_changes(node)
     elif node.type == "unary_expression" and text[0] in "!-":
@@ -101,11 +105,11 @@ def _changes(node: Node) -> Iterator[tuple[Node, str, Kind]]:
             written = f"{other}{number[2] or ''}{number[3]}"
             yield node, f"({written})" if other < 0 else written, "constant"
     elif node.type in ("call_expression", "method_invocation", "field_access"):
-        name = _name(node)
-        if _text(name) in _SIZES:
+        name = name_of(node)
+        if text_of(name) in _SIZES:
             yield from ((node, f"({text} {step} 1)", "bound") for step in "+-")
-        elif _text(name) in _OPPOSITES and node.type != "field_access":
-            yield name, _OPPOSITES[_text(name)], "call"
+        elif text_of(name) in _OPPOSITES and node.type != "field_access":
+            yield name, _OPPOSITES[text_of(name)], "call"
     elif node.type in _DROPPABLE and text != ";":
         yield node, ";", "statement"
 
@@ -118,17 +122,17 @@ def _operator_changes(node: Node) -> Iterator[tuple[Node, str, Kind]]:
     if sign in _CONNECTIVES:
         yield operator, _CONNECTIVES[sign], "condition"
         sides = (node.child_by_field_name(side) for side in ("left", "right"))
-        yield from ((node, _text(side), "condition") for side in sides if side)
-    elif sign in _OPERATORS and not (sign in _SHIFTS and _STREAM.match(_text(node))):
+        yield from ((node, text_of(side), "condition") for side in sides if side)
+    elif sign in _OPERATORS and not (sign in _SHIFTS and _STREAM.match(text_of(node))):
         yield operator, _OPERATORS[sign], "operator"
 
 
-def _name(node: Node) -> Node:
+def name_of(node: Node) -> Node:
     """The last word of what is called or read: `max` of `std::max(a, b)`."""
     fields = (node.child_by_field_name(field) for field in ("function", "name", "field"))
     inner = next(filter(None, fields), None)
-    return _name(inner) if inner else node
+    return name_of(inner) if inner else node
 
 
-def _text(node: Node) -> str:
+def text_of(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
