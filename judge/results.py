@@ -273,6 +273,12 @@ class Result(Struct, frozen=True, kw_only=True):
         return next(iter(self.counterexamples or ran), None)
 
     @property
+    def hints(self) -> list[tuple[str, Diagnosis]]:
+        """The instructor's own, each with its function if several are wrong."""
+        found = self.findings or [Finding("", diagnosis=self.diagnosis)]
+        return [(each.function, each.diagnosis) for each in found if each.diagnosis]
+
+    @property
     def shown_place(self) -> Place | None:
         return self.place or self.partial_place
 

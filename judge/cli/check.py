@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
             with score(answer, sandbox, seed) as scored:
                 show(["", *terminal.score_lines(scored.result, colours)])
                 checked.append(scored.explain())
-            show(terminal.feedback_lines(checked[-1], colours))
+            show(terminal.feedback_lines(checked[-1], colours, options.steps))
     if options.json:
         used = [sandbox_name] if sandbox_name else []
         run = results.Run(seed=seed, sandbox=bool(used), sandboxes=[*used])

@@ -89,6 +89,7 @@ def _add_authoring(commands: _Commands) -> None:
     """The commands with which a lab is written, proven, handed out and practised."""
     check = commands.add("check", _("grade one file and explain the result"), f"{_RUNNING} --json")
     check.add_argument("file", type=Path, metavar="FILE", help=_("the file that you wrote"))
+    check.add_argument("--steps", action="store_true", help=_("show the failing run line by line"))
     verify = commands.add(
         "verify", _("prove that a bank catches wrong programs"), f"{_RUNNING} --seeds"
     )

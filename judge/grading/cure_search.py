@@ -7,8 +7,7 @@ counted work, so that a busy machine finds what an idle one does.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, zip_longest
-from os.path import commonprefix
+from itertools import chain, repeat, zip_longest
 from typing import NamedTuple
 
 from judge.grading.runner import Runner
@@ -38,6 +37,8 @@ class Patched(NamedTuple):
     """For each of its lines, the student's line from which it came."""
     spots: dict[int, PlaceKind]
     """By the student's line, what was changed there."""
+    rank: int = 0
+    """The sum of those of its changes."""
 
     @staticmethod
     def of(text: str) -> "Patched":
@@ -51,7 +52,9 @@ class Patched(NamedTuple):
         removed, added = data.count(b"\n", change.start, change.end), change.replacement.count("\n")
         if added != removed:
             origins[first : first + removed] = [origins[change.lines[0] - 1]] * added
-        return Patched(change.within(data), tuple(origins), spots | self.spots)
+        return Patched(
+            change.within(data), tuple(origins), spots | self.spots, self.rank + change.rank
+        )
 
 
 class _Probe:
@@ -191,7 +194,7 @@ class CureSearch:
         return None
 
     def _baseline(self, lead: _Lead) -> tuple[dict[_Probe, int], int] | None:
-        """The grades of the unchanged code, in the order for trials; and the first trial's turns."""
+        """The unchanged code's grades, in the order for trials; and the first trial's turns."""
         variants, target, start = self._variants, lead.probe, self._variants.work
         first = self._run(0, [target], _TURNS)
         if not first or target.grade(first[0]) == _RIGHT:  # It fails only as a real program.
@@ -200,7 +203,7 @@ class CureSearch:
         turns = _FEW_TURNS + 5 * len(target.question.input.key) + 3 * used
         others = [probe for probe in self._probes if probe is not target]
         ran = self._run(0, others, _TURNS)
-        grades = {p: p.grade(each) for p, each in zip_longest(others, ran, fillvalue=ENDLESS)}
+        grades = {probe: probe.grade(outcomes) for probe, outcomes in _paired(others, ran)}
         # Inputs of all sizes come early, and those that pass alternate with those that fail.
         spread = [probe for offset in (0, 3, 1, 4, 2) for probe in others[::-1][offset::5]]
         sides = ([p for p in spread if (grades[p] == _RIGHT) == side] for side in (True, False))
@@ -246,7 +249,7 @@ class CureSearch:
         before: dict[_Probe, int],
         keeps_partial: bool,
     ) -> bool:
-        for probe, outcomes in zip_longest(probes, row, fillvalue=ENDLESS):
+        for probe, outcomes in _paired(probes, row):
             grade, is_first = probe.grade(outcomes), not candidate.grades
             candidate.grades.append(grade)
             if grade == _RIGHT:
@@ -271,7 +274,7 @@ class CureSearch:
         known = {probe.question.input.key for probe in self._probes}
         more = (_Probe(self._runner, q) for q in self._further() if q.input.key not in known)
         probes = [*(self._probes if candidate.undecided else ()), *more]
-        doubtful = [self._probes[0].question]
+        doubtful, small = [self._probes[0].question], self._probes[: len(self._probes) // 2]
         # These runs have an allowance of their own, which only a variant that fails is charged.
         spent, variants.work = variants.work, 0
         try:
@@ -279,7 +282,7 @@ class CureSearch:
                 batch = probes[start : start + _FURTHER_AT_ONCE]
                 row = self._run(candidate.number, batch, _MANY_TURNS)
                 for probe, outcomes in zip(batch, row, strict=False):
-                    if outcomes is ENDLESS and probe not in self._probes:
+                    if outcomes is ENDLESS and probe not in small:
                         doubtful.append(probe.question)
                     elif probe.grade(outcomes) != _RIGHT:
                         self._probes += [] if probe in self._probes else [probe]
@@ -292,6 +295,13 @@ class CureSearch:
             variants.work = spent
         self._proofs += 1
         return self._proves(changed, doubtful[::-1])
+
+
+def _paired(
+    probes: Sequence[_Probe], row: Sequence[list[Outcome]]
+) -> Iterator[tuple[_Probe, list[Outcome]]]:
+    """A variant that is endless on one input is taken to be so on those that follow."""
+    return zip(probes, chain(row, repeat(ENDLESS)), strict=False)
 
 
 def _finalists(alive: Sequence[_Candidate]) -> list[_Candidate]:
@@ -312,10 +322,15 @@ def _misspelt(failure: Judgement) -> list[tuple[str, str]]:
     wrong, right = next((pair for pair in lines if pair[0] != pair[1]), ("", ""))
     words = zip(wrong.split(), right.split(), strict=False)
     pairs = [next((pair for pair in words if pair[0] != pair[1]), ("", "")), (wrong, right)]
-    start = len(commonprefix([wrong, right]))
-    end = len(commonprefix([wrong[start:][::-1], right[start:][::-1]]))
+    start = _same_start(wrong, right)
+    end = _same_start(wrong[start:][::-1], right[start:][::-1])
     for before, after in ((2, 0), (0, 2), (0, 0)):
         cut = slice(max(0, start - before), -(end - after) if end > after else None)
         pairs.append((wrong[cut], right[cut]))
     plain = (pair for pair in pairs if not re.search(r"""[\\'"{}%\x00-\x1f]""", "".join(pair)))
     return [*dict.fromkeys(pair for pair in plain if pair[0] != pair[1] and len(pair[1]) < 60)]
+
+
+def _same_start(one: str, other: str) -> int:
+    differing = (at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1])
+    return next(differing, min(len(one), len(other)))

@@ -47,15 +47,18 @@ class Inspector:
                 failures.setdefault(each.question.input.function, each)
         wrong = {run.shown.question.input.function for run in runs if not run.passed}
         placer = Placer(self._runner, program, runs, self._drawn, self._probes, self._further)
+        failures, cures = {name: each for name, each in failures.items() if name in wrong}, []
         for source in own_sources(program.code) if failures else ():
             with variants_of(program, source, self._runner.sandbox) as variants:
                 if lab.feedback.steps and not result.steps:
                     result = self._with_steps(result, variants, [*found, *_first_failure(runs)])
-                scored = {name: each for name, each in failures.items() if name in wrong}
-                if lab.feedback.place and (place := placer.place(variants, scored)):
-                    part = "partial_place" if place.function else "place"
-                    return replace(result, **{part: place})
-        return result
+                if lab.feedback.place and (cure := placer.place(variants, failures)):
+                    cures.append(cure)
+        self._runner.stop_reference()
+        if not cures:
+            return result
+        is_partial, _rank, place = min(cures, key=lambda cure: cure[:2])
+        return replace(result, **{"partial_place" if is_partial else "place": place})
 
     def _with_steps(
         self, result: Result, variants: Variants, failures: Sequence[Judgement]

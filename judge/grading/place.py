@@ -1,8 +1,8 @@
 """The place: where a small change is proven to cure a program."""
 
-import difflib
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,11 +17,19 @@ from judge.languages.registry import language_of
 from judge.languages.variants import Variants
 from judge.results import Place, Spot
 
-MOST_CHARACTERS = 20_000
+_MOST_CHARACTERS, _MOST_FILES = 20_000, 3
 _PROBES_OF_A_RIGHT_FUNCTION = 6
 
 Unscored = Callable[[str], Sequence[Question]]
 """Inputs of a function that carry no points, and that a student may see."""
+
+
+class Cure(NamedTuple):
+    """Of those in several files, the best has the least first two fields."""
+
+    is_partial: bool
+    rank: int
+    place: Place
 
 
 def own_sources(code: Code) -> list[Source]:
@@ -29,9 +37,9 @@ def own_sources(code: Code) -> list[Source]:
     return [
         source
         for source in (code.main, *code.helpers)
-        if not isinstance(source, Provided) and len(source.text) <= MOST_CHARACTERS
+        if not isinstance(source, Provided) and len(source.text) <= _MOST_CHARACTERS
         if source is code.main or language_of(source.name, headers=True)
-    ]
+    ][:_MOST_FILES]
 
 
 class Placer:
@@ -53,22 +61,34 @@ class Placer:
         self._passed: set[str] = set()
         """The functions whose every case the latest proven code passes."""
 
-    def place(self, variants: Variants, failures: dict[str, Judgement]) -> Place | None:
-        """The cure of the whole program or, failing that, of one function. By function."""
+    def place(self, variants: Variants, failures: dict[str, Judgement]) -> Cure | None:
+        """The cure of the whole program or, failing that, of one function.
+
+        `failures` has one for each wrong function that a student may see fail.
+        """
         code, first = Patched.of(variants.source.text), None
         right = set(self._right)
         for function in (name for name in self._runner.lab.functions if name in failures):
             if function in right:
                 continue
             search = self._search(variants, function, right)
-            if cured := search.cure(code, failures[function]):
+            if cured := search.cure(code, self._asked(failures[function])):
                 code, right = cured, self._passed
                 if self._wrong <= right:
-                    return self._recorded(variants.source, code)
-                first = first or replace(self._recorded(variants.source, code), function=function)
+                    return Cure(False, code.rank, self._recorded(variants.source, code))
+                place = replace(self._recorded(variants.source, code), function=function)
+                first = first or Cure(True, code.rank, place)
             elif first:
                 break
         return first
+
+    def _asked(self, failure: Judgement) -> Judgement:
+        """With its whole question, of which a kind may have kept only the part that is shown."""
+        runner, given = self._runner, failure.question.input
+        scored = (each for run in self._runs for each in run.case.questions if each.input == given)
+        is_answered = given.key in runner.pool.small if runner.pool else runner.solutions
+        question = next(scored, None) or (runner.question(given) if is_answered else None)
+        return replace(failure, question=question or failure.question)
 
     def _search(self, variants: Variants, function: str, right: Collection[str]) -> CureSearch:
         probes = [*self._probes(function)]
@@ -87,10 +107,12 @@ class Placer:
         try:
             with runner.build(_with(self._program.code, source, changed)) as program:
                 limits = program.task.limits
-                if not all(runner.run(program, each, quick(limits)).passed for each in unscored):
-                    return False
+                for each in unscored:
+                    in_cases = any(each in run.case.questions for run in self._runs)
+                    if not (in_cases or runner.run(program, each, quick(limits)).passed):
+                        return False
                 failed: set[str] = set()
-                for run in sorted(self._runs, key=lambda run: run.passed):
+                for run in sorted(self._runs, key=lambda run: (run.passed, run.case.hidden)):
                     function = _function(run)
                     if function not in failed and not self._passes(program, run, needed):
                         if function in needed:
@@ -107,12 +129,14 @@ class Placer:
         return run_case(self._runner, program, run.case, program.task.limits, self._seed).passed
 
     def _recorded(self, source: Source, cured: Patched) -> Place:
+        from difflib import unified_diff
+
         spots = []
         for line, kind in sorted(cured.spots.items()):
             found = locate(self._program.code, source.name, line)
             spots.append(Spot(found["line"], kind, found["source"], found.get("cell")))
         before, after = (text.rstrip("\n").split("\n") for text in (source.text, cured.text))
-        difference = [*difflib.unified_diff(before, after, n=0, lineterm="")][2:]
+        difference = [*unified_diff(before, after, n=0, lineterm="")][2:]
         return Place(
             file=source.name,
             lines=[spot.line for spot in spots],

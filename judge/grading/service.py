@@ -14,17 +14,19 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.audience import Audience, without_hidden
+from judge.audience import Audience, without_change, without_hidden
 from judge.bank.model import Input, Lab
 from judge.errors import JudgeFault
 from judge.grading.diagnosis import Diagnoser
 from judge.grading.examination import Examiner
 from judge.grading.feedback import Feedback, group_number
+from judge.grading.inspection import Inspector
 from judge.grading.pictures import with_pictures
 from judge.grading.recording import Recorder, failed, missing
 from judge.grading.runner import DrawnCases, Runner, Watcher
 from judge.grading.scoring import CaseRun, run_cases
 from judge.intake.submission import Submission
+from judge.kinds.base import Judgement
 from judge.languages.model import Unusable
 from judge.languages.program import Program
 from judge.languages.registry import LANGUAGES
@@ -62,6 +64,7 @@ class Grader:
         self._recorder = Recorder(lab)
         self.examiner = Examiner(self._runner)
         self._prepared: dict[Audience, tuple[DrawnCases, Diagnoser]] = {}
+        self._inspectors: dict[Audience, Inspector] = {}
         if drawn:
             self.drawn = drawn
 
@@ -131,7 +134,7 @@ class Grader:
         if pool and pool.withheld_points is not None:
             withheld = Note("cases_withheld", {"points": pool.withheld_points})
             result = replace(result, notes=[*result.notes, withheld])
-        return without_hidden(result)
+        return without_change(without_hidden(result))
 
     def prepare(self, audience: Audience) -> tuple[DrawnCases, Diagnoser]:
         """Draw the audience's cases, which the first submission would otherwise wait for."""
@@ -141,6 +144,7 @@ class Grader:
                 cases = (replace(c, hidden=c.hidden or c.generated) for c in drawn.cases)
                 drawn = replace(drawn, cases=tuple(cases))
             self._prepared[audience] = drawn, Diagnoser(self._runner, drawn)
+            self._inspectors[audience] = Inspector(self.examiner, drawn)
         return self._prepared[audience]
 
     def _examples(self) -> DrawnCases:
@@ -188,7 +192,8 @@ class Grader:
         """A fault from here on costs some feedback, and never the score."""
         try:
             if program:
-                result = self._with_feedback(result, program, runs, audience)
+                result, found = self._with_feedback(result, program, runs, audience)
+                result = self._inspectors[audience].inspected(result, program, runs, found)
             elif self.lab.feedback.groups:
                 problem = runs[0].shown.problem
                 result = replace(result, group=group_number(self.lab, problem and problem.code))
@@ -198,7 +203,8 @@ class Grader:
 
     def _with_feedback(
         self, result: Result, program: Program, runs: list[CaseRun], audience: Audience
-    ) -> Result:
+    ) -> tuple[Result, list[Judgement]]:
+        """The result with all that its answers show, and its counterexamples."""
         drawn, diagnoser = self.prepare(audience)
         feedback = Feedback(self.examiner, program, runs, drawn)
         practises = audience in (Audience.OWN_CHECK, Audience.RESUBMITTING)
@@ -209,7 +215,8 @@ class Grader:
         )
         behaviour = feedback.behaviour(seen.function for seen in result.counterexamples)
         result = replace(result, group=feedback.group, behaviour=behaviour)
-        return result if feedback.runs == runs else self._recorder.graded(result, feedback.runs)
+        result = result if feedback.runs == runs else self._recorder.graded(result, feedback.runs)
+        return result, [*feedback.counterexamples.values()]
 
     def _not_run(
         self, result: Result, drawn: DrawnCases, unusable: Unusable

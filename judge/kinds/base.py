@@ -199,6 +199,10 @@ class Kind(ABC):
             return Judgement(question, last, "runtime_error", problem=last.problem)
         return Judgement(question, last, "wrong_answer", actual, problem)
 
+    def may_pass(self, lab: Lab, judgement: Judgement) -> bool:
+        """Whether an answer from a plain run is right, or may be with an `attempt`'s allowances."""
+        return judgement.passed
+
     def reference_answer(self, hooks: Hooks, given: Input, outcomes: Sequence[Outcome]) -> Any:
         """The right answer, from a run of the reference; or NoAnswer."""
         if problem := outcomes[-1].problem:

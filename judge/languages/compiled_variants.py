@@ -25,7 +25,6 @@ INT = Type("int")
 CHOOSE = Signature("labjudge_choose", (("variant", INT), ("turns", INT)), INT)
 """A function of ours, whose call is the first step of each run."""
 MOST_CHANGES = 300
-_MOST_COMPILES = 3
 _SECONDS = 0.5
 """For a run that hangs where no turn is counted."""
 _TURNS_FACTOR = 5
@@ -40,6 +39,8 @@ class CompiledVariants(Variants):
     effect = "({})"
     """Makes an expression into what may stand at the end of a `for` heading."""
     is_strict = False
+    most_compiles = 3
+    """For one build."""
     run_work = 1
     crash_work = 3
 
@@ -77,12 +78,12 @@ class CompiledVariants(Variants):
         yield from filter(None, [changes[:MOST_CHANGES]])
 
     def build(self, text: str, changes: Sequence[Change]) -> list[int]:
-        """Changes at which the compiler points are left out, and it is asked again."""
+        """Changes at which the compiler points are left out; in the end, all but the plainest."""
         self.close()
         self._builds += 1
         kept = dict(enumerate(changes, 1))
         task = replace(self.program.task, demands=Demands())
-        for _ in range(_MOST_COMPILES):
+        for left in reversed(range(self.most_compiles)):
             switched, owners = self._switched(text, kept)
             try:
                 changed = replace(self.source, text=switched)
@@ -90,9 +91,14 @@ class CompiledVariants(Variants):
                 return [0, *kept]
             except Unusable as unusable:
                 said = unusable.problem.params.get("source", "")
-                if not (blamed := [kept[n] for mark, n in owners.items() if mark in said]):
+                blamed = [kept[n] for mark, n in owners.items() if said.startswith(mark)]
+                if blamed and left > 1:
+                    alike = blamed[0].switch, blamed[0].kind
+                    kept = {n: c for n, c in kept.items() if (c.switch, c.kind) != alike}
+                elif any(change.rank > 1 for change in kept.values()):
+                    kept = {n: c for n, c in kept.items() if c.rank == 1 and c not in blamed}
+                else:
                     break
-                kept = {n: c for n, c in kept.items() if c.switch != blamed[0].switch}
         return []
 
     def run(self, numbers: Sequence[int], trials: Sequence[Trial]) -> list[list[list[Outcome]]]:
@@ -128,7 +134,7 @@ class CompiledVariants(Variants):
             (switch.start, 1, switch.end, self._switch(switch, data, others))
             for switch, others in switches.items()
         ]
-        pieces, at = [], 0
+        pieces, at = list[str](), 0
         for start, _order, end, new in sorted([*patches, *self._counts(self.parse(text))]):
             pieces += (data[at:start].decode(), new)
             at = end
@@ -141,11 +147,11 @@ class CompiledVariants(Variants):
         last = f"\n/*{first}*/ "
         if switch.form in ("statement", "gap"):
             chain = "".join(f"{mark}if ({test}) {{ {text} }} else" for mark, test, text in cases)
-            return f"{{{chain}{last}{{ {original} }}}}"
+            return f"{{{chain}{last}{{ {original} }}\n}}"
         form = "!!({})" if switch.form == "condition" else "({})"
         chain = "".join(f"{mark}{test} ? {form.format(text)} :" for mark, test, text in cases)
         around = self.effect if switch.form == "effect" else "({})"
-        return around.format(f"{chain}{last}{form.format(original)}")
+        return around.format(f"{chain}{last}{form.format(original)}\n")
 
     def _counts(self, root: Node) -> Iterator[tuple[int, int, int, str]]:
         """Patches by which each loop and function counts its turns."""

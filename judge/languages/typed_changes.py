@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 Scope = dict[str, str]
 """The type of each variable that has a value, as `_plain` spells it."""
 
-LOOPS = ("for_statement", "while_statement", "do_statement", "enhanced_for_statement")
-LOOPS += ("for_range_loop",)
+_FOR_EACH = ("enhanced_for_statement", "for_range_loop")
+LOOPS = ("for_statement", "while_statement", "do_statement", *_FOR_EACH)
 FUNCTIONS = ("function_definition", "method_declaration", "constructor_declaration")
 _BLOCKS = ("block", "compound_statement", "constructor_body")
 _DECLARATIONS = ("declaration", "local_variable_declaration", "field_declaration")
@@ -34,6 +34,7 @@ _INDEXED = ("subscript_expression", "array_access")
 _UNENTERED = re.compile(
     r"lambda_expression|switch_expression|sizeof_\w+|class_body|template_\w+|.*type.*"
 )
+_SCOPES = re.compile("block|compound_statement|switch|body|declaration_list")
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _ARITHMETIC = {"+": "-*", "-": "+", "*": "+/", "/": "*%", "%": "/", "&": "|^", "|": "&", "^": "&|"}
 _WHOLE, _NUMBERS = ("int", "long"), ("int", "long", "double", "char")
@@ -119,6 +120,8 @@ class _Finder:
         """Variables that are declared with no value, which Java lets nobody read."""
         functions = (node for node in descendants(root) if node.type in FUNCTIONS)
         self.results = {name: kind for node in functions for name, kind, _ in declared(node)}
+        fields = (node for node in descendants(root) if node.type == "field_declaration")
+        self.fields = {name: kind for node in fields for name, kind, _ in declared(node)}
         self.takes_references = b"&" in b"".join(re.findall(rb"\([^()]*\)\s*\{", root.text or b""))
 
     def add(self, rank: int, kind: PlaceKind, node: Node, *texts: str) -> None:
@@ -126,7 +129,7 @@ class _Finder:
         for new in texts if self.switch and len(lines) <= 3 else ():
             if new != text_of(node):
                 change = Change(rank, node.start_byte, node.end_byte, new, kind, lines, self.switch)
-                self.found.setdefault(change[1:4], change)  # type: ignore[arg-type]
+                self.found.setdefault(change[1:4], change)
 
     def insert(self, at: int, line: int, rank: int, kind: PlaceKind, texts: Iterable[str]) -> None:
         for new in texts:
@@ -160,6 +163,8 @@ class _Finder:
             return wide if sides <= {*_NUMBERS} else ""
         if kind in _INDEXED:
             return _item(self.type_of(parts[0], scope))
+        if kind in ("field_expression", "field_access") and text_of(parts[-1]) in self.fields:
+            return self.fields[text_of(parts[-1])]
         if kind in (*_CALLS, "field_access"):
             return self.result_of(node, scope)
         return ""
@@ -189,9 +194,9 @@ class _Finder:
         elif node.type in LOOPS or node.type == "if_statement":
             self.control(node, dict(scope))
         elif not node.type.endswith(("_expression", "_label")) or node.type == "switch_expression":
-            inner = dict(scope) if node.type in _BLOCKS or "switch" in node.type else scope
+            inner = dict(scope) if _SCOPES.search(node.type) else scope
             for child in node.named_children:
-                self.walk(child, dict(inner) if "class" in child.type else inner, in_function)
+                self.walk(child, inner, in_function)
 
     def function(self, node: Node, scope: Scope) -> None:
         body = node.child_by_field_name("body")
@@ -234,18 +239,18 @@ class _Finder:
         text = text_of(node)
         is_fixed = _FIXED.search(text.partition("=")[0]) or "&" in text.partition("=")[0]
         for name, kind, value in declared(node):
-            if value and in_function and not is_fixed and kind in (*_NUMBERS, "bool"):
-                if value.type not in ("initializer_list", "argument_list"):
-                    self.switch = Switch(value.start_byte, value.end_byte, "expression")
-                    self.expression(value, scope, "value", kind)
-                    self.others(value, kind, scope, "value")
+            is_plain = in_function and not is_fixed and kind in (*_NUMBERS, "bool")
+            if is_plain and value and value.type not in ("initializer_list", "argument_list"):
+                self.switch = Switch(value.start_byte, value.end_byte, "expression")
+                self.expression(value, scope, "value", kind)
+                self.others(value, kind, scope, "value")
             scope.pop(name, None)
             is_set = value or not (self.is_strict and in_function)
             is_shared = self.is_strict and not in_function and "static" not in text
             (scope if is_set and not is_shared else self.unset)[name] = kind
 
     def control(self, node: Node, scope: Scope) -> None:
-        if node.type in ("enhanced_for_statement", "for_range_loop"):
+        if node.type in _FOR_EACH:
             scope |= {name: kind for name, kind, _ in declared(node)}
         for at, child in enumerate(node.children):
             part = node.field_name_for_child(at)
@@ -318,20 +323,16 @@ class _Finder:
                     own = role if role in ("index", "bound") else usual
                     self.add(1, own if usual == "constant" else usual, place, new)
         is_value = self.is_value(node, parent)
-        if (
-            node.type == "identifier"
-            and kind
-            and node != _field(parent, "function", "name", "field")
-        ):
+        if node.type == "identifier" and kind:
             is_target = (
                 parent.type in ("assignment_expression", "update_expression") and not is_value
             )
             if is_value or not is_target or _sign(parent).type != "=":
                 self.add(4 if is_target else 2, "variable", node, *self.named(kind, scope))
-        if kind in _WHOLE and is_value and not re.fullmatch(r"-?\d+", text):
-            if parent.type != "parenthesized_expression" and _sign(parent).type not in ("+", "-"):
-                shifted = (f"({text} {sign} 1)" for sign in "+-")
-                self.add(2 if role == "index" else 3, role, node, *shifted)
+        is_part = parent.type == "parenthesized_expression" or _sign(parent).type in ("+", "-")
+        if kind in _WHOLE and is_value and not (is_part or re.fullmatch(r"-?\d+", text)):
+            shifted = (f"({text} {sign} 1)" for sign in "+-")
+            self.add(2 if role == "index" else 3, role, node, *shifted)
         if node.type == "string_literal":
             pairs = ((old, new) for old, new in self.clues.misspelt if old and old in text[1:-1])
             self.add(2, "text", node, *(f'"{text[1:-1].replace(*pair)}"' for pair in pairs))
@@ -339,7 +340,10 @@ class _Finder:
         for one, other in pairwise(args):
             if self.type_of(one, scope) == self.type_of(other, scope) != "":
                 self.swap(node, one, other)
+        name = _field(node, "name", "field", "function")
         for child in node.named_children:
+            if child == name and child.type != "field_expression":
+                continue
             is_index = node.type in _INDEXED and child != node.named_children[0]
             inner = "" if is_index or node.type in _CALLS else target
             self.expression(child, scope, "index" if is_index else role, inner)
@@ -347,6 +351,8 @@ class _Finder:
     def is_value(self, node: Node, parent: Node) -> bool:
         """Whether it is only read, so that a sum may stand in its place."""
         if parent.type in ("update_expression", "pointer_expression", "expression_statement"):
+            return False
+        if node == parent.child_by_field_name("function"):
             return False
         if parent.type == "for_statement":
             return node == parent.child_by_field_name("condition")
@@ -369,7 +375,7 @@ class _Finder:
             self.add(3, "condition", node, text_of(left), text_of(right))
         elif word in _COMPARISONS:
             is_ordered = word[0] in "<>" or (types & {*_NUMBERS} and "bool" not in types)
-            others = _COMPARISONS[: 6 if are_numbers or word[0] in "=!" else 4]
+            others = [*_COMPARISONS[: 6 if are_numbers or word[0] in "=!" else 4]]
             for other in others if is_ordered else ("==", "!="):
                 self.add(
                     1 if other[0] == word[0] or other[-1] == word[-1] else 2,

@@ -26,6 +26,9 @@ def listing(code: Source, result: Result) -> Markup:
     places = [each.problem.params for each in seen if each.problem]
     own = [p for p in places if f"/{result.file}".endswith(f"/{p.get('file')}")]
     faulty = {(place.get("cell"), place.get("line")) for place in own}
+    cure = result.shown_place
+    is_here = cure and cure.file == code.name
+    placed = {(spot.cell, spot.line) for spot in cure.spots} if cure and is_here else set()
     starts = {start: cell for cell, start in code.cells}
     html, cell, first = [], None, 1
     for index, line in enumerate(lines, 1):
@@ -34,6 +37,7 @@ def listing(code: Source, result: Result) -> Markup:
             html.append(f'<span class="cell">[{cell}]</span>')
         number = index - first + 1
         style = "line faulty" if (cell, number) in faulty else "line"
+        style = "line placed" if (cell, number) in placed else style
         html.append(f'<span class="{style}" data-n="{number}">{line}\n</span>')
     return Markup("".join(html))
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from judge import i18n
 from judge.languages.model import Source
-from judge.reports import adjustments, explanation, wording
+from judge.reports import adjustments, explanation, place, steps, wording
 from judge.reports.listing import listing
 from judge.reports.statement import markdown
 from judge.reports.svg import svg
@@ -96,6 +96,10 @@ def environment() -> Environment:
         "group_title": explanation.group_title,
         "case_verdict": explanation.case_verdict,
         "listing": listing,
+        "next_step": place.next_step,
+        "change_title": place.change_title,
+        "line_label": place.line_label,
+        "stepper": steps.stepper,
         "prose": prose,
         "sandbox_line": wording.sandbox_line,
     }

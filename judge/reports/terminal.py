@@ -8,8 +8,10 @@ from typing import TextIO
 
 from judge.i18n import _, pick
 from judge.reports.explanation import case_title, case_verdict, explain, group_title, lab_title
+from judge.reports.place import change_title, line_label, next_step
+from judge.reports.steps import table
 from judge.reports.wording import points, sentence, shared_failures
-from judge.results import CaseResult, Finding, GroupResult, Observation, Result
+from judge.results import CaseResult, Finding, GroupResult, Observation, Place, Result
 from judge.text import one_line, visible
 from judge.values import clip
 
@@ -69,7 +71,8 @@ def score_lines(result: Result, colours: Colours) -> Iterator[str]:
         yield colours("green" if result.full_marks else "bold", score)
 
 
-def feedback_lines(result: Result, colours: Colours) -> Iterator[str]:
+def feedback_lines(result: Result, colours: Colours, steps: bool | None = None) -> Iterator[str]:
+    """What follows the score. `steps` is whether they were asked for, where they can be."""
     yield from advice(result, colours)
     # One case for each problem of each function, unless a counterexample shows that problem.
     told = {_problem(seen) for seen in result.counterexamples}
@@ -79,6 +82,26 @@ def feedback_lines(result: Result, colours: Colours) -> Iterator[str]:
             told.add(_problem(case))
             yield from ("", colours("bold", one_line(case_title(case))))
             yield from case_lines(result, case, colours)
+    if result.steps and steps is False and _has_next_step(result):
+        yield from ("", colours("dim", _("To see the failing run line by line, add --steps.")))
+    elif result.steps:
+        yield from ("", colours("bold", _("The run, step by step")))
+        yield from (f"  {row}" for row in table(result.steps, whole=bool(steps)))
+
+
+def _has_next_step(result: Result) -> bool:
+    return bool(result.hints or result.shown_place)
+
+
+def _place_lines(place: Place, is_first: bool, colours: Colours) -> Iterator[str]:
+    label = _("Next step") if is_first else _("Where to look")
+    yield from ("", f"{colours('yellow', label)}: {next_step(place)}")
+    for spot in place.spots:
+        yield f"  {line_label(spot.line, spot.cell):>3} │ {colours('bold', one_line(spot.source))}"
+    if place.change:
+        yield f"  {change_title(place)}:"
+    for line in place.change:
+        yield "    " + colours("green" if line[0] == "+" else "red", one_line(line.expandtabs(4)))
 
 
 def _out_of(scored: CaseResult | GroupResult) -> str:
@@ -87,12 +110,17 @@ def _out_of(scored: CaseResult | GroupResult) -> str:
 
 
 def advice(result: Result, colours: Colours) -> Iterator[str]:
-    """What is said of the program as a whole."""
+    """What is said of the program as a whole: the instructor's hints first, then the place."""
+    for function, diagnosis in result.hints:
+        label = _("Hint") + (f" ({function})" if function else "")
+        yield from (
+            "",
+            f"{colours('yellow', label)}: {colours.prose(one_line(pick(diagnosis.hint)))}",
+        )
+    if result.shown_place:
+        yield from _place_lines(result.shown_place, not result.hints, colours)
     for found in result.findings or [Finding("", result.counterexample, result.diagnosis)]:
         which = f" ({found.function})" if found.function else ""
-        if found.diagnosis:
-            hint = colours.prose(one_line(pick(found.diagnosis.hint)))
-            yield from ("", colours("yellow", _("Hint") + which) + f": {hint}")
         if found.counterexample:
             yield from ("", colours("bold", _("The smallest failing input that we found") + which))
             yield from case_lines(result, found.counterexample, colours)

@@ -47,8 +47,9 @@ SLIPS = {
     "indentation": (RIGHT, "    return", "        return", [6]),
     "after_loop": (RIGHT, "    return total\n", "", [5]),
     "print": (RIGHT, "return total", "print(total)", [6]),
-    "bound": (RIGHT, "in xs", "in xs[1:]", [3]),
+    "bound": (RIGHT, "in xs", "in range(len(xs))", [3]),
     "empty_case": (RIGHT, "total = 0", "total = xs[0] - max(xs[:1])", [1]),
+    "call": (RIGHT, "+= x", "+= abs[x]", [5]),
     "missing_step": (WHILE, "        i += 1\n", "", [4]),
 }
 C_BODY = """\
@@ -70,6 +71,7 @@ FUNCTIONS = {
 PROGRAM_BANK = """
     program: {}
     compare: {prompts: ignore}
+    feedback: {smallest: false, pattern: false, groups: false}  # These start a JVM for each input.
     cases:
       - {stdin: "4\\n", visible: true}
       - {random: {n: 1..30}, count: 3}
@@ -194,9 +196,8 @@ def test_the_search_stops_when_its_work_is_spent(lab, monkeypatch):
 
 
 def test_a_change_that_fails_a_hidden_case_is_no_cure(lab):
-    text = RIGHT.replace("x > least", "x >= least").replace("+= x", "+= x if x != 4242 else 0")
-    place = graded(lab, text).place
-    assert place is None or place.lines == [4, 5]
+    text = RIGHT.replace("x > least", "x >= least")
+    assert graded(lab, text.replace("= 0\n", "= 0\n    assert 4242 not in xs\n")).place is None
 
 
 def test_a_program_that_fails_only_a_hidden_case_is_not_searched(lab):
@@ -245,8 +246,11 @@ def test_check_gives_what_the_bank_allows(feedback, has, tmp_path):
 
 
 def test_check_tells_the_score_the_hint_the_place_and_then_the_input(tmp_path):
-    wrong = RIGHT.replace("x > least", "x >= least")
-    mistake = {"mistakes/equal.py": f'"""en: Equal is not above."""\n{wrong}'}
+    wrong = RIGHT.replace("total = 0", "total = 1")
+    mistake = {
+        "mistakes/from_one.py": wrong,
+        "mistakes/hints.yaml": "from_one: {label: a, hint: No.}",
+    }
     course = write(write_lab(tmp_path, BANK, RIGHT, mistake), {"mine.py": wrong})
     told = labjudge("check", "mine.py", cwd=course).stdout
     marks = ("Score:", "Hint:", "Where to look:", "The smallest failing", "--steps")

@@ -1,5 +1,6 @@
 """A whole program's input is the text on stdin, and its answer the text on stdout."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -21,6 +22,7 @@ from judge.results import Observation, Signature
 from judge.sandbox.model import Limits
 
 _MOST_LINES_SHOWN = 40
+_WORD = re.compile(r"-?\d+(?:\.\d+)?|\w+|\S")
 
 
 class ProgramKind(Kind):
@@ -66,6 +68,20 @@ class ProgramKind(Kind):
         judge: Callable[[Sequence[Outcome]], Judgement],
     ) -> Judgement:
         return Attempt(lab, program, main_step(given), limits, nonce, judge).judgement()
+
+    def may_pass(self, lab: Lab, judgement: Judgement) -> bool:
+        """Words that the right output lacks may be prompts, and a last read may be a pause."""
+        code = judgement.problem.code if judgement.problem else ""
+        paused = code == "error_input"
+        if not (paused or (judgement.verdict == "wrong_answer" and code != "checker")):
+            return judgement.passed
+        printed, expected = printed_text(judgement.outcome), judgement.question.expected
+        if not paused and lab.comparison.prompts != "ignore":
+            return False
+        found, wanted = (_WORD.findall(text) for text in (printed, expected))
+        rest = iter(found)
+        in_order = all(word in rest for word in wanted)
+        return in_order and (paused or found[-1:] == wanted[-1:]) and bool(wanted)
 
     def as_conversation(self, program: Program, failure: Judgement) -> Judgement:
         step, before = main_step(failure.question.input), failure.outcome

@@ -161,6 +161,13 @@ class CppProgram(Program):
             return type(self)(self.code, self.task, self._tools, self._resources, *how)
         return None
 
+    def built_alike(self, code: Code, task: Task, resources: ExitStack) -> "CppProgram":
+        """Other code, read as this was. Its errors get no line, and its slow runs no optimiser."""
+        mode = builder.Mode(*builder.QUICK)
+        alike = type(self)(code, task, self._tools, resources, mode, self._built.options)
+        alike._lookups = _MOST_LOOKUPS
+        return alike
+
     def _no_leak(self, outcome: Outcome) -> bool:
         """Whether all that was not freed is inside containers, as it is after a call of `exit`."""
         problem = outcome.problem

@@ -24,7 +24,8 @@ __attribute__((weak)) long labjudge_seed = -1;
 __attribute__((weak)) long labjudge_turns = 0;
 static inline long labjudge_read(void) {{
     const char *digit = labjudge_seed < 0 ? getenv("LABJUDGE_SEED") : 0;
-    if (digit) for (labjudge_seed = 0; *digit; digit++) labjudge_seed = 10 * labjudge_seed + *digit - '0';
+    if (digit) for (labjudge_seed = 0; *digit; digit++)
+        labjudge_seed = 10 * labjudge_seed + *digit - '0';
     return labjudge_seed;
 }}
 #define labjudge_variant (labjudge_read() % {_NUMBERS})

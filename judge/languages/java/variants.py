@@ -54,7 +54,7 @@ class _JavaVariants(CompiledVariants):
     number, turn = "LabjudgeVariant.number", " LabjudgeVariant.turn(); "
     effect = "LabjudgeVariant.use({})"
     is_strict = True
-    most_work, most_builds, crash_work = 700, 2, 1
+    most_work, most_builds, most_compiles, crash_work = 700, 2, 6, 1
 
     def compile(self, code: Code, changed: Source, task: Task, lifetime: ExitStack) -> Program:
         call = self._main_call(code.main.text) if task.runs_main else ""
@@ -67,9 +67,9 @@ class _JavaVariants(CompiledVariants):
     def _main_call(self, text: str) -> str:
         for node in typed_changes.descendants(self.parse(text)):
             name, owner = node.child_by_field_name("name"), node.parent and node.parent.parent
-            if node.type == "method_declaration" and name and text_of(name) == "main" and owner:
-                if owner_name := owner.child_by_field_name("name"):
-                    return f"{text_of(owner_name)}.main(new java.lang.String[0]);"
+            is_main = node.type == "method_declaration" and name and text_of(name) == "main"
+            if is_main and owner and (owner_name := owner.child_by_field_name("name")):
+                return f"{text_of(owner_name)}.main(new java.lang.String[0]);"
         return ""
 
     def run_one(self, built: Program, number: int, trial: Trial, limits: Limits) -> list[Outcome]:

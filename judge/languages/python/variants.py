@@ -17,7 +17,9 @@ from msgspec.structs import replace
 from judge.languages.model import Call, Outcome, RunMain, Source, Statement, Step
 from judge.languages.program import Program
 from judge.languages.protocol import read_reply
-from judge.languages.python.changes import Seen, Text, changes
+from judge.languages.python.changes.finder import Seen
+from judge.languages.python.changes.statements import changes
+from judge.languages.python.changes.text import Text
 from judge.languages.python.harness import statements
 from judge.languages.python.harness.channel import frame
 from judge.languages.python.harness.tracing import MOST_CHARACTERS, MOST_STEPS, MOST_VARIABLES
@@ -238,7 +240,7 @@ class PythonVariants(Variants):
 
 def _bounded(step: TraceStep) -> TraceStep:
     """The reply is trusted no more than the code that ran beside the harness."""
-    short = partial(clip, limit=MOST_CHARACTERS)
+    short = partial(clip, most=MOST_CHARACTERS)
     changed = islice(step.changed.items(), MOST_VARIABLES)
     texts = {name: short(getattr(step, name)) for name in ("call", "printed", "returned", "raised")}
     return replace(step, changed={short(name): short(value) for name, value in changed}, **texts)
@@ -304,7 +306,7 @@ def _in_order(patch: tuple[Switch, str]) -> tuple[int, int, int]:
 
 
 def _patched(data: bytes, start: int, end: int, patches: list[tuple[Switch, str]]) -> str:
-    pieces, at = [], start
+    pieces, at = list[str](), start
     for switch, new in patches:
         # A gap at the end of a part is its own if it is indented.
         is_own = (

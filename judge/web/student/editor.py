@@ -11,9 +11,9 @@ from judge.authoring.starter import starters
 from judge.bank.model import Lab
 from judge.course.supplied import parts_of, provided_sources
 from judge.grading.own_input import example_input, form_of
-from judge.i18n import _
 from judge.languages.registry import LANGUAGES, is_notebook, language_of
 from judge.reports import wording
+from judge.reports.place import next_step
 from judge.results import Result
 from judge.text import decode, one_line
 from judge.values import clip
@@ -49,7 +49,7 @@ def marks_of(result: Result) -> list[Mark]:
             found.setdefault((at["file"], at["line"]), Mark(at["file"], at["line"], "error", text))
     marks = [*found.values()][:_MOST_MARKS]
     if place := result.shown_place:
-        text = _("A small change here would cure the fault.")
+        text = next_step(place)
         marks += [Mark(place.file, line, "place", text) for line in place.lines]
     return marks
 

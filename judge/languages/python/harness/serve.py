@@ -87,7 +87,7 @@ def _serve(channel: Channel, loader: Loader, units: list[Unit]) -> None:
             run_leniently(units, namespace)
             channel.keep_output()
         try:
-            answer = '"value":' + values.encode(_STEPS[tag](namespace, *details))
+            answer = '"value":' + values.encode(STEPS[tag](namespace, *details))
             loaded = more
         except BaseException as error:
             answer = '"error":' + errors.describe(error, loader.folder)
@@ -124,7 +124,7 @@ def _calls(namespace: dict[str, Any], *details: Any) -> Any:
     return objects.run(namespace, *details)
 
 
-_STEPS: dict[str, Any] = {"statement": _statement, "call": _call, "calls": _calls}
+STEPS: dict[str, Any] = {"statement": _statement, "call": _call, "calls": _calls}
 """What does each kind of step, by its tag."""
 
 

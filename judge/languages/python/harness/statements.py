@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     Unit = tuple[int, CodeType]
 
 # Annotations are never evaluated, so `List[int]` needs no import.
-_FLAGS = __future__.annotations.compiler_flag
+FLAGS = __future__.annotations.compiler_flag
 _DEFINITIONS = (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef)
 _IMPORTS = (_ast.Import, _ast.ImportFrom)
 
@@ -27,7 +27,7 @@ def parse(text: str, path: str, first_line: int = 1) -> list[_ast.stmt]:
 
 def compile_each(statements: list[_ast.stmt], path: str) -> list[Unit]:
     return [
-        (statement.lineno, compile(_ast.Module([statement], []), path, "exec", _FLAGS, True))
+        (statement.lineno, compile(_ast.Module([statement], []), path, "exec", FLAGS, True))
         for statement in statements
     ]
 

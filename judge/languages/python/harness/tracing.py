@@ -113,7 +113,12 @@ class Tracer:
             trace = trace.tb_next
         missing = [*str(error).split("'"), ""][1] if isinstance(error, NameError) else ""
         missing = missing if missing.isascii() and missing.isidentifier() else ""
-        seen = {"lines": self._lines, "types": self._types, "error_line": line, "missing": missing}
+        seen = {
+            "lines": self._lines,
+            "types": self._types,
+            "failing_line": line,
+            "missing": missing,
+        }
         return _json({"seen": seen, "steps": self._kept(self._events > _MOST_EVENTS)})
 
     def _kept(self, is_cut: bool) -> list[dict[str, Any]]:
@@ -173,7 +178,7 @@ def _items(value: Any, base: Any, depth: int) -> str:
     if base is set and not parts:
         return "set()"
     parts += ["…"] if base.__len__(value) > _MOST_ITEMS else []
-    opening, closing = _BRACKETS[base]
+    opening, closing = _BRACKETS[base][0], _BRACKETS[base][1]
     return opening + ", ".join(parts) + ("," if base is tuple and len(parts) == 1 else "") + closing
 
 

@@ -98,7 +98,7 @@ class _Server:
 
     def _compiled(self, part: Part) -> Unit:
         line, text = part
-        return line, compile("\n" * (line - 1) + text, self._path, "exec", statements._FLAGS, True)
+        return line, compile("\n" * (line - 1) + text, self._path, "exec", statements.FLAGS, True)
 
     def build(self, parts: list[Part], copies: dict[int, tuple[int, Part]]) -> str:
         """A copy is a variant that replaces one whole part. Says which could not be compiled."""
@@ -120,7 +120,8 @@ class _Server:
     ) -> str:
         """With `told`, the judge can see which variant it was that ended the process."""
         known: dict[object, int] = {}
-        answers, rows, turns, left = [], [], self._turns, work * TURNS_A_RUN
+        answers, rows = list[str](), list[list[int]]()
+        turns, left = self._turns, work * TURNS_A_RUN
         for number in numbers:
             if left <= 0:
                 break
@@ -168,9 +169,10 @@ class _Server:
                 if trace:
                     sys.settrace(trace)
                 if tag == "main":
-                    given = _run_main(files.units_of(files.path), namespace)
+                    _run_main(files.units_of(files.path), namespace)
+                    given = None
                 else:
-                    given = serve._STEPS[tag](namespace, *details)
+                    given = serve.STEPS[tag](namespace, *details)
             except BaseException as error:
                 given = _Raised(error)
             finally:
