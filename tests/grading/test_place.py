@@ -248,8 +248,8 @@ def test_check_gives_what_the_bank_allows(feedback, has, tmp_path):
 def test_check_tells_the_score_the_hint_the_place_and_then_the_input(tmp_path):
     wrong = RIGHT.replace("total = 0", "total = 1")
     mistake = {
-        "mistakes/from_one.py": wrong,
-        "mistakes/hints.yaml": "from_one: {label: a, hint: No.}",
+        "mistakes/one.py": wrong,
+        "mistakes/hints.yaml": "one: {label: a, hint: No.}",
     }
     course = write(write_lab(tmp_path, BANK, RIGHT, mistake), {"mine.py": wrong})
     told = labjudge("check", "mine.py", cwd=course).stdout
