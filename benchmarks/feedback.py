@@ -11,15 +11,16 @@ from benchmarks.classes import write_class
 from benchmarks.measure import MISTAKES, PRESENT, ROOT, Labjudge, Row, Workload, timed
 
 STUDENTS = 300
+_HOOKS = ("mistakes", "smaller.py", "picture.py")
 
 
 def compare(work: Path) -> Iterator[Row]:
     # The same course without the hooks from which some feedback comes.
-    course = measure.copy_course(work / "bare", without=("mistakes", "smaller.py", "picture.py"))
+    course = measure.copy_course(work / "bare", without=_HOOKS)
     bare = PRESENT._replace(course=course)
     yield _maze_sizes()
     yield from map(partial(_wrong_against_right, bare), MISTAKES)
-    yield _class_with_feedback(work)
+    yield from _class_with_feedback(work, {"with hooks": PRESENT, "without hooks": bare})
 
 
 def _wrong_against_right(bare: Labjudge, lab: str) -> Row:
@@ -33,18 +34,19 @@ def _wrong_against_right(bare: Labjudge, lab: str) -> Row:
     return _at_most(4, f"`check` on a wrong `{lab}`, against a right one", wrong, right)
 
 
-def _class_with_feedback(work: Path) -> Row:
-    course = measure.copy_course(work / "quiet")
+def _class_with_feedback(work: Path, hooks: dict[str, Labjudge]) -> Iterator[Row]:
+    course = measure.copy_course(work / "quiet", without=_HOOKS)
     with (course / "testcases/fifteen.yaml").open("a", encoding="utf-8") as bank:
         bank.write("\nfeedback: false\n")
     write_class(work / "mixed", STUDENTS, third_wrong=True)
-    full, without = measure.in_turn(
-        partial(PRESENT.grade, work / "mixed", "fifteen"),
-        partial(PRESENT._replace(course=course).grade, work / "mixed", "fifteen"),
-        3,
-    )
-    what = f"{STUDENTS} students of whom a third are wrong, against `feedback: false`"
-    return _at_most(3, what, full, without)
+    for which, version in hooks.items():
+        full, without = measure.in_turn(
+            partial(version.grade, work / "mixed", "fifteen"),
+            partial(PRESENT._replace(course=course).grade, work / "mixed", "fifteen"),
+            3,
+        )
+        what = f"{STUDENTS} students, a third wrong, {which}, against no feedback at all"
+        yield _at_most(3, what, full, without)
 
 
 def _at_most(times: int, what: str, ours: float, baseline: float) -> Row:

@@ -19,7 +19,7 @@ from judge.results import PlaceKind
 MOST_LINES = 3
 _BEAMS = (4, 2, 0)
 """How many partial cures of one, two and three changes are followed up."""
-_FIRST_ROUNDS = (3, 8)
+_FIRST_ROUNDS = (1, 2, 3, 5)
 """How many inputs the variants meet after the failing one, before they meet all."""
 _LIKELY_RANK = 2
 _MOST_FINALISTS, _MOST_PROOFS = 10, 4
@@ -219,9 +219,9 @@ class CureSearch:
     ) -> list[_Candidate]:
         """The variants that do better on the first input, and pass all that passed before."""
         probes, start = [*before], 0
-        for count in (1, *_FIRST_ROUNDS, len(probes)):
-            batch = probes[start : start + count]
-            if count == len(probes):
+        for count in (1, *_FIRST_ROUNDS, 0):
+            batch = probes[start : start + count if count else None]
+            if not count:
                 alive = _finalists(alive)
             waiting = [each for each in alive if not each.undecided]
             trials = [Trial(probe.steps, _TURNS if start else turns) for probe in batch]

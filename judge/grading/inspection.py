@@ -52,6 +52,8 @@ class Inspector:
             with variants_of(program, source, self._runner.sandbox) as variants:
                 if lab.feedback.steps and not result.steps:
                     result = self._with_steps(result, variants, [*found, *_first_failure(runs)])
+                if result.hints:  # The student has a next step already.
+                    variants.most_builds = 1
                 if lab.feedback.place and (cure := placer.place(variants, failures)):
                     cures.append(cure)
         self._runner.stop_reference()

@@ -80,6 +80,8 @@ class CompiledVariants(Variants):
     def build(self, text: str, changes: Sequence[Change]) -> list[int]:
         """Changes at which the compiler points are left out; in the end, all but the plainest."""
         self.close()
+        if self._builds >= self.most_builds:
+            return []
         self._builds += 1
         kept = dict(enumerate(changes, 1))
         task = replace(self.program.task, demands=Demands())

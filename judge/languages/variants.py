@@ -73,6 +73,7 @@ class Variants(ABC):
     most_work: int
     """What one search may spend, in units of about one run of a variant on a small input."""
     most_builds = sys.maxsize
+    """With 1, only the likeliest changes are tried, and each alone."""
     turns_a_run = 0
     """So many turns of a loop are one unit of work."""
 

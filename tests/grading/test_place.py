@@ -258,6 +258,15 @@ def test_check_tells_the_score_the_hint_the_place_and_then_the_input(tmp_path):
     assert "│ total = " in labjudge("check", "mine.py", "--steps", cwd=course).stdout
 
 
+def test_a_handout_gives_the_place_with_no_reference_or_sandbox(tmp_path):
+    course = write_lab(tmp_path / "course", BANK, RIGHT)
+    home = tmp_path / "handout"
+    assert labjudge("handout", home, cwd=course).returncode == 0
+    write(home, {"mine.py": RIGHT.replace("x > least", "x >= least")})
+    told = labjudge("check", "mine.py", "--no-sandbox", cwd=home).stdout
+    assert "Look at the comparison on line 4." in told
+
+
 def test_each_function_is_cured_in_turn(tmp_path):
     bank = """
         functions:

@@ -107,7 +107,9 @@ class PythonVariants(Variants):
     def batches(self, changes: Sequence[Change]) -> Iterator[Sequence[Change]]:
         """Most cures are among the likeliest changes, so the others are often never built."""
         likely = [change for change in changes if change.rank <= _LIKELY_RANK][:_MOST_CHANGES]
-        yield from filter(None, (likely, changes[len(likely) : _MOST_CHANGES]))
+        yield from islice(
+            filter(None, (likely, changes[len(likely) : _MOST_CHANGES])), self.most_builds
+        )
 
     def trace(self, steps: Sequence[Step]) -> list[TraceStep]:
         traced = self._trace(self.source.text, steps, shown=True)

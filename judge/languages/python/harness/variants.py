@@ -32,7 +32,7 @@ NUMBER, TURN, EACH = "_labjudge_variant", "_labjudge_turn", "_labjudge_each"
 """The built-in names by which a build knows its variant and counts turns."""
 TURNS_A_RUN = 25
 """So many turns are as much work as one run."""
-_LINES_A_TURN = 4
+_LINES_A_TURN, _SHORT_RANGE = 4, 16
 _LOOK_SECONDS, _TURN_SECONDS = 0.004, 0.000_02
 _PLAIN = (list, tuple, int, bool, str, type(None), float)
 _MOST_PRINTED = 200_000
@@ -55,6 +55,14 @@ class _Turns:
             self.left = -1
             raise Endless
         return True
+
+    def each(self, items: Any) -> Any:
+        """The items of a `for`, each of which takes a turn. Those of a short range go at once."""
+        if type(items) is not range or items[_SHORT_RANGE:]:
+            return filter(self.take, items)
+        self.left -= len(items)
+        self.take()
+        return items
 
     def _swells(self) -> bool:
         """A value that doubles in each turn would fill the memory long before the last."""
@@ -92,8 +100,7 @@ class _Server:
         self._path = os.path.join(self._files.folder, *name.split("/"))
         self._units: list[Unit] = []
         self._copies: dict[int, list[Unit]] = {}
-        take = self._turns.take
-        vars(builtins).update({TURN: take, EACH: lambda items: filter(take, items), NUMBER: 0})
+        vars(builtins).update({TURN: self._turns.take, EACH: self._turns.each, NUMBER: 0})
         time.sleep = lambda _seconds: None
 
     def _compiled(self, part: Part) -> Unit:
