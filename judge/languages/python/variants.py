@@ -136,12 +136,10 @@ class PythonVariants(Variants):
 
     def _build(self, text: Text, parts: list[Part], changes: dict[int, Change]) -> list[int] | None:
         bounds = [(text.starts[first], text.starts[end]) for first, end in parts]
-        switched: dict[Switch, dict[int, str]] = {}
         copies, built = {}, [0]
         for number, change in changes.items():
             at = bisect.bisect(bounds, change.start, key=lambda each: each[0]) - 1
-            if switch := change.switch:
-                switched.setdefault(switch, {})[number] = change.within(text.data, *switch[:2])
+            if change.switch:
                 self.work += _CHANGE_WORK
             elif at >= 0 and change.end <= bounds[at][1]:
                 copies[number] = at, (parts[at][0], change.within(text.data, *bounds[at]))
@@ -149,8 +147,7 @@ class PythonVariants(Variants):
             else:
                 continue
             built.append(number)
-        patches = sorted(_patches(text, switched), key=_in_order)
-        texts = [(1, _patched(text.data, start, end, patches)) for start, end in bounds]
+        texts = [(1, each) for each in with_switches(text, changes, bounds)]
         request = frame(("build", texts, copies))
         refused = self._ask(request, list[int])
         self._built = request
@@ -265,6 +262,18 @@ def _compiles(change: Change, data: bytes) -> bool:
         except SyntaxError:
             return False
     return True
+
+
+def with_switches(
+    text: Text, changes: dict[int, Change], bounds: Sequence[tuple[int, int]]
+) -> list[str]:
+    """These ranges of the text's bytes, in which the variant's number chooses among the changes."""
+    switched: dict[Switch, dict[int, str]] = {}
+    for number, change in changes.items():
+        if switch := change.switch:
+            switched.setdefault(switch, {})[number] = change.within(text.data, *switch[:2])
+    patches = sorted(_patches(text, switched), key=_in_order)
+    return [_patched(text.data, start, end, patches) for start, end in bounds]
 
 
 def _patches(text: Text, switched: dict[Switch, dict[int, str]]) -> Iterator[tuple[Switch, str]]:

@@ -66,7 +66,7 @@ class ExpressionFinder(Finder):
         if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
             if isinstance(node, ast.Name):
                 self.offer(node, [(4, "variable", self.own)])
-        elif not isinstance(node, ast.Slice | ast.Starred):
+        elif not isinstance(node, ast.Slice | ast.Starred | ast.GeneratorExp):
             offers = [*self.expressions(node, parent, role), *self.around(node, parent, role)]
             is_base = isinstance(parent, ast.Subscript) and node is parent.value
             if isinstance(parent, _TIGHT) or is_base:
@@ -163,7 +163,7 @@ class ExpressionFinder(Finder):
             yield 6, role, [f"[{new}]"]
 
     def conditions(self, node: ast.expr, parent: ast.AST) -> Iterator[Offer]:
-        atom = self.text.atom(node) if isinstance(node, ast.BoolOp | ast.IfExp) else self.text(node)
+        atom = self.text(node) if isinstance(node, ast.Compare) else self.text.atom(node)
         if not isinstance(node, ast.Compare):
             yield 2, "condition", [f"not {self.text.atom(node)}"]
         if isinstance(parent, ast.BoolOp | ast.UnaryOp):

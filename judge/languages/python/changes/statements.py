@@ -100,8 +100,7 @@ class _Finder(ExpressionFinder):
             self.expression(head, node, "bound" if isinstance(node, ast.For) else "condition")
         elif isinstance(node, (*_SIMPLE, *_JUMPS, ast.Pass)) and not is_docstring(node):
             self.switch = self.text.switch(node, body)
-            in_loop = any(isinstance(each, _LOOPS) for each in parents)
-            self.offer(node, self.statements(node, in_loop))
+            self.offer(node, self.statements(node, bool(_loops_around(node, parents))))
             if isinstance(node, ast.AugAssign):
                 self.sign(node.op, node.target, node.value, "operator", "")
             role: PlaceKind = "return" if isinstance(node, ast.Return) else "value"
@@ -117,7 +116,7 @@ class _Finder(ExpressionFinder):
         if indent is None or isinstance(node, _JUMPS) or self.text(node).startswith("elif"):
             return
         gap, is_loop = self.text.gap(line + 1, indent), isinstance(node, _LOOPS)
-        loops = [each for each in parents if isinstance(each, _LOOPS)]
+        loops = _loops_around(node, parents)
         kind: PlaceKind = "after_loop" if is_loop else "missing_step"
         ends = is_last or is_loop
         if self.function and ends:
@@ -296,6 +295,12 @@ class _Finder(ExpressionFinder):
         yield 5, "bound", [f"sorted({atom})"]
         for name in self.named({"int"}):
             yield 6, "bound", (f"{atom}[{part}]" for part in (f"{name}:", f":{name}"))
+
+
+def _loops_around(node: ast.stmt, parents: list[Any]) -> list[ast.For | ast.While]:
+    """A loop's `else` is not in it."""
+    loops = (each for each in parents if isinstance(each, _LOOPS))
+    return [loop for loop in loops if node.lineno <= last_line(loop.body[-1])]
 
 
 def _is_open(node: ast.If, text: Text) -> bool:
