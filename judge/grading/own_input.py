@@ -71,7 +71,12 @@ def example_input(lab: Lab) -> OwnInput:
         return OwnInput(shown[0].args[0] if shown else "", argv, given)
     if sessions := lab.functions_of("doctests"):
         texts = [each.args[0] for each in shown if each.function in sessions]
-        examples = read_session(texts[0] if texts else next(iter(sessions.values())).setup)
+        texts += [
+            sessions[entry.function].setup
+            for entry in lab.entries
+            if entry.function in sessions and not entry.hidden
+        ]
+        examples = read_session("".join(texts[:1]))
         return OwnInput("".join(each.source for each in examples[:MOST_CALLS]))
     lines, has_objects = [], False
     for name, function in lab.functions.items():

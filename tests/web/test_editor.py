@@ -64,6 +64,10 @@ def test_keys_indent_close_brackets_undo_and_search(page):
     page.press("[name=replace]:not(button)", "Enter")
     page.get_by_role("button", name="Replace all").click()
     expect_code(page, "int f() {\n    y\n}")
+    page.focus("#code")
+    press(page, "Control+Alt+g 1")
+    page.get_by_role("button", name="Go", exact=True).click()
+    expect(page.locator(".cm-activeLine")).to_have_text("int f() {")
     assert not Submission.objects.exists()
 
 

@@ -1,5 +1,6 @@
 """What a student's pages say, and what their polling costs."""
 
+import gzip
 import shutil
 from datetime import timedelta
 from html import unescape
@@ -264,3 +265,9 @@ def test_staff_try_a_lab_at_any_time(db):
     page = client.get(f"/labs/{opening.pk}/").text
     assert "does not count" in page
     assert 'data-allowed="scored trial"' in page
+
+
+def test_the_editor_is_sent_compressed(client):
+    sent = client.get("/static/codemirror/codemirror.js", headers={"Accept-Encoding": "gzip"})
+    plain = (ROOT / "judge/web/static/codemirror/codemirror.js").read_bytes()
+    assert gzip.decompress(sent.getvalue()) == plain

@@ -185,7 +185,8 @@ form.querySelector(".touch").addEventListener("mousedown", (event) => event.prev
 form.querySelector("[value=run]")?.addEventListener("click", () => start("run"));
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  start(event.submitter.value);
+  // CodeMirror's panels may have forms of their own.
+  if (event.target === form) start(event.submitter.value);
 });
 form.addEventListener("keydown", (event) => {
   const { target, key, repeat } = event;
