@@ -46,6 +46,8 @@ def test_keys_indent_close_brackets_undo_and_search(page):
         ("python", "a\nb", "Control+a Tab Tab Shift+Tab", "    a\n    b"),
         ("python", "a\nb", "Control+a Tab Control+z", "a\nb"),
         ("python", "f", "( [ 1 ] ) x", "f([1])x"),
+        ("python", "def f():\n    return 1", "Control+a x", "x"),
+        ("python", "a + 1", "Control+a (", "(a + 1)"),
         ("python", "a", "Control+/", "# a"),
         ("python", "a", "Escape Tab", "a"),
         ("java", "class A ", "{ Enter x", "class A {\n    x\n}"),

@@ -79,7 +79,7 @@ def test_waiting_for_a_result_costs_one_query(seat, grade_queued):
 def test_those_far_back_in_the_line_ask_less_often(seat):
     others = [receive(person(f"s{n}"), seat.opening, "a.py", RIGHT) for n in range(30)]
     sent = seat.send().json()
-    assert seat.poll(sent["version"], sent["awaiting"])["Retry-After"] == "3"
+    assert seat.poll(sent["version"], sent["awaiting"])["Retry-After"] == "2"
     assert seat.poll(awaiting=others[0].pk).json()["awaiting"] == sent["submission"]
 
 
@@ -256,7 +256,7 @@ def test_the_judges_fault_is_neither_a_zero_nor_an_attempt(db, grade_queued):
     page = seat.page()
     assert "not your fault" in page
     assert 'class="figure">0' not in page
-    assert 'data-allowed="scored trial"' in page
+    assert 'data-allowed="scored trial run"' in page
 
 
 def test_staff_try_a_lab_at_any_time(db):
@@ -264,7 +264,7 @@ def test_staff_try_a_lab_at_any_time(db):
     assert client.get("/").url == "/staff/"
     page = client.get(f"/labs/{opening.pk}/").text
     assert "does not count" in page
-    assert 'data-allowed="scored trial"' in page
+    assert 'data-allowed="scored trial run"' in page
 
 
 def test_the_editor_is_sent_compressed(client):

@@ -69,6 +69,17 @@ const marks = cm.StateField.define({
   ]), true)),
 });
 
+// Left to itself, Chrome would carry the selection's colour over as an inline style, which the content
+// policy blocks.
+function typeOverSelection({ inputType, data, cancelable, isComposing }, view) {
+  const { state } = view;
+  const { from, to, empty } = state.selection.main;
+  if (inputType !== "insertText" || !data || !cancelable || isComposing || empty || state.readOnly) return false;
+  const typed = () => state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  if (!state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, typed))) view.dispatch(typed());
+  return true;
+}
+
 // A file keeps its state while another is shown.
 export class File {
   #editor;
@@ -142,6 +153,7 @@ export class Editor {
       // The page has these keys, and a dropped file.
       cm.keymap.of([{ key: "Mod-Enter", run: () => true, shift: () => true }]),
       EditorView.domEventHandlers({ drop: (event) => event.dataTransfer.files.length > 0 }),
+      EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       cm.keymap.of([...cm.closeBracketsKeymap, ...cm.defaultKeymap, ...cm.searchKeymap, ...cm.historyKeymap, cm.indentWithTab]),
       EditorState.phrases.of(phrases),
       EditorView.contentAttributes.of({ id: "code", "aria-describedby": "keys", tabindex: "0" }),

@@ -146,6 +146,7 @@ async function showRun(address, sent) {
   if (output.run !== address) return;
   if (answer.failure) return sayInOutput(words[answer.failure], "problem");
   output.innerHTML = answer.html;
+  if (!tabs.editor.view.hasFocus) own.scrollIntoView({ block: "nearest" });
   if (sent.language === language) tabs.mark(answer.marks, sent.files);
 }
 
