@@ -1,17 +1,18 @@
 """Make a handout's pool: it stands in for a lab's solution, generators, mistakes and pictures."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from judge.authoring.mistake_records import MistakeRecord, MistakeRecorder
-from judge.bank.hooks import PICTURE, Hooks
+from judge.bank.hooks import EXTRA_SECONDS, PICTURE, SMALLER, Hooks
 from judge.bank.model import Entry, Input, Lab
 from judge.bank.recipe.draw import small_inputs
 from judge.course import pool
@@ -36,7 +37,11 @@ DESCENTS = 40
 _KEPT_OF_A_DESCENT = 4
 _MOST_STEPS = 60
 _CHOICES_A_STEP = 12
+_MOST_WAYS = 40
+_ITEMS_A_WORKER = 200
 
+Item = TypeVar("Item")
+Done = TypeVar("Done")
 Draws = list[list[Input]]
 
 
@@ -79,11 +84,36 @@ def descents(hooks: Hooks, drawn: list[Input]) -> Iterator[Input]:
         yield from (each for each in path[-_KEPT_OF_A_DESCENT:] if each.key not in hidden)
 
 
-def simplest_first(hooks: Hooks, inputs: Iterable[Input]) -> list[Input]:
+def simplest_first(lab: Lab, questions: list[Question], jobs: int) -> list[Question]:
     """By length as text and then, as all boards are equally long, by the ways to be smaller."""
-    unique = {given.key: given for given in inputs}
-    order = sorted(unique, key=lambda key: (len(key), len(_steps(hooks, unique[key], 40)), key))
-    return [unique[key] for key in order]
+    keys = [question.input.key for question in questions]
+    ways = _with_hooks(lab, _ways_to_be_smaller, [each.input for each in questions], jobs)
+    ranked = sorted(zip(map(len, keys), ways, keys, questions, strict=True))
+    return [question for *_rank, question in ranked]
+
+
+def _ways_to_be_smaller(hooks: Hooks, given: Input) -> int:
+    """They are only counted, so those of a hook are not checked."""
+    with suppress(JudgeFault):
+        if not hooks.find(SMALLER) or is_large(given):
+            return len(_steps(hooks, given, _MOST_WAYS))
+        made = hooks.call(SMALLER, given.as_case(), seconds=EXTRA_SECONDS)
+        with hooks.guard(SMALLER, EXTRA_SECONDS):
+            return sum(1 for _way in islice(made or (), _MOST_WAYS))
+    return 0
+
+
+def _with_hooks(
+    lab: Lab, work: Callable[[Hooks, Item], Done], items: Sequence[Item], jobs: int
+) -> list[Done]:
+    jobs = min(jobs, 1 + len(items) // _ITEMS_A_WORKER)
+    with in_parallel(partial(_open_hooks, lab, work), items, jobs) as done:
+        return [*done]
+
+
+@contextmanager
+def _open_hooks(lab: Lab, work: Callable[[Hooks, Item], Done]) -> Iterator[Callable[[Item], Done]]:
+    yield partial(work, Hooks(lab))
 
 
 def _steps(hooks: Hooks, given: Input, most: int) -> list[Input]:
@@ -103,47 +133,52 @@ def make_pool(setup: LabSetup, draws: Sequence[Draws], jobs: int, track: Tracker
     """`draws` has an item for each entry of the bank, which is empty if that is withheld."""
     lab, mistakes = setup.lab, mistake_files(setup.lab)
     hooks = Hooks(lab)
-    with setup.runner() as runner:  # The reference may refuse part of what was drawn.
-        draws = [[[runner.question(x).input for x in draw] for draw in entry] for entry in draws]
+    drawn = _answered(setup, [given for entry in draws for draw in entry for given in draw])
+    # The reference may refuse part of what was drawn.
+    draws = [[[drawn[given.key].input for given in draw] for draw in entry] for entry in draws]
     inputs = [given for entry in draws for draw in entry for given in draw]
     if solution_files(lab) or lab.interactor:
-        recorder = MistakeRecorder(setup, _answered(setup, inputs))
+        recorder = MistakeRecorder(setup, _distinct(drawn))
         inputs += [*descents(hooks, inputs)]
         with in_parallel(recorder.open_shrinking, mistakes, jobs) as done:
             inputs += [given for found in track(done, len(mistakes)) for given in found]
     hints = read_group_hints(lab.folder)
     own = {given.key for given in inputs}
     derived = {given.key: given for given in _derived(setup, hints) if given.key not in own}
-    answered = {each.input.key: each for each in _answered(setup, [*inputs, *derived.values()])}
-    asked = (each.input for each in answered.values())
-    questions = [answered[given.key] for given in simplest_first(hooks, asked)]
+    questions = simplest_first(lab, _distinct(_answered(setup, [*inputs, *derived.values()])), jobs)
     with in_parallel(MistakeRecorder(setup, questions).open_recording, mistakes, jobs) as done:
         records = [*track(done, len(mistakes))]
     files = {
         pool.INPUTS: _inputs(lab, draws, questions, derived),
         pool.MISTAKES: _mistakes(lab, mistakes, records),
-        pool.PICTURES: _pictures(lab, questions, records),
+        pool.PICTURES: _pictures(lab, questions, records, jobs),
     }
     files |= {pool.GROUP_HINTS: _group_hints(lab, hints)} if hints else {}
     return Pooled({name: pool.packed(lines) for name, lines in files.items()}, len(questions))
 
 
-def _answered(setup: LabSetup, inputs: list[Input]) -> list[Question]:
+def _answered(setup: LabSetup, inputs: list[Input]) -> dict[str, Question]:
+    """By the key of the input as it was given."""
     with setup.runner() as runner:
-        return [*{each.input.key: each for each in map(runner.question, inputs)}.values()]
+        unique = {given.key: given for given in inputs}
+        return dict(zip(unique, runner.questions([*unique.values()]), strict=True))
+
+
+def _distinct(answered: dict[str, Question]) -> list[Question]:
+    return [*{each.input.key: each for each in answered.values()}.values()]
 
 
 def _derived(setup: LabSetup, hints: list[GroupHint]) -> Iterator[Input]:
     """Small inputs from the types, and those by which the hints for groups are recognised."""
     with setup.runner() as runner:
-        examiner, drawn = Examiner(runner), runner.draw(0)
+        examiner, drawn = Examiner(runner), cache(partial(runner.draw, 0))
         for function in setup.lab.functions:
             probes = examiner.probes(function)
             records = (each.behaviour for each in hints if each.behaviour.function == function)
             known = (probes.recorded(input_from(text)) for r in records for text in r.inputs)
             with suppress(JudgeFault):  # As in grading, a fault costs only this extra.
-                inputs = [*probes.derived(), *filter(None, known)]
-                yield from examiner.settled(function, inputs, drawn)
+                if inputs := [*probes.derived(), *filter(None, known)]:
+                    yield from examiner.settled(function, inputs, drawn())
 
 
 def _group_hints(lab: Lab, hints: list[GroupHint]) -> Iterator[Any]:
@@ -175,21 +210,28 @@ def _mistakes(lab: Lab, files: list[Path], records: list[MistakeRecord]) -> Iter
         yield {"name": name, **words, "does": record.does}
 
 
-def _pictures(lab: Lab, questions: list[Question], records: list[MistakeRecord]) -> Iterator[Any]:
+def _pictures(
+    lab: Lab, questions: list[Question], records: list[MistakeRecord], jobs: int
+) -> Iterator[Any]:
     """Of each input alone, and with each known wrong answer that changes the picture."""
-    hooks = Hooks(lab)
-    if f"{PICTURE.module}.py" in lab.shared:
+    if f"{PICTURE.module}.py" in lab.shared or not (lab.folder / f"{PICTURE.module}.py").is_file():
         return
-    plain = [_drawn(hooks, question, None) for question in questions]
-    scenes = {pool.scene(q.input, None): each for q, each in zip(questions, plain, strict=True)}
-    for number, actual in (answer for each in records for answer in each.wrong_answers):
-        if (drawn := _drawn(hooks, questions[number], actual)) != plain[number]:
-            scenes[pool.scene(questions[number].input, actual)] = drawn
-    yield from (item for item in scenes.items() if item[1])
+    wrong = (answer for each in records for answer in each.wrong_answers)
+    wanted = {
+        pool.scene(questions[number].input, actual): (number, actual)
+        for number, actual in (*((number, None) for number in range(len(questions))), *wrong)
+    }
+    drawn = _with_hooks(
+        lab, _drawn, [(questions[n], actual) for n, actual in wanted.values()], jobs
+    )
+    for (scene, (number, actual)), pictures in zip(wanted.items(), drawn, strict=True):
+        if pictures and (actual is None or pictures != drawn[number]):
+            yield scene, pictures
 
 
-def _drawn(hooks: Hooks, question: Question, actual: Any) -> list[Any]:
+def _drawn(hooks: Hooks, answered: tuple[Question, Any]) -> list[Any]:
     """Each picture's caption and text, by language."""
+    question, actual = answered
     with suppress(JudgeFault):  # As in grading, a broken picture costs only itself.
         pictures = draw_pictures(hooks, question.input, question.expected, actual)
         return [

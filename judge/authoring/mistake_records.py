@@ -1,14 +1,16 @@
 """Run a lab's known mistakes on a pool, so that a handout needs none of their code."""
 
+import pickle
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
-from itertools import chain, islice
+from functools import lru_cache, partial
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.bank.model import Input
 from judge.course.draw import practice_inputs
@@ -18,6 +20,7 @@ from judge.grading.recording import kept_fields
 from judge.grading.runner import OUT_OF_BOUNDS, PLAIN_FAILURES, Runner, UnscoredRuns, quick
 from judge.grading.shrink import shrink
 from judge.kinds.base import Judgement, Question
+from judge.languages.model import Outcome
 from judge.languages.program import Program
 from judge.results import Behaviour
 from judge.verify.draws import LabSetup
@@ -27,6 +30,8 @@ _SHRINK_SECONDS = _HUNT_SECONDS = 2
 _MOST_HUNTED = 2000
 _MOST_OUT_OF_BOUNDS = 12
 _PICTURED_ANSWERS = 20
+_BATCH = 32
+_MOMENT = 0.02
 
 
 class MistakeRecord(Struct, frozen=True):
@@ -57,8 +62,7 @@ class MistakeRecorder(Struct, frozen=True):
         with ExitStack() as running, suppress(JudgeFault):
             running.callback(runner.stop_reference)
             program = runner.build_own(file, running)
-            judgements = chain(self._judgements(runner, program), self._hunt(runner, program))
-            failures = (each for each in judgements if each and each.verdict in PLAIN_FAILURES)
+            failures = (j for j in self._hunt(runner, program) if j.verdict in PLAIN_FAILURES)
             for failure in islice(failures, FAILURES_NEEDED):
                 tried = {failure.question.input.key: failure}
                 shrink(UnscoredRuns(runner, program, _SHRINK_SECONDS, tried), failure)
@@ -67,7 +71,14 @@ class MistakeRecorder(Struct, frozen=True):
         return found
 
     def _hunt(self, runner: Runner, program: Program) -> Iterator[Judgement]:
-        """Further draws, for a mistake that shows too seldom in the pool to be recognised."""
+        """The pool from its shortest input, then more draws for a mistake that seldom shows."""
+        by_length = sorted(self.questions, key=lambda question: len(question.input.key))
+        unfinished = 0
+        for judgement in _judgements(runner, program, by_length, full_waits=0):
+            unfinished += judgement is None
+            yield from filter(None, [judgement])
+        if unfinished >= _MOST_OUT_OF_BOUNDS:  # It is known by its slowness.
+            return
         unscored = UnscoredRuns(runner, program, _HUNT_SECONDS)
         asked = {question.input.key for question in self.questions}
         for given in islice(practice_inputs(runner.hooks, "handout, rare"), _MOST_HUNTED):
@@ -80,7 +91,8 @@ class MistakeRecorder(Struct, frozen=True):
         does: list[Behaviour | None] = []
         wrong: list[tuple[int, Any]] = []
         with ExitStack() as running:
-            for judgement in self._judgements(runner, runner.build_own(file, running)):
+            program = runner.build_own(file, running)
+            for judgement in _judgements(runner, program, self.questions, FAILURES_NEEDED):
                 if (
                     judgement
                     and judgement.verdict == "wrong_answer"
@@ -90,14 +102,45 @@ class MistakeRecorder(Struct, frozen=True):
                 does.append(behaviour(runner, judgement) if judgement else None)
         return MistakeRecord(does, wrong)
 
-    def _judgements(self, runner: Runner, program: Program) -> Iterator[Judgement | None]:
-        limits = quick(program.task.limits)
-        slow: Counter[str] = Counter()
-        for question in self.questions:
+
+def _judgements(
+    runner: Runner, program: Program, questions: Sequence[Question], full_waits: int
+) -> Iterator[Judgement | None]:
+    """One for each question, or None where a function had too often gone past a limit.
+
+    After `full_waits` of those it gets only a moment, and running out of that tells nothing.
+    """
+    limits = quick(program.task.limits)
+    moment = replace(limits, cpu_seconds=_MOMENT, sleep_seconds=_MOMENT)
+    slow: Counter[str] = Counter()
+    for start in range(0, len(questions), _BATCH):
+        batch = questions[start : start + _BATCH]
+        ahead = runner.run_together(program, batch, limits, [0] * len(batch))
+        for question, outcomes in zip_longest(batch, ahead):
             function = question.input.function
             if slow[function] == _MOST_OUT_OF_BOUNDS:
                 yield None
                 continue
-            judgement = runner.run(program, question, limits)
+            waits = slow[function] < full_waits
+            if outcomes:
+                judgement = _judged(runner, question, outcomes[0])
+            else:
+                judgement = runner.run(program, question, limits if waits else moment)
             slow[function] += judgement.verdict in OUT_OF_BOUNDS
-            yield judgement
+            yield judgement if waits or judgement.verdict != "time_limit" else None
+
+
+def _judged(runner: Runner, question: Question, outcome: Outcome) -> Judgement:
+    """Most mistakes are right on most inputs, so a right answer is judged only once."""
+    passes, key = _passes(runner), question.input.key
+    answer = pickle.dumps((outcome.value, outcome.after, outcome.caught, outcome.problem))
+    if key in passes and passes[key][0] == answer:
+        return passes[key][1]
+    if (judgement := runner.judge(question, [outcome])).passed:
+        passes[key] = answer, judgement
+    return judgement
+
+
+@lru_cache(1)
+def _passes(_runner: Runner) -> dict[str, tuple[bytes, Judgement]]:
+    return {}

@@ -33,7 +33,7 @@ class StudentPages:
         self._by_hand = [each for lab in labs for each in lab.column.rubric.values()]
         self._run, self._seeds = run, _seeds([lab.id for lab in labs], run)
         self._template = environment().get_template("student.html")
-        self._passes: dict[tuple[str, str, str], Markup] = {}
+        self._passes: dict[tuple[str, ...], tuple[CaseResult, Markup]] = {}
 
     def render(self, row: Row, sections: Sequence[Section]) -> str:
         safe = [Section(for_student(s.result), s.source) for s in sections]
@@ -52,12 +52,13 @@ class StudentPages:
     def _case(self, section: Section, case: CaseResult, first: bool) -> Markup:
         """Render a case. A quiet pass reads the same for the whole class, so it is kept."""
         shared = case.verdict == "accepted" and not (case.printed or case.stderr)
-        key = (i18n.language(), section.result.lab, repr(case) if shared else "")
-        if key in self._passes:
-            return self._passes[key]
+        # Two equal answers may yet be written differently, as 0.0 and -0.0 are.
+        key = (i18n.language(), section.result.lab, case.name, repr(case.actual) if shared else "")
+        if shared and key in self._passes and self._passes[key][0] == case:
+            return self._passes[key][1]
         html = case_html(section, case, first)
         if shared and len(self._passes) < _MOST_REMEMBERED:
-            self._passes[key] = html
+            self._passes[key] = case, html
         return html
 
 
