@@ -199,8 +199,8 @@ class Program(ABC):
         """The outcomes of as many of the first inputs as reply within one input's time.
 
         The calls go out together, which is far quicker, but leaves it unclear which one printed
-        or took what. So the batch ends at one that is slow, or at output if that matters, as it
-        does with `silent`. `run` takes up the rest.
+        or took what. So the batch ends where the output is an answer, and `run` takes up the rest.
+        With `silent` it ends at any output and at any slow call, and so is fit for scoring.
         """
         single = takewhile(lambda steps: len(steps) == 1 and isinstance(steps[0], Call), inputs)
         calls = [cast(Call, steps[0]) for steps in single]

@@ -60,7 +60,7 @@ class SharedState:
         self._imported: set[str] = set()
         self._stored: set[str] = set()
         self._watched: list[tuple[Mapping[str, object], str, object]] = []
-        self._out_of_sight = False
+        self._out_of_sight = sys.version_info >= (3, 15)  # Its imports are encoded otherwise.
 
     def is_intact(self) -> bool:
         if self._out_of_sight:
@@ -72,6 +72,8 @@ class SharedState:
 
     def add(self, codes: Iterable[CodeType]) -> None:
         """Take in a file of the student's, before any of it runs."""
+        if self._out_of_sight:
+            return
         before = len(self._names), len(self._imported), len(self._stored)
         for code in codes:
             self._read(code)
