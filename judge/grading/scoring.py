@@ -118,14 +118,14 @@ def run_cases(runner: Runner, program: Program, drawn: DrawnCases) -> list[CaseR
     in_full = kind_named(runner.lab.kind).timeouts_in_full
     for case, known in _run_ahead(runner, program, drawn):
         function = case.questions[0].input.function
-        limits = _share(full, _GLANCE) if len(slow.get(function, ())) >= in_full else full
+        limits = _share(full, _glance(drawn)) if len(slow.get(function, ())) >= in_full else full
         runs.append(run_case(runner, program, case, limits, drawn.seed, known))
         if runs[-1].out_of_time:
             slow.setdefault(function, []).append(len(runs) - 1)
     for function, glanced in ((name, found[in_full:]) for name, found in slow.items()):
         own = (run for run in runs if run.case.questions[0].input.function == function)
         has_ended = any(run.judgements[0].verdict != "time_limit" for run in own)
-        again = _tried_again(runner, program, [runs[at] for at in glanced], has_ended, drawn.seed)
+        again = _tried_again(runner, program, [runs[at] for at in glanced], has_ended, drawn)
         for at, run in zip(glanced, again, strict=True):
             runs[at] = run
     program.admit(hidden=False)
@@ -133,12 +133,12 @@ def run_cases(runner: Runner, program: Program, drawn: DrawnCases) -> list[CaseR
 
 
 def _tried_again(
-    runner: Runner, program: Program, glanced: list[CaseRun], has_ended: bool, seed: int
+    runner: Runner, program: Program, glanced: list[CaseRun], has_ended: bool, drawn: DrawnCases
 ) -> list[CaseRun]:
     """One function's cases that needed more than a glance, each with the most that it got."""
     full, runs = program.task.limits, [*glanced]
-    got = [_GLANCE] * len(runs)
-    left = ENDLESS_LIMITS - 1 - _GLANCE * len(runs)
+    got = [_glance(drawn)] * len(runs)
+    left = ENDLESS_LIMITS - 1 - sum(got)
 
     def smallest_first(share: float) -> list[int]:
         waiting = {at: run for at, run in enumerate(runs) if run.out_of_time and got[at] < share}
@@ -148,7 +148,8 @@ def _tried_again(
     def again(at: int, share: float) -> None:
         nonlocal left
         limits, done = _share(full, share), runs[at].judgements[:-1]
-        runs[at], got[at] = run_case(runner, program, runs[at].case, limits, seed, done), share
+        runs[at] = run_case(runner, program, runs[at].case, limits, drawn.seed, done)
+        got[at] = share
         left -= share if runs[at].out_of_time else 0
 
     for at in () if has_ended else smallest_first(1)[:1]:
@@ -162,6 +163,11 @@ def _tried_again(
         _cut_short(run) if run.out_of_time and share < 1 else run
         for run, share in zip(runs, got, strict=True)
     ]
+
+
+def _glance(drawn: DrawnCases) -> float:
+    """The share of the limit for one, such that all of them together take at most the limit."""
+    return min(_GLANCE, 1 / len(drawn.cases))
 
 
 def _share(full: Limits, share: float) -> Limits:
