@@ -209,6 +209,7 @@ class Runner:
         known = (
             self.pool
             or self._interactor_file
+            or not self.solutions
             or all(given.key in self._questions for given in inputs)
         )
         answered = [] if known else self.run_many(self._reference, inputs)
