@@ -18,6 +18,7 @@ from judge.course.lab_files import (
     solution_files,
     solution_part,
 )
+from judge.course.languages import files_for
 from judge.course.manifest import own_version
 from judge.errors import JudgeFault, UsageError
 from judge.grading.own_file import Answer, check
@@ -96,9 +97,8 @@ def lab_part(setup: LabSetup, jobs: int, track: Tracker) -> Part:
         | {name: data for file in statements for name, data in _for_reading(lab, file).items()},
     }
     files = {f"{top}/{name}": data for top, own in folders.items() for name, data in own.items()}
-    files |= {
-        file.relative_to(course.root).as_posix(): file.read_bytes() for file in lab.data_files
-    }
+    copied = (*lab.data_files, *files_for(lab, course.root))
+    files |= {file.relative_to(course.root).as_posix(): file.read_bytes() for file in copied}
     withheld = sum(len(e.names) for e, own in zip(lab.entries, draws, strict=True) if not own)
     return Part(files, pooled.inputs, withheld)
 

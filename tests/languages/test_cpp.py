@@ -155,11 +155,11 @@ def test_a_function_that_cannot_be_called_costs_only_its_own_cases(sandbox):
         int absent(int n) { return n; }
         #endif
         """
-    names = dict.fromkeys(["two", "odd", "hidden", "absent", "good"], "int")
+    names = dict.fromkeys(["two", "odd", "absent", "hidden", "good"], "int")
     with calling(sandbox, text, names) as call:
-        codes = [call(name, 1).problem.code for name in [*names][:-1]]
-        assert codes == [*["error_signature"] * 3, "missing_function"]
-        assert call("good", 1).value == 1
+        codes = [call(name, 1).problem.code for name in [*names][:-2]]
+        assert codes == [*["error_signature"] * 2, "missing_function"]
+        assert call("good", 1).value == call("hidden", 1).value == 1
 
 
 STATE = {

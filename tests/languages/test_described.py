@@ -114,7 +114,7 @@ def test_a_compiler_cannot_read_other_files(judge, tmp_path):
 
 def test_a_build_starts_with_the_samples_cache_and_leaves_it_as_it_was(tmp_path):
     """Perl runs a BEGIN block as it compiles, so this build does what a compiler would not."""
-    mark = 'BEGIN { mkdir $ENV{C}; open F, ">", "$ENV{C}/%s" or die; %s }\n'
+    mark = 'BEGIN { mkdir $ENV{C}; open F, ">", "$ENV{C}/%s" or die; %s } '
     sample = mark % ("warm", "") + "print 2 * <STDIN>;"
     perl = PERL.replace("print 2 * <STDIN>;", repr(sample)) + 'environment: {C: "{cache}"}\n'
     check = 'die unless -e "$ENV{C}/warm" xor !$^C;'
