@@ -16,8 +16,11 @@ WORDS |= {each.tool.command for each in BUILT_IN.values() if each.tool}
 WORDS -= {".py"}  # A lab's hooks and the judge itself are Python, whatever students write in.
 WORDS -= {"c"}  # It is also the tag of a spreadsheet's cell.
 FOLDERS = tuple(f"judge.languages.{name}." for name in BUILT_IN)
-OTHER_TOOLS = ("judge.authoring.importing.", "judge.languages.suites.")
-"""Their formats and test frameworks each belong to a language."""
+OTHER_TOOLS = (
+    *("judge.authoring.importing.", "judge.languages.suites."),
+    *("judge.sandbox.wasm.", "judge.web.static.codemirror."),
+)
+"""Their formats, test frameworks, interpreters and grammars each belong to a language."""
 
 
 def named_in_python(text):
@@ -51,6 +54,7 @@ def test_only_its_folder_and_the_registry_name_a_language():
     assert named == {
         "judge/languages/registry.py": sorted(WORDS & {*BUILT_IN}),
         "judge/kinds/classes/members.py": ["cpp"],  # A key of the bank.
+        "judge/web/static/labjudge/editor.js": ["cpp", "java", "python"],  # CodeMirror's grammars.
     }
 
 
