@@ -7,6 +7,7 @@ from markupsafe import Markup, escape
 from msgspec.structs import replace
 
 from judge.languages.model import Source
+from judge.languages.registry import LANGUAGES
 from judge.results import Result
 from judge.text import visible
 
@@ -17,11 +18,17 @@ _LONGEST_COLOURED_LINE = 500
 
 def listing(code: Source, result: Result) -> Markup:
     """The code, coloured where there is a mistake to find in it, with faulty lines marked."""
+    return Markup("".join(listed_lines(code, result, coloured=result.has_fault)))
+
+
+def listed_lines(code: Source, result: Result, coloured: bool) -> list[Markup]:
+    """An item for each line. The first of a notebook's cell has that cell's number too."""
     text = visible(code.text[:_MOST_CHARACTERS]).rstrip("\n")
     text += "\n…" if len(code.text) > _MOST_CHARACTERS else ""
     lines = str(escape(text)).split("\n")
-    if result.has_fault and max(map(len, lines)) <= _LONGEST_COLOURED_LINE:
-        lines = _colourer(result.language or "")(text).removesuffix("\n").split("\n")
+    if coloured and max(map(len, lines)) <= _LONGEST_COLOURED_LINE:
+        lexer = LANGUAGES[result.language].lexer if result.language in LANGUAGES else "text"
+        lines = _colourer(lexer)(text).removesuffix("\n").split("\n")
     seen = (*result.counterexamples, *result.cases)
     places = [each.problem.params for each in seen if each.problem]
     own = [p for p in places if f"/{result.file}".endswith(f"/{p.get('file')}")]
@@ -34,12 +41,12 @@ def listing(code: Source, result: Result) -> Markup:
     for index, line in enumerate(lines, 1):
         if index in starts:
             cell, first = starts[index], index
-            html.append(f'<span class="cell">[{cell}]</span>')
+        head = f'<span class="cell">[{cell}]</span>' if index in starts else ""
         number = index - first + 1
         style = "line faulty" if (cell, number) in faulty else "line"
         style = "line placed" if (cell, number) in placed else style
-        html.append(f'<span class="{style}" data-n="{number}">{line}\n</span>')
-    return Markup("".join(html))
+        html.append(Markup(f'{head}<span class="{style}" data-n="{number}">{line}\n</span>'))
+    return html
 
 
 def listings(sources: Iterable[Source], result: Result) -> dict[str, Markup]:
@@ -48,10 +55,10 @@ def listings(sources: Iterable[Source], result: Result) -> dict[str, Markup]:
 
 
 @cache
-def _colourer(language: str) -> Callable[[str], str]:
+def _colourer(name: str) -> Callable[[str], str]:
     from pygments import highlight
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers import get_lexer_by_name
 
-    lexer, formatter = get_lexer_by_name(language, stripnl=False), HtmlFormatter(nowrap=True)
+    lexer, formatter = get_lexer_by_name(name, stripnl=False), HtmlFormatter(nowrap=True)
     return lambda text: highlight(text, lexer, formatter)

@@ -63,7 +63,7 @@ def fill_gradebook(
 
     scores = []
     for row in sheet.rows:
-        parts = [row.scores[lab] for lab in item.labs if lab in row.scores]
+        parts = row.scores_in(item.labs)
         known_as = row.student, row.name, row.aliases, row.system
         handed_in = any(
             p.result.status != "missing" or p.adjusted.by_hand or p.marks.points for p in parts

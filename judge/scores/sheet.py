@@ -135,13 +135,16 @@ class Row(Struct, frozen=True, kw_only=True):
         """The sum of the final scores, or None while any lab has none."""
         return self.total_of(self.scores)
 
+    def scores_in(self, labs: Iterable[str]) -> list[LabScore]:
+        return [self.scores[lab] for lab in labs if lab in self.scores]
+
     def total_of(self, labs: Iterable[str]) -> float | None:
-        finals = [self.scores[lab].adjusted.final for lab in labs if lab in self.scores]
+        finals = [each.adjusted.final for each in self.scores_in(labs)]
         return None if None in finals or not finals else add_points(filter(None, finals))
 
     def grade_of(self, labs: Collection[str]) -> float | None:
         """The total to export. Marks that are still to come are no zero, so it waits for them."""
-        waits = any(self.scores[lab].awaits_marks for lab in labs if lab in self.scores)
+        waits = any(each.awaits_marks for each in self.scores_in(labs))
         return None if waits else self.total_of(labs)
 
 

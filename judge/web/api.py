@@ -135,7 +135,7 @@ def _lab_json(member: Member, opening: Opening, now: datetime) -> dict[str, Any]
         "attempts_used": stands.attempts,
         "counts": opening.counts,
         "score": stands.adjusted.final,
-        "max_score": given.max_score,
+        "max_score": stands.out_of(given),
     }
 
 

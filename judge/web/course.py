@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from judge.course.group_hints import GroupHint
 from judge.course.lab_files import check_lab_files, files_below, read_statement
 from judge.errors import UsageError
 from judge.i18n import language
+from judge.policy import Assignment
 from judge.web.lab_check import missing_hooks
 from judge.web.models import Course, Opening
 from judge.web.versions import lab_of
@@ -42,6 +44,19 @@ def labs_on_disk(course: Course) -> tuple[dict[str, Lab], dict[str, str]]:
     """
     root = folder_of(course).root
     return _read(root, _stamp(root), language())
+
+
+def assignments_on_disk(course: Course) -> tuple[dict[Assignment, datetime | None], str]:
+    """Those of the course's policy file, each with its deadline; or why that cannot be read."""
+    from judge.batch.policies import USUAL_NAME
+    from judge.scores.policy_file import read_policy
+
+    try:
+        file = folder_of(course).root / USUAL_NAME
+        policies = read_policy(file, None).values() if file.is_file() else ()
+    except UsageError as error:
+        return {}, str(error)
+    return {each.assignment: each.rules.deadline for each in policies if each.assignment}, ""
 
 
 def is_stale(opening: Opening) -> bool:

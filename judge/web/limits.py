@@ -12,6 +12,11 @@ READ_BYTES = 50 * MB
 """A request of up to this size is read, so that a browser shows our refusal and not its own."""
 NAME_LENGTH = 100
 PATH_BYTES = 254
+COMMENT = 2000
+"""Characters, also of a request for a second look and of its answer."""
+COMMENTS = 200
+SECOND_LOOKS = 3
+"""Of one student in one lab."""
 KEY_LENGTH = 100
 EACH_MINUTE = 20
 """Submissions and trials together."""

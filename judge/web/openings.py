@@ -1,5 +1,6 @@
 """Open or rejudge a lab, and say who may work on it when."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
@@ -24,7 +25,8 @@ from judge.web.models import (
     State,
     Submission,
 )
-from judge.web.versions import store_version
+from judge.web.rubrics import start_rubric
+from judge.web.versions import lab_of, store_version
 
 
 class Window(Struct, frozen=True):
@@ -45,7 +47,9 @@ class Window(Struct, frozen=True):
 def open_lab(course: Course, lab: str, version: str | None = None, **fields: Any) -> Opening:
     """Open a stored version, or else the lab as it is on disk. `fields` are the opening's own."""
     version = version or store_version(folder_of(course), lab)
-    return course.openings.create(lab=lab, version_id=version, **fields)
+    made = course.openings.create(lab=lab, version_id=version, **fields)
+    start_rubric(made, lab_of(made))
+    return made
 
 
 def openings_for(member: Member, now: datetime | None = None) -> QuerySet[Opening]:
@@ -59,6 +63,14 @@ def openings_for(member: Member, now: datetime | None = None) -> QuerySet[Openin
     for rows in (member.submissions, member.overrides, member.extra_times):
         own |= Q(pk__in=rows.values("opening"))
     return newest_first.filter(own, start__lte=now or timezone.now())
+
+
+def by_assignment(openings: Iterable[Opening]) -> list[list[Opening]]:
+    """In their order, but with those of an assignment together, in its own."""
+    groups: dict[int, list[Opening]] = {}
+    for each in openings:
+        groups.setdefault(each.assignment_id or -each.pk, []).append(each)
+    return [sorted(group, key=lambda each: each.pk) for group in groups.values()]
 
 
 def window(member: Member, opening: Opening, now: datetime | None = None) -> Window:

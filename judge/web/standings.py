@@ -1,17 +1,19 @@
 """Which submission counts, and for how much."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
 from msgspec import Struct
 
 from judge import policy
+from judge.bank.model import Lab
 from judge.results import add_points
 from judge.web.models import (
     ExtraTime,
     Kind,
+    Mark,
     Member,
     Opening,
     Override,
@@ -20,6 +22,7 @@ from judge.web.models import (
     State,
     Submission,
 )
+from judge.web.rubrics import Rubric, marks_in
 
 
 class Standing(Struct, frozen=True):
@@ -34,6 +37,19 @@ class Standing(Struct, frozen=True):
     latest: Submission | None
     worth: Mapping[Submission, policy.Adjusted] = {}
     """Each graded one after its late penalty. Those past the limit on attempts are left out."""
+    marks: policy.Marks = policy.NO_MARKS
+    """Those by hand, once they are released. Until then they are in no score."""
+    marked_earlier: bool = False
+    """They were given to another submission than the one that counts."""
+    rubric_points: float = 0
+    """What marks by hand add to the maximum, once they or an override are in the score."""
+
+    def out_of(self, lab: Lab) -> float:
+        return add_points([lab.max_score, self.rubric_points])
+
+    @property
+    def overridden(self) -> bool:
+        return self.adjusted.by_hand
 
     @property
     def took_part(self) -> bool:
@@ -48,9 +64,9 @@ def standing(
     return _standings(opening, [member.pk], limit, as_if or {}, member=member)[member.pk]
 
 
-def standings(opening: Opening) -> dict[int, Standing]:
+def standings(opening: Opening, also: Iterable[int] = ()) -> dict[int, Standing]:
     """By member id: the opening's students, and any who took part and have since been moved."""
-    students = list(opening.students().values_list("pk", flat=True))
+    students = [*opening.students().values_list("pk", flat=True), *also]
     return _standings(opening, students, opening.attempt_limit, {}, member__role=Role.STUDENT)
 
 
@@ -77,11 +93,15 @@ def _standings(
         member: None if score is None else policy.Override(_tidy(score), reason)
         for member, score, reason in history.values_list("member", "score", "reason")
     }
+    marked = {}
+    if opening.marks_released:
+        rubric, marks = Rubric(opening), marks_in(opening, revision__gt=0, **whose)
+        marked = {member: (mark, rubric.marks(mark)) for member, mark in marks.items()}
     return {
-        member: _standing(
-            opening, sent[member], limit, extensions.get(member), overrides.get(member)
+        pk: _standing(
+            opening, sent[pk], limit, extensions.get(pk), overrides.get(pk), *marked.get(pk, ())
         )
-        for member in dict.fromkeys([*members, *sent, *overrides])
+        for pk in dict.fromkeys([*members, *sent, *overrides])
     }
 
 
@@ -91,12 +111,17 @@ def _standing(
     limit: int | None,
     extension: policy.Extension | None,
     override: policy.Override | None,
+    mark: Mark | None = None,
+    marks: policy.Marks = policy.NO_MARKS,
 ) -> Standing:
     rules = opening.rules
 
-    def adjust(each: Submission, override: policy.Override | None = None) -> policy.Adjusted:
+    def adjust(
+        each: Submission, by_hand: float = 0, override: policy.Override | None = None
+    ) -> policy.Adjusted:
         raw = None if each.score is None else _tidy(each.score)
-        return policy.adjust(raw, rules, policy.Receipt(each.received_at), extension, override)
+        receipt = policy.Receipt(each.received_at)
+        return policy.adjust(raw, rules, receipt, extension, override, marks=by_hand)
 
     graded = [each for each in _within(limit, sent) if each.graded_at]
     worth = {each: adjust(each) for each in graded}
@@ -104,15 +129,29 @@ def _standing(
     if opening.counts == Opening.Counts.BEST:
         scored = [each for each in reversed(graded) if each.score is not None]
         counting = max(scored, key=lambda each: worth[each].final or 0, default=counting)
+        if mark and counting and mark.submission in scored:
+            # A penalty takes from the marks too, so better work that is late may be worth less.
+            read = scored[scored.index(mark.submission)]
+            counting = max(counting, read, key=lambda each: adjust(each, marks.total).final or 0)
     if counting:
-        adjusted = adjust(counting, override)
+        adjusted = adjust(counting, marks.total, override)
     else:
         adjusted = policy.adjust(
             None if sent else 0, policy.Rules(), policy.Receipt(), None, override
         )
     attempts = sum(each.verdict != "judge_error" for each in sent)
     pending = sum(each.state != State.DONE for each in sent)
-    return Standing(counting, adjusted, attempts, pending, sent[-1] if sent else None, worth)
+    return Standing(
+        counting,
+        adjusted,
+        attempts,
+        pending,
+        sent[-1] if sent else None,
+        worth,
+        marks,
+        marked_earlier=bool(mark and counting and not mark.is_of(counting)),
+        rubric_points=opening.rubric_points if opening.marks_released or override else 0,
+    )
 
 
 def _within(limit: int | None, sent: Sequence[Submission]) -> Sequence[Submission]:

@@ -5,7 +5,7 @@ from django.urls import include, path
 
 from judge.web import errors
 from judge.web.accounts import views as accounts
-from judge.web.student import drafts, lab_files, runs
+from judge.web.student import drafts, lab_files, marks, runs
 from judge.web.student import views as student
 
 urlpatterns = [
@@ -21,6 +21,7 @@ urlpatterns = [
     path("labs/<int:pk>/submit/", student.submit, name="submit"),
     path("labs/<int:pk>/drafts/<str:language>/", drafts.draft, name="draft"),
     path("labs/<int:pk>/runs/<int:run>/", runs.run, name="run"),
+    path("labs/<int:pk>/marks/", marks.marks, name="marks"),
     path("labs/<int:pk>/images/<path:name>", lab_files.image, name="lab_image"),
     path("labs/<int:pk>/provided/<path:name>", lab_files.provided, name="lab_provided"),
     path("submissions/<int:pk>/", student.submission, name="submission"),

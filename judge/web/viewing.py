@@ -26,6 +26,12 @@ def stored_result(submission: Submission) -> Result | None:
     return result if result.title else Recorder(lab_of(submission.opening)).upgraded(result)
 
 
+def ungraded_result(submission: Submission) -> Result:
+    """One that says nothing, with which the code is listed plainly."""
+    language = submission.language
+    return Result(student="", lab="", language=language, status="graded", score=None, max_score=0)
+
+
 def result_for(viewer: Member, submission: Submission) -> Result | None:
     """The result without hidden cases, for a student. The draw is shown once the lab is over."""
     result = stored_result(submission)

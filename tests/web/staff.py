@@ -2,6 +2,7 @@
 
 import html
 import re
+from html.parser import HTMLParser
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -33,8 +34,7 @@ class Staff:
     def agree(self, page, **ticked):
         form = re.search(r'<form(?:(?!<form).)*name="confirmed".*?</form>', page.text, re.DOTALL)[0]
         action = re.match(r'<form[^>]* action="(.*?)"', form)
-        hidden = re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', form)
-        values = {name: html.unescape(value) for name, value in hidden} | ticked
+        values = _values(form, hidden_only=True) | ticked
         return self.client.post(
             action[1] if action else page.request["PATH_INFO"], values, follow=True
         )
@@ -46,6 +46,31 @@ class Staff:
 
 def _address(name, args):
     return reverse(f"staff:{name}", args=[getattr(each, "pk", each) for each in args])
+
+
+def fields(page, form_id):
+    """What a browser would send of a form that nobody has touched."""
+    return _values(re.search(rf'<form[^>]* id="{form_id}".*?</form>', page.text, re.DOTALL)[0])
+
+
+def _values(form, hidden_only=False):
+    found, tags, parser = {}, [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes), []))
+    parser.handle_data = lambda text: tags[-1][2].append(text)
+    parser.handle_endtag = lambda _tag: tags.append(("", {}, []))
+    parser.feed(form)
+    for tag, own, text in tags:
+        if tag == "select":
+            select = own["name"]
+        if "disabled" in own or (hidden_only and own.get("type") != "hidden"):
+            continue
+        if tag == "option" and ("selected" in own or select not in found):
+            found[select] = [own["value"]]
+        elif tag == "textarea":
+            found.setdefault(own["name"], []).append("".join(text).removeprefix("\n"))
+        elif tag == "input" and (own["type"] != "checkbox" or "checked" in own):
+            found.setdefault(own["name"], []).append(own.get("value", ""))
+    return found
 
 
 def upload(content, name="class.csv"):
@@ -60,7 +85,7 @@ def words(page):
     """What a reader sees of a response, or of a part of one."""
     markup = page if isinstance(page, str) else page.content.decode()
     text = html.unescape(re.sub(r"<[^>]*>", " ", markup))
-    return " ".join(text.replace("\N{EN DASH}", "-").split())
+    return " ".join(text.replace("\N{EN DASH}", "-").replace("\N{MINUS SIGN}", "-").split())
 
 
 def rows(response):

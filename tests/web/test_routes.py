@@ -13,7 +13,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from judge.grading.own_input import OwnInput
-from judge.web.models import Course, Opening, Submission
+from judge.web.models import Course, Criterion, Opening, Submission
 from judge.web.openings import rejudge
 from judge.web.submitting import receive
 from judge.web.tokens import issue_token
@@ -42,6 +42,7 @@ COURSE = {
     "testcases/later.yaml": f"        title: {UNOPENED_TITLE}\n{BANK}",
     "reference/later/solution.py": TWICE["reference/twice/solution.py"],
 }
+COURSE["testcases/twice.yaml"] += "        rubric: {Style: {points: 2, deductions: {Untidy: 1}}}\n"
 for _lab in ("twice", "later"):
     COURSE[f"testcases/{_lab}.yaml"] += "        provides: tools.py\n"
     COURSE[f"reference/{_lab}/tools.py"] = "TWO = 2\n"
@@ -111,9 +112,33 @@ ROUTES = {
         Visit((401, 404, 404, 201, 201), ("elsewhere",), post=FILE),
     ],
     "api:submission": [Visit((401, 200, 404, 404, 404), ("sent",))],
+    "marks": [
+        Visit(ANYONE_IN, ("running",)),
+        Visit((LOGIN, 404, 404, 404, 404), ("upcoming",)),
+        Visit((LOGIN, 302, 404, 404, 404), ("running",), post={"question": "Why?"}),
+    ],
+    "staff:scores": [Visit(STAFF)],
+    "staff:marking": [Visit(STAFF, ("running",)), Visit(STAFF, ("upcoming",))],
+    "staff:mark_next": [Visit(STAFF_CHANGE, ("running",), post={})],
+    "staff:mark": [
+        Visit(STAFF, ("running", "student")),
+        Visit(STAFF_CHANGE, ("running", "student"), post={"submission": "{sent}", "revision": 1}),
+        Visit(
+            (LOGIN, 403, 403, 409, 409),
+            ("running", "student"),
+            post={"submission": "{sent}", "revision": 0},
+        ),
+    ],
+    "staff:rubric": [
+        Visit(INSTRUCTOR, ("running",)),
+        Visit(INSTRUCTOR_CHANGE, ("upcoming",), post={"new": "Tests", "new-points": 1}),
+    ],
+    "staff:rubric_from_bank": [Visit(INSTRUCTOR_CHANGE, ("running",), post={})],
+    "staff:release": [Visit(INSTRUCTOR_CHANGE, ("running",), post={"hide": ""})],
     "staff:home": [Visit(STAFF)],
     "staff:open_new": [
         Visit(INSTRUCTOR, query="?lab=later"),
+        Visit(INSTRUCTOR, query="?lab=later&lab=twice"),
         Visit(INSTRUCTOR_CHANGE, query="?lab=later", post=TIMES),
     ],
     "staff:course_scores": [Visit(INSTRUCTOR, (kind,)) for kind in ("csv", "xlsx")],
@@ -187,7 +212,7 @@ def world(db, tmp_path, use_course, grade_queued):
         "outsider": person("outsider", "instructor", Course.objects.create(slug="other")),
         "limited": person("limited", "assistant", sections=["3"]),
     }
-    running = opened("twice", section="1", seed=SEED)
+    running = opened("twice", section="1", seed=SEED, marks_released=True)
     sent = receive(users["student"], running, "twice.py", CODE.format(OWN_CODE).encode())
     run = receive(
         users["student"], running, "a.py", sent.content, "run", own_input=OwnInput("twice(1)")
@@ -195,6 +220,10 @@ def world(db, tmp_path, use_course, grade_queued):
     files = json.dumps([["twice.py", OWN_CODE]])
     running.drafts.create(member=users["student"], language="python", revision=1, files=files)
     running.overrides.create(member=users["student"], score=1, reason=OWN_REASON)
+    found = {"comments": [["twice.py", 2, OWN_REASON]], "other": {Criterion.objects.get().pk: 1}}
+    running.marks.create(
+        member=users["student"], submission=sent, revision=1, marked_at=running.start, **found
+    )
     grade_queued()
     rejudge(running, users["instructor"])
     grade_queued()

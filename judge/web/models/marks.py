@@ -57,6 +57,10 @@ class Mark(models.Model):
     class Meta:
         constraints = (models.UniqueConstraint(fields=("opening", "member"), name="one_mark"),)
 
+    def is_of(self, submission: Submission) -> bool:
+        """Whether this code is what was read."""
+        return self.submission is not None and self.submission.digest == submission.digest
+
 
 class SecondLook(models.Model):
     """A student's request to have their marks checked, and its answer."""

@@ -29,6 +29,8 @@ DUTIES = (
     (N_("Try a lab before it starts"), STAFF),
     (N_("Give a student extra time before the lab is over"), STAFF),
     (N_("Reset a student's password"), STAFF),
+    (N_("Mark by hand, add a deduction, and answer a second look"), STAFF),
+    (N_("Change a rubric, or release its marks"), INSTRUCTORS),
     (N_("Open, change or end a lab"), INSTRUCTORS),
     (N_("Override a score, or rejudge"), INSTRUCTORS),
     (N_("Download scores and submissions"), INSTRUCTORS),

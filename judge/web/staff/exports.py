@@ -3,17 +3,21 @@
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import IO
 
 from django.utils import timezone
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.batch.output_folder import page_names
 from judge.notes import Note
-from judge.results import decode
+from judge.policy import Assignment
+from judge.results import add_points, decode
 from judge.scores.sheet import LabColumn, LabScore, ResultBrief, Row, ScoreSheet
 from judge.web.models import Kind, Member, Opening, Role, Submission
+from judge.web.openings import by_assignment
+from judge.web.rubrics import Rubric
 from judge.web.staff.progress import participants
 from judge.web.standings import Standing, standings
 from judge.web.versions import lab_of, readable
@@ -36,11 +40,24 @@ class ClassWork:
     That may be another section's, so that a student who moved has one grade in either's file.
     """
 
-    def __init__(self, openings: Iterable[Opening]) -> None:
+    def __init__(self, openings: Iterable[Opening], viewer: Member | None = None) -> None:
         self._chosen = chosen = sorted(openings, key=lambda each: (each.start, each.pk))
         labs = {each.lab: lab_of(each) for each in chosen}
-        self.labs = [LabColumn.of(labs[id]) for id in sorted(labs)]
-        people = {each: participants(each) for each in chosen}
+        self._rubrics = {lab: Rubric(o).points for lab, o in {o.lab: o for o in chosen}.items()}
+        self.labs = [
+            replace(LabColumn.of(labs[id]), rubric=self._rubrics[id]) for id in sorted(labs)
+        ]
+        people = {each: participants(each, viewer) for each in chosen}
+        assignments = {}
+        for group in by_assignment(chosen):
+            if whole := group[0].assignment:
+                assignments[whole.name] = Assignment(
+                    whole.name, whole.title, (*(o.lab for o in group),)
+                )
+                # Whoever took part in one of its labs has all of them in their total.
+                either = {k: v for o in group for k, v in people[o].items()}
+                people.update((each, either) for each in group)
+        self._assignments = [*assignments.values()]
         everyone = {pk: member for some in people.values() for pk, member in some.items()}
         sections = ["", *(each.section for each in chosen)]
         others = Opening.objects.filter(
@@ -51,13 +68,21 @@ class ClassWork:
         self.openings = sorted(found, key=lambda each: (each.start, each.pk))
         work: dict[Member, dict[str, _Work]] = {}
         for opening in self.openings:
-            most = lab_of(opening).max_score
-            for pk, standing in standings(opening).items():
+            most = add_points([lab_of(opening).max_score, opening.rubric_points])
+            for pk, standing in standings(opening, people.get(opening, ())).items():
                 if pk in people.get(opening, everyone if standing.took_part else ()):
                     own = work.setdefault(everyone[pk], {})
                     if standing.took_part or opening.lab not in own:
                         own[opening.lab] = _Work(standing, opening, most)
         self._work = dict(sorted(work.items(), key=lambda item: item[0].username))
+
+    @property
+    def students(self) -> list[Member]:
+        """In the order of the sheet's rows."""
+        return [*self._work]
+
+    def opening_of(self, student: Member, lab: str) -> Opening:
+        return self._work[student][lab].opening
 
     def score_sheet(self, with_notes: bool = True) -> ScoreSheet:
         """The final scores. The notes on them cost a reading of every result that counts."""
@@ -72,16 +97,21 @@ class ClassWork:
                 for lab, each in work.items()
                 if each.opening not in self._chosen
             ]
+            notes += [
+                (lab, Note("marked_earlier")) for lab in work if work[lab].standing.marked_earlier
+            ]
             row = Row(
                 student=student.username,
                 name=student.name,
                 aliases=tuple(student.aliases),
                 system=student.system,
-                scores={lab: _score(each, briefs) for lab, each in work.items()},
+                scores={
+                    lab: _score(each, briefs, self._rubrics[lab]) for lab, each in work.items()
+                },
                 notes=notes,
             )
             rows.append(row)
-        return ScoreSheet(self.labs, rows, enrolled=True)
+        return ScoreSheet(self.labs, rows, enrolled=True, declared=self._assignments)
 
     def pending(self) -> int:
         return sum(work.standing.pending for own in self._work.values() for work in own.values())
@@ -115,11 +145,13 @@ class ClassWork:
         return {s.pk: n.removesuffix(".html") for s, n in zip(self._work, names, strict=True)}
 
 
-def _score(work: _Work, briefs: dict[int, ResultBrief]) -> LabScore:
+def _score(work: _Work, briefs: dict[int, ResultBrief], criteria: Collection[str]) -> LabScore:
     standing = work.standing
     brief = briefs.get(standing.submission.pk) if standing.submission else None
     brief = brief or ResultBrief("graded" if standing.latest else "missing")
-    return LabScore(standing.adjusted, work.max_score, brief)
+    return LabScore(
+        standing.adjusted, work.max_score, brief, marks=standing.marks, criteria=criteria
+    )
 
 
 def _read(pks: Sequence[int], *fields: str) -> Iterator[Submission]:

@@ -1,9 +1,10 @@
 """The forms of the staff pages."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
 from django.conf import settings
@@ -13,15 +14,17 @@ from django.utils import timezone
 from django.utils.functional import lazy
 
 from judge.bank.model import Lab
+from judge.course.folder import RESERVED_IDS
 from judge.errors import UsageError
 from judge.gradebook.normalise import LONGEST, id_key, tidy
 from judge.i18n import N_, _
 from judge.reports.wording import points, sentence
 from judge.web.accounts.control import controlled_by
 from judge.web.addresses import networks
+from judge.web.course import assignments_on_disk
 from judge.web.lab_check import missing_tools
 from judge.web.limits import MB, UPLOAD_MB
-from judge.web.models import Course, Member, Opening, User
+from judge.web.models import Course, Member, Opening, Submission, User
 from judge.web.openings import check_no_clash, is_over
 from judge.web.staff.access import ROLES
 from judge.web.staff.enrolment import record_enrolments, revoke_idle_tokens, sections
@@ -46,7 +49,7 @@ def _offer(field: forms.Field, choices: list[tuple[str, str]]) -> None:
     field.choices = choices
 
 
-class _Editing(forms.Form):
+class EditingForm(forms.Form):
     """Changes only the fields that were edited, so that an older tab undoes nothing."""
 
     together: tuple[str, ...] = ()
@@ -75,7 +78,7 @@ class _Editing(forms.Form):
         super().full_clean()
 
 
-class OpeningForm(_Editing):
+class OpeningForm(EditingForm):
     together = ("start", "time_zone")
     lacks_languages = False
     """The server has some of the lab's languages, but not all."""
@@ -127,9 +130,12 @@ class OpeningForm(_Editing):
         ),
     )
 
-    def __init__(self, data: Any, viewer: Member, lab: Lab, opening: Opening | None = None) -> None:
+    def __init__(
+        self, data: Any, viewer: Member, labs: Sequence[Lab], opening: Opening | None = None
+    ) -> None:
         super().__init__(data, exists=bool(opening))
-        self._course, self._lab, self._opening = viewer.course, lab, opening
+        self._course, self._labs, self._opening = viewer.course, labs, opening
+        self._siblings, lab = opening.with_siblings() if opening else [], labs[0]
         if opening:
             self.initial = {name: getattr(opening, name) for name in self.fields}
             self.initial["late_percent"] = points(opening.late_percent)
@@ -146,7 +152,7 @@ class OpeningForm(_Editing):
         _offer(self.fields["section"], [("", _("Every student")), *parts])
         zones = dict.fromkeys([*_zones(), self.initial["time_zone"]])
         _offer(self.fields["time_zone"], [(name, name.replace("_", " ")) for name in zones])
-        if opening and opening.submissions.filter(member__role="student").exists():
+        if Submission.objects.filter(opening__in=self._siblings, member__role="student").exists():
             for name in ("start", "time_zone"):
                 self.fields[name].disabled = True
             self.fields["start"].help_text = _("It is fixed, as students have submitted.")
@@ -187,21 +193,87 @@ class OpeningForm(_Editing):
         else:
             if not self._opening and settings.SITE.grades:
                 self._require_tools()
-            new = Opening(course=self._course, lab=self._lab.id, **fields)
-            if self._opening:
-                new.pk, new.closed_at = self._opening.pk, self._opening.closed_at
+            own = [{"pk": o.pk, "lab": o.lab, "closed_at": o.closed_at} for o in self._siblings]
             try:
-                check_no_clash(new)
+                for each in own or [{"lab": lab.id} for lab in self._labs]:
+                    check_no_clash(Opening(course=self._course, **each, **fields))
             except UsageError as error:
                 raise forms.ValidationError(str(error)) from None
         return fields
 
     def _require_tools(self) -> None:
-        missing = missing_tools(self._lab)
-        self.lacks_languages = 0 < len(missing) < len(self._lab.languages)
+        lacking = [(missing_tools(lab), len(lab.languages)) for lab in self._labs]
+        missing = [note for notes, _languages in lacking for note in notes]
+        self.lacks_languages = bool(missing) and all(len(n) < count for n, count in lacking)
         if missing and not (self.lacks_languages and "anyway" in self.data):
-            said = [_("This server cannot grade the lab yet."), *map(sentence, missing)]
+            said = [
+                _("This server cannot grade the lab yet."),
+                *dict.fromkeys(map(sentence, missing)),
+            ]
             raise forms.ValidationError(" ".join(said).replace("`", ""))
+
+
+class AssignmentForm(OpeningForm):
+    """Labs that are opened as one. It asks for a deadline in place of a length."""
+
+    def __init__(
+        self, data: Any, viewer: Member, labs: Sequence[Lab], opening: Opening | None = None
+    ) -> None:
+        super().__init__(data, viewer, labs, opening)
+        del self.fields["minutes"]
+        self.fields["title"] = _TidyText(
+            N_("Name of the assignment"), help_text=_("The gradebook's column is found by it.")
+        )
+        self.fields["end"] = forms.DateTimeField(
+            label=_("Deadline"), widget=self.fields["start"].widget
+        )
+        for name in ("title", "end"):
+            self.fields[name].show_hidden_initial = bool(opening)
+        ids, (declared, _fault) = {lab.id for lab in labs}, assignments_on_disk(viewer.course)
+        self._declared = next((each for each in declared if set(each.labs) == ids), None)
+        self._stored = opening.assignment if opening else None
+        if opening and self._stored:
+            with timezone.override(opening.time_zone):
+                self.initial["end"] = timezone.make_naive(_to_the_minute(opening.end))
+            self.initial["title"] = self._stored.title
+        elif self._declared:
+            self.initial["title"] = self._declared.title
+            if (deadline := declared[self._declared]) and deadline > timezone.now():
+                zone = str(deadline.tzinfo) if str(deadline.tzinfo) in _zones() else "UTC"
+                self.initial.update(
+                    end=timezone.make_naive(deadline, ZoneInfo(zone)), time_zone=zone
+                )
+                self.fields["time_zone"].widget.attrs["data-own-zone"] = False
+
+    def clean(self) -> dict[str, Any]:
+        fields = self.cleaned_data
+        if self.errors:
+            return fields
+        # Within one zone Python would subtract the clocks' readings, and miss a change of them.
+        title, start = (
+            fields.pop("title"),
+            _to_the_minute(fields["start"]).astimezone(ZoneInfo("UTC")),
+        )
+        minutes = (fields.pop("end") - start) // timedelta(minutes=1)
+        name, stored = self._declared.id if self._declared else title, self._stored
+        self.assignment = {
+            "name": stored.name if stored and stored.title == title else name,
+            "title": title,
+        }
+        if not 0 < minutes <= MOST_MINUTES:
+            self.add_error("end", _("The deadline must be after the start, and within a year."))
+        elif self._is_taken(self.assignment["name"]):
+            self.add_error("title", _("A lab or another assignment has this name. Choose another."))
+        fields |= {"start": start, "minutes": minutes}
+        return super().clean()
+
+    def _is_taken(self, name: str) -> bool:
+        """The same labs keep their name when they are opened again, as for another section."""
+        openings = self._course.openings
+        theirs = set(openings.filter(assignment__name__iexact=name).values_list("lab", flat=True))
+        own = {lab.id for lab in self._labs}
+        labs = {*RESERVED_IDS, *own, *openings.values_list("lab", flat=True)}
+        return name.casefold() in map(str.casefold, labs) or theirs not in (set(), own)
 
 
 def _to_the_minute(time: datetime) -> datetime:
@@ -280,7 +352,7 @@ class _TableFile(forms.FileField):
             raise forms.ValidationError(message.format(most=UPLOAD_MB))
 
 
-class PersonForm(_Editing):
+class PersonForm(EditingForm):
     username = _TidyText(
         N_("Username"), help_text=_lazy(N_("For a student, the id that the gradebook has."))
     )
@@ -342,7 +414,7 @@ class PersonForm(_Editing):
         return new
 
 
-class CourseForm(_Editing):
+class CourseForm(EditingForm):
     title = _TidyText(N_("Name of the course"))
     term = forms.CharField(label=_lazy(N_("Term")), required=False, max_length=60)
     ended = forms.BooleanField(

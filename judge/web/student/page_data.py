@@ -11,6 +11,7 @@ from judge.languages.registry import LANGUAGES
 from judge.reports.adjustments import reason
 from judge.reports.listing import listings
 from judge.reports.pages import result_html
+from judge.results import add_points
 from judge.web.course import statement_of
 from judge.web.models import Kind, Member, Opening, Request, Submission
 from judge.web.openings import Window, is_over, window
@@ -19,7 +20,7 @@ from judge.web.student import polling
 from judge.web.student.editor import editor_page, marks_of
 from judge.web.student.lab_files import shown_statement
 from judge.web.submitting import has_examples
-from judge.web.versions import lab_of
+from judge.web.versions import lab_of, readable
 from judge.web.viewing import result_for, sources_of
 
 RECENT = 10
@@ -60,9 +61,31 @@ class LabStatus(Struct, frozen=True):
         return self.standing.adjusted.final if settled else None
 
     @property
+    def out_of(self) -> float:
+        return self.standing.out_of(self.lab)
+
+    @property
     def adjustment(self) -> str:
         why = self.standing.adjusted.why
         return reason(why) if why else ""
+
+
+class AssignmentStatus(Struct, frozen=True):
+    """One person's statuses in the labs of an assignment, or in a lab that stands alone."""
+
+    parts: list[LabStatus]
+
+    @property
+    def score(self) -> float | None:
+        scores = [each.score for each in self.parts if each.score is not None]
+        return add_points(scores) if scores else None
+
+    @property
+    def out_of(self) -> float:
+        """That of labs which they lost by moving to another section counts too."""
+        own = {each.opening: each.out_of for each in self.parts}
+        labs = readable(self.parts[0].opening.with_siblings())
+        return add_points(own.get(each, lab_of(each).max_score) for each in labs)
 
 
 class ShownResult(Struct, frozen=True):
@@ -116,8 +139,14 @@ class LabPage:
         graded = [(each.pk, each.graded_at) for each in sent]
         overrides = list(opening.overrides.filter(member=member).values_list("pk", flat=True))
         rules = opening.version_id, opening.counts, opening.attempt_limit, opening.rules
-        self._terms = self._statement, self._window, rules
-        facts = self._terms, graded, overrides, sent and result_stamp(sent[-1])
+        self._terms = self._statement, self._window, rules, opening.rubric_points
+        facts = (
+            self._terms,
+            graded,
+            overrides,
+            opening.marks_changed_at,
+            sent and result_stamp(sent[-1]),
+        )
         self.poll = polling.next_poll(request, facts, sent)
 
     def parts(self, shown: Submission | None = None) -> dict[str, Any]:

@@ -19,11 +19,12 @@ from judge.languages.registry import is_notebook
 from judge.web import limits
 from judge.web.membership import member_required, memberships
 from judge.web.models import Kind, Member, Request, Submission
-from judge.web.openings import openings_for, window_with
+from judge.web.openings import by_assignment, openings_for, window_with
 from judge.web.standings import standing
 from judge.web.student import polling
 from judge.web.student.editor import starter_tabs
 from judge.web.student.page_data import (
+    AssignmentStatus,
     LabPage,
     result_stamp,
     shown_result,
@@ -56,16 +57,20 @@ def home(request: Request) -> HttpResponse:
     if member.is_staff:
         return redirect("staff:home")
     openings = readable(openings_for(member))
-    times = [(each.pk, each.end, each.late_minutes, each.closed_at) for each in openings]
+    times = [
+        (each.pk, each.end, each.late_minutes, each.closed_at, each.marks_changed_at)
+        for each in openings
+    ]
     extra = dict(member.extra_times.order_by("pk").values_list("opening", "minutes"))
     work = member.submissions.aggregate(Max("pk"), Max("graded_at"))
     poll = replace(polling.next_poll(request, (times, extra, work)), pace=_WAITING_ROOM_SECONDS)
     if same := polling.unchanged(request, poll):
         return same
-    statuses = [
-        status_of(member, each, window_with(each, extra.get(each.pk, 0))) for each in openings
+    groups = [
+        AssignmentStatus([status_of(member, o, window_with(o, extra.get(o.pk, 0))) for o in group])
+        for group in by_assignment(openings)
     ]
-    return polling.respond(request, "home", poll, {"statuses": statuses})
+    return polling.respond(request, "home", poll, {"groups": groups})
 
 
 @member_required

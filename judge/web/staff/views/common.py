@@ -23,7 +23,7 @@ from judge.web.models import Member, Opening, Request
 from judge.web.openings import openings_for
 from judge.web.staff.access import ROLES
 from judge.web.staff.progress import PHASES, Troubles, clock_of
-from judge.web.versions import lab_of
+from judge.web.versions import lab_of, readable
 
 _PER_PAGE = 300
 
@@ -57,6 +57,8 @@ def find_opening(request: Request, pk: int) -> Opening:
 def lab_page(request: Request, template: str, opening: Opening, **context: Any) -> HttpResponse:
     lab = lab_of(opening)
     shared = {"opening": opening, "lab": lab, "clock": clock_of(opening), "troubles": Troubles(lab)}
+    siblings = readable(opening.with_siblings()) if opening.assignment_id else []
+    shared["together"] = {each: lab_of(each) for each in siblings}
     return page(request, template, **shared | context)
 
 
@@ -76,7 +78,8 @@ def asking(view: View) -> View:
             return lab_page(
                 request,
                 "confirm",
-                Opening.objects.get(pk=asked.change.opening_id),
+                Opening.objects.get(pk=asked.changes[0].opening_id),
+                titles={each.opening: lab_of(each.opening).title for each in asked.changes},
                 asked=asked,
                 sent=[pair for pair in sent if pair[0] not in own],
                 return_to=way_back(request),

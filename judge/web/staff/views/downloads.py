@@ -13,13 +13,12 @@ from judge.errors import UsageError
 from judge.gradebook import summary
 from judge.gradebook.roster import parse_roster
 from judge.scores.files import fill_gradebook, sheet_csv, sheet_xlsx
-from judge.scores.sheet import GradebookItem, LabColumn
+from judge.scores.sheet import GradebookItem, ScoreSheet
 from judge.web.models import Opening, Request
 from judge.web.openings import is_over, openings_for
 from judge.web.staff.exports import ClassWork
 from judge.web.staff.forms import GradebookForm
 from judge.web.staff.views.common import attachment, find_opening, lab_page, worded
-from judge.web.versions import lab_of
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _ZIPS = {"submissions.zip": ClassWork.write_counting, "attempts.zip": ClassWork.write_attempts}
@@ -28,7 +27,7 @@ _ZIPS = {"submissions.zip": ClassWork.write_counting, "attempts.zip": ClassWork.
 def downloads(request: Request, pk: int) -> HttpResponse:
     """The page of downloads. A filled gradebook comes inside a page of who was left out."""
     opening = find_opening(request, pk)
-    work, lab = ClassWork(_chosen(request, opening)), LabColumn.of(lab_of(opening))
+    work = ClassWork(_chosen(request, opening))
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
     form = GradebookForm(*sent)
     if form.is_valid():
@@ -37,14 +36,14 @@ def downloads(request: Request, pk: int) -> HttpResponse:
         try:
             groups = (parse_roster(listed.read(), listed.name), listed.name) if listed else None
             sheet = work.score_sheet(with_notes=False)
-            filled = fill_gradebook(
-                sheet, GradebookItem.of(lab), file.read(), file.name, column, zero, groups
-            )
+            item = _item(sheet, opening)
+            filled = fill_gradebook(sheet, item, file.read(), file.name, column, zero, groups)
         except UsageError as error:
             form.add_error(None, worded(error))
         else:
             made = {
                 "filled": filled,
+                "item": item,
                 "file_name": file.name,
                 "data": b64encode(filled.data).decode(),
             }
@@ -66,8 +65,11 @@ def downloads(request: Request, pk: int) -> HttpResponse:
 def download(request: Request, pk: int, name: str) -> HttpResponseBase:
     opening = find_opening(request, pk)
     section = "" if "every" in request.GET else opening.section
-    stem = re.sub(r'[\s\\/:*?"<>|]+', "_", "-".join(filter(None, (opening.lab, section))))[:80]
-    work = ClassWork(_chosen(request, opening))
+    # Two labs may ask for files of one name, so a zip has one lab.
+    whole = None if name in _ZIPS else opening.assignment
+    parts = filter(None, (whole.name if whole else opening.lab, section))
+    stem = re.sub(r'[\s\\/:*?"<>|]+', "_", "-".join(parts))[:80]
+    work = ClassWork(each for each in _chosen(request, opening) if whole or each.lab == opening.lab)
     if name not in _ZIPS:
         return _scores(work, name, f"{stem}-{name}")
     file = tempfile.TemporaryFile()  # noqa: SIM115 - The response closes it.
@@ -93,8 +95,12 @@ def _started(request: Request) -> QuerySet[Opening]:
 
 
 def _chosen(request: Request, opening: Opening) -> Iterable[Opening]:
-    return (
-        {opening, *_started(request).filter(lab=opening.lab)}
-        if "every" in request.GET
-        else [opening]
-    )
+    own = opening.with_siblings()
+    others = _started(request).filter(lab__in=[each.lab for each in own])
+    return {*own, *others} if "every" in request.GET else own
+
+
+def _item(sheet: ScoreSheet, opening: Opening) -> GradebookItem:
+    """What takes the gradebook's column: the opening's assignment, or else its lab."""
+    name = opening.assignment.name if opening.assignment else opening.lab
+    return next(i for i in (*map(GradebookItem.of, sheet.labs), *sheet.assignments) if i.id == name)

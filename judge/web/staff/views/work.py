@@ -9,7 +9,7 @@ from django.urls import reverse
 from judge.i18n import _
 from judge.reports.listing import listings
 from judge.reports.pages import result_html
-from judge.results import Result
+from judge.results import add_points
 from judge.web.history import history, recorded
 from judge.web.models import Kind, Member, Opening, Request, Role, Submission
 from judge.web.openings import is_over, openings_for, window
@@ -17,7 +17,7 @@ from judge.web.staff.forms import ExtraTimeForm, OverrideForm
 from judge.web.staff.views.common import attachment, find_opening, lab_page, paged, search_text
 from judge.web.standings import standing
 from judge.web.versions import lab_of
-from judge.web.viewing import sources_of, stored_result
+from judge.web.viewing import sources_of, stored_result, ungraded_result
 
 _HEAVY = ("content", "result")
 
@@ -43,7 +43,7 @@ def submission(request: Request, pk: int) -> HttpResponse:
         opening,
         sent=sent,
         result=result,
-        listings=listings(sources_of(sent), result or _unmarked(sent)),
+        listings=listings(sources_of(sent), result or ungraded_result(sent)),
         explained=result and result_html(result),
         attempts=list(own.values_list("pk", flat=True)),
         standing=standing(sent.member, opening),
@@ -69,31 +69,30 @@ def extra_time(request: Request, pk: int, student: int) -> HttpResponse:
         form.add_error(None, _("This lab is over, so only an instructor can give more time."))
     if form.errors:
         return _student_page(request, opening, person, form=form, time_form=form)
-    with recorded(request, opening, person):
-        if minutes := form.cleaned_data["minutes"]:
-            opening.extra_times.update_or_create(member=person, defaults={"minutes": minutes})
-        else:
-            opening.extra_times.filter(member=person).delete()
+    with recorded(request, openings := opening.with_siblings(), [person]):
+        for each in openings:
+            if minutes := form.cleaned_data["minutes"]:
+                each.extra_times.update_or_create(member=person, defaults={"minutes": minutes})
+            else:
+                each.extra_times.filter(member=person).delete()
     messages.success(request, _("The extra time is saved."))
     return redirect("staff:student", pk, student)
 
 
 def override(request: Request, pk: int, student: int) -> HttpResponse:
     opening, person = _find(request, pk, student)
-    form = OverrideForm(request.POST, lab_of(opening).max_score)
+    form = OverrideForm(request.POST, _most(opening))
     if not form.is_valid():
         return _student_page(request, opening, person, form=form, override_form=form)
-    with recorded(request, opening, person, form.cleaned_data["reason"]):
+    with recorded(request, [opening], [person], form.cleaned_data["reason"]):
         opening.overrides.create(member=person, author=request.member, **form.cleaned_data)
     done = _("The override is withdrawn.") if form.withdraws else _("The score is overridden.")
     messages.success(request, done)
     return redirect("staff:student", pk, student)
 
 
-def _unmarked(sent: Submission) -> Result:
-    return Result(
-        student="", lab="", language=sent.language, status="graded", score=None, max_score=0
-    )
+def _most(opening: Opening) -> float:
+    return add_points([lab_of(opening).max_score, opening.rubric_points])
 
 
 def find_submission(request: Request, pk: int) -> Submission:
@@ -120,7 +119,7 @@ def _student_page(
         "shown": paged(request, own.order_by("-pk")),
         "changes": history(opening, Member.objects.filter(pk=person.pk)),
         "time_form": ExtraTimeForm(initial={"minutes": extra}),
-        "override_form": OverrideForm(None, lab_of(opening).max_score),
+        "override_form": OverrideForm(None, _most(opening)),
         "return_to": reverse("staff:student", args=[opening.pk, person.pk]),
     }
     return lab_page(request, "student", opening, **context | sent)
