@@ -27,7 +27,7 @@ def export(commit: str, folder: Path) -> tuple[Labjudge, Labjudge]:
     Both run on the libraries that are installed now, and on the old commit's example course.
     """
     old, present, archive = folder / "old", folder / "new", folder / "old.tar"
-    old.mkdir()
+    old.mkdir(parents=True)
     try:
         run(["git", "archive", "--output", archive, "--end-of-options", commit], ROOT)
     except RuntimeError as error:

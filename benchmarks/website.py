@@ -44,7 +44,7 @@ def compare(work: Path, size: int = 300) -> Iterator[Row]:
         f"{allowed:.1f} s",
         rush.last <= allowed,
     )
-    with Site(export(RELEASE, work)[0], work / "released", work / "class") as site:
+    with Site(export(RELEASE, work / "versions")[0], work / "released", work / "class") as site:
         before = _rush(site)
     ours, theirs = statistics.median(rush.waits), statistics.median(before.waits)
     yield Row(
