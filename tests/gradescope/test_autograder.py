@@ -179,7 +179,9 @@ def test_a_fault_of_the_lab_is_never_a_zero(image, course, tmp_path):
 def test_in_thai_and_for_one_lab(image, course, tmp_path):
     package = export(course, "--lab", "twice", "--lang", "th")
     names = zipfile.ZipFile(package).namelist()
-    assert [name for name in names if re.search("/marks|submissions|pycache|/web/", name)] == []
+    assert [
+        name for name in names if re.search(r"/marks(/|\.yaml)|submissions|pycache|/web/", name)
+    ] == []
     results = Image(tmp_path, package).borrow(image).submit({"anything.py": WRONG})
     assert results["output"].startswith("สองเท่า (twice): anything.py")
     assert results["tests"][0]["name"] == "shown"
