@@ -356,6 +356,7 @@ def test_steps_end_with_an_error_or_say_that_the_run_goes_on(lab):
     assert graded(lab, WHILE.replace("i < len", "i <= len")).steps[-1].raised == "IndexError"
     endless = graded(lab, WHILE.replace("i += 1", "i += 0")).steps
     assert (len(endless), endless[-1].goes_on) == (60, True)
+    assert graded(lab, "def above(xs, least):\n    while True: pass\n").steps[-1].goes_on
 
 
 def test_steps_run_none_of_the_students_methods_and_stay_short(lab):

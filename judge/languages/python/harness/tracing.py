@@ -20,6 +20,8 @@ _MOST_ITEMS, MOST_CHARACTERS, MOST_VARIABLES = 20, 80, 16
 _BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
 _NOT_DATA = ("function", "module", "type", "builtin_function_or_method")
 _HIDDEN_FUNCTIONS = ("<listcomp>", "<genexpr>", "<dictcomp>", "<setcomp>", "<lambda>")
+_TO_ITSELF = b"\x8c\x01"
+"""Python 3.11's jump in `while True: pass`, for which it reports no line."""
 
 
 class Endless(BaseException):
@@ -44,6 +46,7 @@ class Tracer:
             return None
         if self._shown and code.co_name in _HIDDEN_FUNCTIONS:
             return self._count
+        frame.f_trace_opcodes = sys.version_info[:2] == (3, 11) and _TO_ITSELF in code.co_code
         self._frames.append({"variables": {}, "step": None, "raised": False})
         if self._shown and code.co_name != "<module>":
             self._begin(frame, frame.f_lineno)["call"] = code.co_name
@@ -57,6 +60,8 @@ class Tracer:
 
     def _follow(self, frame: FrameType, event: str, value: Any) -> Any:
         self._count()
+        if event == "opcode":
+            return self._follow
         variables = {
             name: each
             for name, each in frame.f_locals.items()
