@@ -1,7 +1,8 @@
 #!/bin/sh
-# Install labjudge in a Windows Python under Wine, and use `check` there as a student would.
-# Usage: sh scripts/try-wine.sh [PYTHON_VERSION [FOLDER]]. A FOLDER is kept, for the next run.
-# It needs Wine (Debian's wine64) and micromamba, and takes a few minutes.
+# Install labjudge in a Windows Python under Wine, and use it as a student and an instructor would.
+# Usage: sh scripts/try-wine.sh [PYTHON_VERSION [FOLDER [student|instructor]]].
+# A FOLDER is kept, for the next run.
+# It needs Wine (Debian's wine64), binutils and micromamba, and takes a few minutes.
 set -eu
 
 version=${1:-3.10}
@@ -26,6 +27,10 @@ windows() {
 }
 
 [ -d "$WINEPREFIX" ] || windows winecfg -v win10
+# wasmtime asks this library for random numbers. Wine 8 lacks it, but has the function elsewhere.
+random=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+printf 'LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$work/random.def"
+[ -f "$random" ] || ld -m i386pep --shared --entry 0 -o "$random" "$work/random.def"
 fetch() { [ -d "$1" ] || micromamba create --yes --quiet --prefix "$1" --platform win-64 --channel conda-forge "$2"; }
 fetch "$python" "python=$version"
 fetch "$work/jdk" openjdk=17
@@ -36,9 +41,9 @@ download() {
     .venv/bin/python -m pip download --quiet --dest "$work/wheels" --platform win_amd64 \
         --python-version "$version" --only-binary :all: "$@"
 }
-download --constraint constraints.txt "$work"/wheels/labjudge-*
+download --constraint constraints.txt "$(ls "$work"/wheels/labjudge-*)[wasm]"
 # NumPy 2 calls a function that Wine 8 lacks.
-download pip 'numpy<2'
+download pip 'numpy<2' copydetect colorama
 .venv/bin/labjudge handout "$work/handout" >/dev/null
 
 cd "$work"
@@ -46,5 +51,5 @@ unset PYTHONPATH PYTHONDONTWRITEBYTECODE XDG_CACHE_HOME LANGUAGE LC_ALL LC_MESSA
 export WINEPATH="Z:$python;Z:$python/Library/bin;Z:$python/Scripts;Z:$work/jdk/Library/lib/jvm/bin"
 pip=$(ls wheels/pip-*.whl | tail -n 1)/pip
 windows "$python/python.exe" "$pip" uninstall --quiet --quiet --yes labjudge
-windows "$python/python.exe" "$pip" install --quiet --no-index --no-warn-script-location --find-links wheels labjudge 'numpy<2'
-windows "$python/python.exe" -X utf8 "$checkout/scripts/windows_trial.py" handout
+windows "$python/python.exe" "$pip" install --quiet --no-index --no-warn-script-location --find-links wheels 'labjudge[similar,wasm]' 'numpy<2'
+windows "$python/python.exe" -X utf8 "$checkout/scripts/windows_trial.py" handout ${3:+"$3"}

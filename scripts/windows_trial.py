@@ -1,4 +1,4 @@
-"""Use an installed `labjudge check` on Windows: `python windows_trial.py HANDOUT`.
+"""Use an installed labjudge on Windows: `python windows_trial.py HANDOUT [student|instructor]`.
 
 try-wine.sh runs this under Wine. Every program in it ends by itself, whatever the limits do.
 """
@@ -66,7 +66,7 @@ STATEMENTS = {
 
 
 def check(file: Path, *flags: object, **settings: Any) -> "subprocess.Popen[bytes]":
-    argv = ["labjudge", "check", str(file), "--seed", "1", *map(str, flags)]
+    argv = ["labjudge", "check", str(file), "--seed", "1", "--no-sandbox", *map(str, flags)]
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     return subprocess.Popen(argv, stdin=subprocess.DEVNULL, **(streams | settings))
 
@@ -110,6 +110,38 @@ def limits(work: Path) -> Trials:
     yield "printed Thai and line ends", printed, "ก\n"
 
 
+def said(work: Path, *arguments: object) -> str:
+    """What a command printed, after its exit status."""
+    argv = ["labjudge", *map(str, arguments)]
+    done = subprocess.run(argv, cwd=work, stdin=subprocess.DEVNULL, capture_output=True)
+    return f"{done.returncode} {(done.stdout + done.stderr).decode()}"
+
+
+def week(work: Path) -> Trials:
+    """The instructor's commands, which choose the WebAssembly sandbox."""
+    doctor = said(work, "doctor")
+    held = "WebAssembly" in doctor and doctor.partition("Languages")[0].count("✓")
+    yield "doctor finds every protection", held if held == 13 else doctor, 13
+    for name in ("0002-มานี-สมมติ", "0003-bea-blank"):
+        shutil.copytree(ROOT / "submissions" / name, work / "class" / name)
+    (work / "grades.csv").write_text("Student ID,fifteen\n0003-bea-blank,\n")
+    lab = ("--lab", "fifteen")
+    for arguments, file, wanted in (
+        (("grade", "class", *lab, "--seed", 1, "--jobs", 2), "out/index.html", "WebAssembly"),
+        (("report",), "out/results.json", "blank_counted"),
+        (("export", "--gradebook", "grades.csv"), "out/grades.csv", "0003-bea-blank,5"),
+        (("similar", "class", *lab), "out/similar.html", "fifteen"),
+        (("handout", "handout", *lab), "handout/testcases/fifteen.yaml", "isBoardLegal"),
+    ):
+        answer = said(work, *arguments, "--course", ROOT)
+        works = answer[0] == "0" and wanted in (work / file).read_text(encoding="utf-8")
+        yield arguments[0], works or answer, True
+    for kind in ("classes", "doctests", "files", "interactive", "suite"):
+        said(work, "new", kind, "--kind", kind)
+        answer = said(work, "check", f"reference/{kind}/solution.py", "--lab", kind)
+        yield f"a lab of the kind {kind}", answer[0] == "0" or answer, True
+
+
 def killed_judge(work: Path) -> Trials:
     mark = work / "pid"
     statement = f"open({str(mark)!r}, 'w').write(str(os.getpid())); time.sleep(30)"
@@ -146,7 +178,7 @@ def show_console(handout: str) -> None:
     print(screen.value)
 
 
-def main(handout: Path) -> int:
+def main(handout: Path, roles: list[str]) -> int:
     print(sys.version, flush=True)
     failed = False
     with tempfile.TemporaryDirectory(prefix="ผู้ใช้ สมมติ ") as folder:
@@ -156,7 +188,9 @@ def main(handout: Path) -> int:
             (work / name).parent.mkdir(parents=True, exist_ok=True)
             (work / name).write_text(text, encoding="utf-8")
         quick = limits(work), killed_judge(work), thai(handout)
-        for trials in (*quick, other_forms(work, handout), labs(work, handout)):
+        student = *quick, other_forms(work, handout), labs(work, handout)
+        by_role = {"student": student, "instructor": (week(work),)}
+        for trials in (each for role in roles or by_role for each in by_role[role]):
             for what, got, wanted in trials:
                 failed = failed or got != wanted
                 print(f"ok      {what}" if got == wanted else f"FAILED  {what}: {got}", flush=True)
@@ -167,4 +201,4 @@ if __name__ == "__main__":
     if sys.argv[1] == "--console":
         show_console(sys.argv[2])
     else:
-        sys.exit(main(Path(sys.argv[1]).resolve()))
+        sys.exit(main(Path(sys.argv[1]).resolve(), sys.argv[2:]))

@@ -1,6 +1,7 @@
 """The commands where the system is not Linux. scripts/try-wine.sh tries a real Windows Python."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -17,16 +18,15 @@ NOT_EVERYWHERE = (
     *(f"judge.sandbox.{name}" for name in ("policy", "procfs", "seccomp", "warm_parent")),
 )
 # Libraries that choose their own parts by system are loaded first, as this is still Linux.
-ELSEWHERE = f"""\
+NOT_LINUX = f"""\
 import os, psutil, shutil, subprocess, sys, sysconfig
 sysconfig.get_config_vars()
 sys.platform, psutil.LINUX = "darwin", False
 sys.modules.update(dict.fromkeys({NOT_EVERYWHERE}))
 for name in ("fork", "sched_getaffinity", "sched_setaffinity", "pidfd_open", "memfd_create"):
     vars(os).pop(name, None)
-from judge.cli import main
-sys.exit(main())
 """
+ELSEWHERE = NOT_LINUX + "from judge.cli import main\nsys.exit(main())\n"
 UNCONFINED = "import sys\nsys.modules['wasmtime'] = None\n" + ELSEWHERE
 WRONG = ROOT / "submissions/0003-bea-blank/Lab7 (1).py"
 
@@ -94,6 +94,34 @@ def test_importing_numpy_is_not_charged_to_the_program(tmp_path):
     text = "import numpy\ndef twice(n):\n    return int(numpy.sum([n, n]))\n"
     write(tmp_path, TWICE | {"testcases/twice.yaml": bank, "a.py": text})
     assert problems(result_of(tmp_path / "a.py", tmp_path)) == [None] * 3
+
+
+def test_the_instructors_week_needs_nothing_of_unix_and_gives_the_same_scores(tmp_path):
+    # As `sitecustomize`, it reaches the workers too, which are not forks there.
+    write(tmp_path, {"python/sitecustomize.py": NOT_LINUX})
+    write(tmp_path, {"grades.csv": "Student ID,fifteen\n0003-bea-blank,\n"})
+    path = f"{tmp_path / 'python'}:{ROOT}"
+
+    def said(*arguments):
+        done = labjudge(*arguments, "--course", ROOT, cwd=tmp_path, PYTHONPATH=path)
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert "without the sandbox" not in done.stdout + done.stderr
+        return done.stdout
+
+    for name in ("0002-มานี-สมมติ", "0003-bea-blank"):
+        shutil.copytree(ROOT / "submissions" / name, tmp_path / "class" / name)
+    grade = ("grade", "class", "--lab", "fifteen", "--seed", 1, "--jobs", 2)
+    assert labjudge(*grade, "--course", ROOT, "--out", "linux", cwd=tmp_path).returncode == 0
+    assert "sandbox: WebAssembly" in said(*grade)
+    assert "sandbox: WebAssembly" in said("report")
+    assert (tmp_path / "out/scores.csv").read_text() == (tmp_path / "linux/scores.csv").read_text()
+    said("export", "--gradebook", "grades.csv")
+    assert "0003-bea-blank,5" in (tmp_path / "out/grades.csv").read_text()
+    said("similar", "class", "--lab", "fifteen")
+    said("export", "--gradescope", "--lab", "fifteen")
+    said("handout", "handout", "--lab", "fifteen")
+    for name in ("out/similar.html", "out/autograder.zip", "handout/testcases/fifteen.yaml"):
+        assert (tmp_path / name).is_file()
 
 
 def test_thai_prints_whatever_the_code_page():

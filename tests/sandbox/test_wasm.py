@@ -9,6 +9,7 @@ import msgspec
 import psutil
 import pytest
 
+from judge.cli import main
 from judge.languages.model import Call, Code, Source
 from judge.languages.program import built
 from judge.sandbox.choice import open_sandbox
@@ -219,3 +220,80 @@ def test_the_example_course_has_the_same_results():
                     assert lack(result) == ("not_in_wasm", "numpy")
                 else:
                     assert told(result) == told(wanted), (student, lab)
+
+
+@pytest.mark.parametrize("kind", ["doctests", "files", "interactive", "suite", "tests_for"])
+def test_a_new_lab_of_each_kind_has_the_same_results(tmp_path, kind):
+    (tmp_path / "testcases").mkdir()
+    assert main(["new", "lab", "--kind", kind, "--course", str(tmp_path)]) == 0
+    right = (tmp_path / "reference/lab/solution.py").read_text()
+    wrong = re.sub(r"\d+", lambda number: str(int(number[0]) + 2), right)
+    full_marks = []
+    with Judge(tmp_path) as linux, Judge(tmp_path, "wasm") as judge:
+        name = (judge.labs["lab"].hand_in or ["lab.py"])[0]
+        for text in (right, wrong, "print('hello')\n"):
+            result = judge.grade(write(tmp_path / "student", {name: text}))
+            assert told(result) == told(linux.grade(tmp_path / "student"))
+            full_marks.append(result.full_marks)
+    assert full_marks[::2] == [True, False]
+
+
+def test_a_suite_may_use_unittest_fixtures_and_scripts(tmp_path):
+    tests = """\
+        import subprocess, sys, unittest
+        import shop
+
+        class Prices(unittest.TestCase):
+            def test_price(self):
+                self.assertEqual(shop.price(2), 6)
+
+        def test_output(capsys, tmp_path):
+            (tmp_path / "n").write_text("4")
+            print(shop.price(int((tmp_path / "n").read_text())))
+            assert capsys.readouterr().out == "12\\n"
+
+        def test_script():
+            done = subprocess.run([sys.executable, "shop.py"], input=b"5\\n", capture_output=True)
+            assert done.stdout == b"15\\n"
+        """
+    text = "def price(n):\n    return {}\nif __name__ == '__main__':\n    print(price(int(input())))"
+    bank = "format: 1\nfile: shop\nsuite: [test_shop.py]\n"
+    write(tmp_path, {"testcases/shop.yaml": bank, "reference/shop/test_shop.py": tests})
+    with Judge(tmp_path, "wasm") as judge:
+        for answer, verdict in (("3 * n", "accepted"), ("n", "wrong_answer")):
+            student = write(tmp_path / "student", {"shop.py": text.format(answer)})
+            assert verdicts(judge.grade(student)) == [verdict] * 3
+
+
+@pytest.fixture(scope="module")
+def sums(tmp_path_factory):
+    lines = "".join(f"{number}\\n" for number in range(5000))
+    bank = f'format: 1\nprogram: {{}}\ncases:\n  - {{stdin: "{lines}", visible: true}}\n'
+    solution = "import sys\nfor line in sys.stdin:\n    print(2 * int(line))\n"
+    files = {"testcases/sums.yaml": bank, "reference/sums/solution.py": solution}
+    with Judge(write(tmp_path_factory.mktemp("sums"), files), "wasm") as judge:
+        yield judge
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "(input() for _ in range(5000))",
+        "open(0).read().split()",
+        "open('/dev/stdin')",
+        "sys.stdin.buffer.read().split()",
+        "os.read(0, os.fstat(0).st_size).split()",
+        "fileinput.input()",
+    ],
+)
+def test_a_program_may_read_its_input_in_any_usual_way(sums, tmp_path, words):
+    text = f"import fileinput, os, sys\nfor word in {words}:\n    print(2 * int(word))\n"
+    assert sums.grade(write(tmp_path, {"sums.py": text})).full_marks
+
+
+def test_a_lab_may_have_data_files_and_a_package_in_pure_python(tmp_path):
+    bank = TWICE["testcases/twice.yaml"] + "data: [two.txt]\n        packages: [mdurl]\n"
+    text = "import mdurl\ndef twice(n):\n    return n * int(mdurl.decode(open('two.txt').read()))\n"
+    files = {"testcases/twice.yaml": bank, "reference/twice/two.txt": "%32", "a.py": text}
+    with Judge(write(tmp_path, TWICE | files), "wasm") as judge:
+        assert judge.grade(tmp_path / "a.py").full_marks

@@ -59,7 +59,11 @@ def _recipe(harness: str) -> bytes:
     files += [*_HERE.glob("*.w[ai]t"), _HERE / "host.py", _HERE / "image.py"]
     sources = (file.read_bytes() for file in sorted(files))
     return b"\n".join(
-        (repr((installed, [*sites()], sys.platform, platform.machine())).encode(), own, *sources)
+        (
+            repr((installed, [*sites()], platform.system(), platform.machine())).encode(),
+            own,
+            *sources,
+        )
     )
 
 

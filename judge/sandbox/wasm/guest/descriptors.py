@@ -151,6 +151,7 @@ def install() -> None:
         fstat=_either(_real.fstat, _status),
         isatty=_either(_real.isatty, lambda _number: False),
         open=_open_descriptor,
+        stat=_status_of_path,
         closerange=_close_range,
         dup=lambda number: _add(_target(number)),
         dup2=_dup2,
@@ -246,6 +247,12 @@ def _dup2(number: int, other: int, inheritable: bool = True) -> int:
 def _status(number: int) -> os.stat_result:
     stream = _stream(number)
     return os.stat_result((stat.S_IFIFO, id(stream), 0, 1, 0, 0, stream.size(), 0, 0, 0))
+
+
+def _status_of_path(path: Any, **named: Any) -> Any:
+    if str(path) == os.devnull:
+        return os.stat_result((stat.S_IFCHR, 0, 0, 1, 0, 0, 0, 0, 0, 0))
+    return _real.stat(path, **named)
 
 
 def _device(path: object) -> int | None:

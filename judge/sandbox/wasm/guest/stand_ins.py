@@ -14,7 +14,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any, NoReturn
 
 import wit_world
@@ -38,10 +38,11 @@ _running: list[threading.Thread] = []
 def install(libraries: Sequence[str]) -> None:
     """`libraries` are the folders of the code that copes with WebAssembly by itself."""
     global _libraries
-    _libraries = ("<frozen", *(f"{folder}/" for folder in libraries))
+    _libraries = tuple(f"{folder}/" for folder in libraries)
     sys.meta_path.append(_LastFinder)
     vars(builtins)["__import__"] = _import
-    vars(sys).update(maxsize=2**63 - 1, executable="/python/python")  # Students' infinity.
+    sys.maxsize = 2**63 - 1  # It is many students' infinity.
+    sys.executable, sys.argv[:] = "/python/python", [""]
     vars(os).update(dict.fromkeys(("chmod", "utime", "link", "symlink"), _refuse))
     vars(os).update(abort=lambda: descriptors.end(-signal.SIGABRT), kill=_kill)
     vars(os).update(system=lambda _command: 127 << 8, getuid=int, geteuid=int)
@@ -60,8 +61,9 @@ def install(libraries: Sequence[str]) -> None:
     _running.append(threading.main_thread())
 
 
-def _is_library(frame: FrameType) -> bool:
-    return frame.f_code.co_filename.startswith(_libraries)
+def _is_library(names: dict[str, Any]) -> bool:
+    """Whether these are the globals of a library's module."""
+    return str(names.get("__file__")).startswith(_libraries)
 
 
 def _refuse(*_arguments: object, **_named: object) -> NoReturn:
@@ -81,7 +83,7 @@ def _when_missing(module: ModuleType, names: Sequence[str], give: Callable[[str]
     """Libraries must still find these missing, as they choose what to do by that."""
 
     def attribute(name: str) -> Any:
-        if name in names and not _is_library(sys._getframe(1)):
+        if name in names and not _is_library(sys._getframe(1).f_globals):
             return give(name)
         raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
 
@@ -111,7 +113,7 @@ def _import(
         return _real_import(name, globals, locals, fromlist, level)
     except Exception as error:
         is_typo = isinstance(error, ImportError) and error.name in sys.modules
-        if len(_missed) == before or is_typo or _is_library(sys._getframe(1)):
+        if len(_missed) == before or is_typo or globals is None or _is_library(globals):
             raise
     top, *parts = name.split(".")
     if fromlist:
@@ -123,8 +125,13 @@ def _import(
 
 
 def _lacking(name: str) -> ModuleType:
+    def attribute(wanted: str) -> Any:
+        if wanted.startswith("_") and wanted != "__version__":  # As when pytest looks for tests.
+            raise AttributeError(wanted)
+        wit_world.lack(name)
+
     module = ModuleType(name)
-    vars(module)["__getattr__"] = lambda _attribute: wit_world.lack(name)
+    vars(module)["__getattr__"] = attribute
     return module
 
 
