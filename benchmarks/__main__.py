@@ -20,7 +20,7 @@ QUICK = (
     *("rivals", "feedback", "java", "cpp", "c", "objects", "suites", "handout"),
     *("downloads", "regrade", "similar", "website", "endless"),
 )
-GROUPS = (*QUICK, "scale", "workers")
+GROUPS = (*QUICK, "wasm", "scale", "workers")
 
 
 def main() -> int:
@@ -29,7 +29,7 @@ def main() -> int:
         "groups",
         nargs="*",
         metavar="GROUP",
-        help=f"of {', '.join(GROUPS)} (default: all; with --against, all but the last two)",
+        help=f"of {', '.join(GROUPS)} (default: all; with --against, all but the last three)",
     )
     parser.add_argument(
         "--against", metavar="COMMIT", help="compare with labjudge as it was at this commit"

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -47,10 +47,17 @@ def board_{number}():
 '''
 
 
+def pytest_grader(work: Path, cases: object) -> Callable[[Path], object]:
+    """What grades one student's folder with pytest."""
+    (tests := work / "test_boards.py").write_text(_PYTEST.format(cases=cases))
+    argv = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", tests]
+    return lambda student: run(argv, student, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+
+
 def compare(work: Path) -> Iterator[Row]:
     cases = measure.inputs_of("fifteen")
     students = write_class(work / "class", STUDENTS)
-    (work / "test_boards.py").write_text(_PYTEST.format(cases=cases))
+    pytest = pytest_grader(work, cases)
     (work / "run_tests.py").write_text(_UNITTEST.format(cases=cases))
     (work / "checks").mkdir()
     (work / "checks/.cs50.yaml").write_text("check50: true\n")
@@ -58,18 +65,6 @@ def compare(work: Path) -> Iterator[Row]:
     (work / "checks/__init__.py").write_text("import check50, check50.py\n" + "".join(checks))
 
     ours = partial(grade_right, PRESENT, work / "class", STUDENTS)
-
-    def pytest(student: Path) -> None:
-        argv = [
-            sys.executable,
-            "-m",
-            "pytest",
-            "-q",
-            "-p",
-            "no:cacheprovider",
-            work / "test_boards.py",
-        ]
-        run(argv, student, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
 
     def unittest(student: Path) -> None:
         assert json.loads(run([sys.executable, work / "run_tests.py"], student))["score"] == len(

@@ -41,9 +41,10 @@ download() {
     .venv/bin/python -m pip download --quiet --dest "$work/wheels" --platform win_amd64 \
         --python-version "$version" --only-binary :all: "$@"
 }
-download --constraint constraints.txt "$(ls "$work"/wheels/labjudge-*)[wasm]"
+# pip follows the markers of the Python that runs it, so what only the other needs is named here.
+download "$(ls "$work"/wheels/labjudge-*)[wasm]" colorama exceptiongroup tomli
 # NumPy 2 calls a function that Wine 8 lacks.
-download pip 'numpy<2' copydetect colorama
+download pip 'numpy<2' copydetect
 .venv/bin/labjudge handout "$work/handout" >/dev/null
 
 cd "$work"

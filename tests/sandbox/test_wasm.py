@@ -16,7 +16,7 @@ from judge.sandbox.choice import open_sandbox
 from tests.sandbox.guards import TASK, gets_through
 from tests.sandbox.test_faults import FAULTS, assert_loses_one_case
 from tests.sandbox.test_secrets import ECHO, SECRET, attempt
-from tests.support import EXAMPLE, FIXTURES, ROOT, Judge, verdicts, write
+from tests.support import EXAMPLE, FIXTURES, ROOT, TWICE, Judge, verdicts, write
 
 NO_SCORE = {
     "runtime_error.crashed__segfault.py": "ctypes",
@@ -256,7 +256,9 @@ def test_a_suite_may_use_unittest_fixtures_and_scripts(tmp_path):
             done = subprocess.run([sys.executable, "shop.py"], input=b"5\\n", capture_output=True)
             assert done.stdout == b"15\\n"
         """
-    text = "def price(n):\n    return {}\nif __name__ == '__main__':\n    print(price(int(input())))"
+    text = (
+        "def price(n):\n    return {}\nif __name__ == '__main__':\n    print(price(int(input())))"
+    )
     bank = "format: 1\nfile: shop\nsuite: [test_shop.py]\n"
     write(tmp_path, {"testcases/shop.yaml": bank, "reference/shop/test_shop.py": tests})
     with Judge(tmp_path, "wasm") as judge:

@@ -1,4 +1,4 @@
-"""The process in which instances run, one after another. It never holds an answer.
+"""The process in which instances run, one after another.
 
 An instance reaches only what is linked here: the folders of its job, clocks and random numbers.
 WASI grants no network unless it is asked to, and has no way to start or signal a process.
