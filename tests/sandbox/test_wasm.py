@@ -147,6 +147,8 @@ def test_nothing_is_left_for_the_next_case_or_student(wasm, tmp_path):
         "f = functools.cache(lambda k: k and f(k - 1)); f(10_000)",
         "f = lambda k: k and sum(f(k - 1) for _ in 'a'); f(5_000)",
         "chain = None\nfor _ in range(50_000): chain = [chain]",
+        "f = functools.cache(lambda k: f(k + 1)); f(0)",
+        "type('Odd', (), {'__getattr__': lambda self, name: self.other})().x",
         "assert 10**12 < sys.maxsize",
         "import unittest, zoneinfo, sqlite3, hashlib; hashlib.sha256(b'')",
         "open('ก.txt', 'w').write('ก'); assert open('ก.txt', 'rb').read() == 'ก'.encode()",

@@ -205,6 +205,13 @@ class _Host:
         return self._complaints[-500:].decode(errors="replace").strip()
 
 
+def _fault(kind: int, said: str) -> JudgeFault:
+    if kind == Kind.LACKS:
+        return JudgeFault("not_in_wasm", {"name": said})
+    code = "wasm_stopped" if kind == Kind.TRAPPED else "sandbox_failed"
+    return JudgeFault(code, {"detail": said or "wasmtime"})
+
+
 class _WasmProcess(Process):
     """An instance. Its CPU time and its memory are what its host has gained since it began."""
 
@@ -224,8 +231,7 @@ class _WasmProcess(Process):
         except Empty:
             kind, data, cpu = _GONE, b"", 0
         if kind != Kind.BEGUN:
-            said = host.kill() or data.decode(errors="replace")
-            raise JudgeFault("sandbox_failed", {"detail": f"wasmtime: {said}"})
+            raise _fault(kind, data.decode(errors="replace") + host.kill())
         self._cpu_at_start = self._host_cpu = cpu
         self._bytes_at_start = host.resident_bytes()
         host.tree.mark_awake(cpu)
@@ -268,12 +274,10 @@ class _WasmProcess(Process):
             self._feed()
             return
         self.status = int(data) if kind == Kind.ENDED else _KILLED
-        if kind == Kind.LACKS:
-            raise JudgeFault("not_in_wasm", {"name": data.decode(errors="replace")})
-        if kind == Kind.TRAPPED:
-            raise JudgeFault("wasm_stopped", {"detail": data.decode(errors="replace")})
-        if kind == _GONE:
-            raise JudgeFault("sandbox_failed", {"detail": f"wasmtime: {self._host.kill()}"})
+        if kind != Kind.ENDED:
+            raise _fault(
+                kind, self._host.kill() if kind == _GONE else data.decode(errors="replace")
+            )
 
     def _cpu(self) -> float:
         return (self._host_cpu - self._cpu_at_start) / TIME_FACTOR
