@@ -98,7 +98,10 @@ def test_importing_numpy_is_not_charged_to_the_program(tmp_path):
 
 def test_the_instructors_week_needs_nothing_of_unix_and_gives_the_same_scores(tmp_path):
     # As `sitecustomize`, it reaches the workers too, which are not forks there.
-    write(tmp_path, {"python/sitecustomize.py": NOT_LINUX})
+    # The lock on `out` is all that it may take from fcntl; Windows has msvcrt's in its place.
+    lock = "sys.modules['fcntl'] = Names(flock=flock, LOCK_EX=LOCK_EX, LOCK_NB=LOCK_NB)\n"
+    first = "from fcntl import *\nfrom types import SimpleNamespace as Names\n"
+    write(tmp_path, {"python/sitecustomize.py": first + NOT_LINUX + lock})
     write(tmp_path, {"grades.csv": "Student ID,fifteen\n0003-bea-blank,\n"})
     path = f"{tmp_path / 'python'}:{ROOT}"
 

@@ -5,7 +5,6 @@ import re
 import shutil
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -155,9 +154,11 @@ def test_a_submission_is_confined(image, name, mode):
 
 def test_without_landlock_it_grades_in_webassembly_or_as_allowed(image, course, tmp_path):
     old_kernel = (sys.executable, "-c", OLD_KERNEL)
-    for kept in cache_folder().glob("wasm-*"):  # With the same versions, one of them will do.
-        (Path(image.environment["XDG_CACHE_HOME"]) / "labjudge" / kept.name).symlink_to(kept)
-    built = image.run(*old_kernel, "/bin/sh", "-c", f"cd source && {REHEARSE}")
+    rehearse = (*old_kernel, "/bin/sh", "-c", f"cd source && {REHEARSE}")
+    image = Image(tmp_path / "wasm", export(course, "--lab", "twice")).borrow(image)
+    # With the same versions, the other tests' image of Python will do.
+    image.environment["XDG_CACHE_HOME"] = str(cache_folder().parent)
+    built = image.run(*rehearse)
     assert (built.returncode, "cannot run code that uses Java" in built.stdout) == (0, True)
     results = image.submit({"twice.py": RIGHT}, old_kernel)
     assert (results["score"], "WebAssembly" in results["output"]) == (5, True)

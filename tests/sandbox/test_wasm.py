@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 import psutil
 import pytest
+from msgspec.structs import replace
 
 from judge.cli import main
 from judge.languages.model import Call, Code, Source
@@ -38,8 +39,8 @@ def wasm_example():
 
 
 def told(result):
-    """All of a result but its times, and the words in which this Python puts an error."""
-    text = msgspec.json.encode(result).decode()
+    """All of a result but its times, and an error's words and a trace, which are a Python's own."""
+    text = msgspec.json.encode(replace(result, steps=[])).decode()
     return msgspec.json.decode(
         re.sub(r'"(\w*seconds|message)":("(?:\\.|[^"])*"|[\d.e-]+)', r'"\1":0', text)
     )

@@ -52,7 +52,7 @@ class WasmSandbox(Sandbox):
         self._secrets = [path.resolve() for path in (*secrets, PACKAGE, self.folder)]
         self._killer = TreeKiller()
         self.resources.callback(self._killer.close)
-        self._images: dict[str, Path] = {}
+        self._images: dict[str, Path | JudgeFault] = {}
         self._hosts: list[_Host] = []
         self.resources.callback(self._close_hosts)
         self._compiled: set[Script] = set()
@@ -93,8 +93,12 @@ class WasmSandbox(Sandbox):
     def _idle_host(self, script: Script) -> "_Host":
         harness = script.module.rpartition(".")[0]
         if harness not in self._images:
-            self._images[harness] = image.image_folder(harness, self.folder)
-        folder = self._images[harness]
+            try:
+                self._images[harness] = image.image_folder(harness, self.folder)
+            except JudgeFault as fault:  # Trying again for each student would take hours.
+                self._images[harness] = fault
+        if isinstance(folder := self._images[harness], JudgeFault):
+            raise folder
         self._hosts = [host for host in self._hosts if host.lives]
         for host in self._hosts:
             if host.folder == folder and not host.busy:

@@ -10,8 +10,6 @@
   (import "env" "malloc" (func $malloc (param i32) (result i32)))
   (import "env" "PyModule_Create2" (func $create_module (param i32 i32) (result i32)))
   (import "env" "PyObject_CallNoArgs" (func $call (param i32) (result i32)))
-  (import "env" "PyThreadState_Get" (func $thread_state (result i32)))
-  (import "env" "_Py_InitializeRecursionLimits" (func $set_stack_limit (param i32)))
 
   (data (global.get $data) "PYTHONHASHSEED=0\00_startup\00on_large_stack\00")
   (elem (global.get $functions) $on_large_stack)
@@ -23,15 +21,12 @@
   (func (export "_initialize")
     (drop (call $putenv (global.get $data))))
 
-  ;; on_large_stack(function) calls it on a stack of 8 MB, for recursion through C code.
+  ;; on_large_stack(function) calls it on a stack of 64 MB, for recursion through C code.
+  ;; That lies above the first stack, so Python's own check of the address never objects.
   (func $on_large_stack (param $module i32) (param $function i32) (result i32)
-    (local $bottom i32) (local $before i32)
+    (local $before i32)
     (local.set $before (global.get $stack))
-    (local.set $bottom (call $malloc (i32.const 0x800000)))
-    ;; Python puts its limit 128 KB below where the stack is at the time.
-    (global.set $stack (i32.add (local.get $bottom) (i32.const 0x40000)))
-    (call $set_stack_limit (call $thread_state))
-    (global.set $stack (i32.add (local.get $bottom) (i32.const 0x800000)))
+    (global.set $stack (i32.add (call $malloc (i32.const 0x4000000)) (i32.const 0x4000000)))
     (call $call (local.get $function))
     (global.set $stack (local.get $before)))
 

@@ -143,7 +143,8 @@ class _Unbuffered(io.FileIO):
 
 
 def install() -> None:
-    reset(stdin_is_file=False)
+    """The standard streams lead nowhere until `connect`."""
+    _table.update(enumerate(_Null() for _ in range(_REPLIES + 1)))
     vars(os).update(
         read=_either(_real.read, lambda number, size: _stream(number).read(size)),
         write=_either(_write_whole, _write_now),
@@ -168,7 +169,8 @@ def install() -> None:
         vars(sys)[name] = vars(sys)[f"__{name}__"] = stream
 
 
-def reset(stdin_is_file: bool) -> None:
+def connect(stdin_is_file: bool) -> None:
+    sys.stdout.flush()
     _table.update(enumerate((_Input(stdin_is_file), *_outputs)))
 
 

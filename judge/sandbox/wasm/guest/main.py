@@ -31,11 +31,16 @@ def warm_up(modules: list[str], environment: dict[str, str], sites: list[str], m
     os.environ.update(environment)
     for name in _USUAL.split():
         import_module(name)
+    os.chdir(made)  # There is no "/" to be in.
+    stderr = sys.stderr
     descriptors.install()
     stand_ins.install(("/python", *sites))
-    for module in [*map(import_module, modules)]:
-        getattr(module, "warm_up", int)()
-    descriptors.reset(stdin_is_file=False)
+    try:
+        for module in [*map(import_module, modules)]:
+            getattr(module, "warm_up", int)()
+    except BaseException:
+        sys.stderr = stderr  # So that the build says what went wrong.
+        raise
     sys.path[:] = "/python", *sites
     gc.collect()
     gc.freeze()
@@ -64,7 +69,7 @@ class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
                 import_module(name)
 
     def run(self, module: str, stdin_is_file: bool) -> None:
-        descriptors.reset(stdin_is_file)
+        descriptors.connect(stdin_is_file)
         os.chdir(os.environ.pop("PWD"))
         try:
             _startup.on_large_stack(sys.modules[module].main)
