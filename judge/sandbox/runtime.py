@@ -37,7 +37,8 @@ def python_argv(module: str, *arguments: str) -> list[str]:
 
 def clean_environment() -> dict[str, str]:
     """A process's variables: the same on every run, and none of the user's secrets."""
-    inherited = ("SYSTEMROOT", "LD_LIBRARY_PATH")  # Some Pythons do not start without them.
+    # Some Pythons do not start without the first two. On Windows, wasmtime reads the third.
+    inherited = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PROCESSOR_ARCHITECTURE")
     return {
         **{name: os.environ[name] for name in inherited if name in os.environ},
         "PATH": os.defpath,

@@ -156,6 +156,7 @@ def test_nothing_is_left_for_the_next_case_or_student(wasm, tmp_path):
         "import tempfile; tempfile.TemporaryFile().write(b'x'); print(file=open(os.devnull, 'w'))",
         "found = []; t = threading.Thread(target=found.append, args=[1]); t.start(); t.join()\n"
         "assert found",
+        "import mdurl",
         "import no_such_module",
         "from shutil import no_such_name",
         "import subprocess; subprocess.run(['true'])",
@@ -172,7 +173,7 @@ def test_a_list_that_32_bits_cannot_hold_is_over_the_memory_limit(wasm, tmp_path
 
 
 def test_a_package_that_is_imported_and_never_used_costs_nothing(wasm, tmp_path):
-    imports = "import numpy as np, matplotlib.pyplot as plt, ctypes"
+    imports = "import numpy as np, matplotlib.pyplot as plt, ctypes, pytest"
     result = wasm.grade(program(tmp_path, "pass", imports))
     assert (result.full_marks, result.notes) == (True, [])
 
@@ -182,6 +183,7 @@ def test_a_package_that_is_imported_and_never_used_costs_nothing(wasm, tmp_path)
     [
         ("import numpy as np", "np.zeros(3)", "numpy"),
         ("from pandas import Series", "pass", "pandas"),
+        ("import asyncio", "asyncio.run(asyncio.sleep(0))", "asyncio"),
         ("import signal", "signal.alarm(0)", "signal.alarm"),
         ("from concurrent import futures", "futures.ThreadPoolExecutor().submit(int)", None),
     ],
@@ -231,10 +233,11 @@ def test_a_new_lab_of_each_kind_has_the_same_results(tmp_path, kind):
     assert main(["new", "lab", "--kind", kind, "--course", str(tmp_path)]) == 0
     right = (tmp_path / "reference/lab/solution.py").read_text()
     wrong = re.sub(r"\d+", lambda number: str(int(number[0]) + 2), right)
+    crashes = re.sub(r"\breturn |\bassert |\bprint\(", r"\g<0>[][0] or ", right)
     full_marks = []
     with Judge(tmp_path) as linux, Judge(tmp_path, "wasm") as judge:
         name = (judge.labs["lab"].hand_in or ["lab.py"])[0]
-        for text in (right, wrong, "print('hello')\n"):
+        for text in (right, wrong, crashes):
             result = judge.grade(write(tmp_path / "student", {name: text}))
             assert told(result) == told(linux.grade(tmp_path / "student"))
             full_marks.append(result.full_marks)

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import ExitStack
+from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from typing import Any
 
@@ -33,7 +34,7 @@ from judge.notes import Note
 from judge.sandbox.base import Box, Sandbox
 from judge.sandbox.model import Access, Limits, ProcessResult, Script
 from judge.sandbox.process import Process
-from judge.sandbox.runtime import python_folders
+from judge.sandbox.runtime import python_folders, site_folders
 from judge.values import Type
 
 _READER = "judge.languages.python.harness.usage"
@@ -86,6 +87,9 @@ def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> "Py
     members = task.classes.members if task.classes else ()
     preload += (_OBJECTS,) if members else ()
     preload += (_SHAPES,) if any(map(_has_parts, members)) and _SHAPES not in preload else ()
+    if sandbox.name == "wasm":  # There a package must be compiled first, which takes seconds.
+        others = modules - {re.split("[./]", each.name)[0] for each in sources} - {"judge"}
+        preload += tuple(n for n in sorted(others) if PathFinder.find_spec(n, [*site_folders()]))
     program = PythonProgram(code, task, box, Script(HARNESS, preload))
     if task.runs_main and (found := _CONSOLE.findall(code.main.text)):
         program.allow(Note("console_calls", {"names": ", ".join(sorted({*map("".join, found)}))}))

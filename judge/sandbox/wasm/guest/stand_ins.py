@@ -8,6 +8,7 @@ import builtins
 import errno
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -49,6 +50,7 @@ def install(libraries: Sequence[str]) -> None:
     _when_missing(os, _FORBIDDEN.split(), lambda _name: _refuse)
     _when_missing(signal, _SIGNAL_TIMERS, lambda name: wit_world.lack(f"signal.{name}"))
     subprocess.Popen.__init__ = _refuse  # type: ignore[method-assign]
+    vars(socket).update(socketpair=lambda *_arguments: wit_world.lack("asyncio"))
     clock = wit_world.cpu_seconds
     vars(time).update(process_time=lambda: clock(), process_time_ns=lambda: int(clock() * 1e9))
     vars(time).update(thread_time=time.process_time, sleep=_sleep)
