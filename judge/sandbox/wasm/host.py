@@ -45,7 +45,11 @@ def main() -> None:
 class _Host:
     def __init__(self, image: str) -> None:
         self._engine = engine()
-        self._component = Component.deserialize_file(self._engine, image)
+        if sys.platform == "win32":  # Under Wine, wasmtime fails to map the file.
+            with open(image, "rb") as file:
+                self._component = Component.deserialize(self._engine, file.read())
+        else:
+            self._component = Component.deserialize_file(self._engine, image)
         self._linker = _wasi_without_links(self._engine)
         self._begun, self._time_factor = 0.0, 1.0
         with self._linker.root() as root:
