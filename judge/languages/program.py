@@ -213,6 +213,8 @@ class Program(ABC):
         allowed = self._prepare(self.allowance(allowed if silent else limits))
         entries, most = len(os.listdir(self.box.scratch)), limits.cpu_seconds
         most = min(most, limits.sleep_seconds) if silent else most
+        # What is read with one call's reply may have been printed by any later call.
+        no_output = silent or any(self._functions[call.function].may_print for call in calls)
         outcomes: list[list[Outcome]] = []
         seconds = 0.0
         for call in calls:
@@ -222,7 +224,7 @@ class Program(ABC):
             if not reply or reply.restart or seconds > most:
                 break
             if result.stdout or result.stderr:
-                if silent or self._functions[call.function].may_print:
+                if no_output:
                     break
                 result = replace(result, stdout=b"", stderr=b"")
             outcome = self._outcome(call.function, result, reply, limits)
