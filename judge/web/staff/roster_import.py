@@ -10,7 +10,7 @@ from django.db import transaction
 from msgspec import Struct
 
 from judge.gradebook.lookup import Evidence, Identity, RosterIndex, rivals
-from judge.gradebook.normalise import are_strangers, id_key
+from judge.gradebook.normalise import are_strangers, bare_number, id_key
 from judge.gradebook.roster import Person, Roster
 from judge.web.accounts.control import controlled_by
 from judge.web.models import Course, EnrolmentChange, Member, Opening, Role, User
@@ -185,6 +185,9 @@ class _Logins:
         self._by_login = {id_key(each.username): each for each in accounts}
         counts = Counter(id_key(each.email) for each in accounts)
         self._by_email = {id_key(a.email): a for a in accounts if counts[id_key(a.email)] == 1}
+        self._by_number = defaultdict(list)
+        for each in accounts:
+            self._by_number[bare_number(each.username) or None].append(each)
         self._used = set(course.members.values_list("account", flat=True))
 
     def take(self, person: Person) -> User | None:
@@ -194,14 +197,21 @@ class _Logins:
         if by_email and by_email.pk not in self._used:
             found = by_email
         elif by_login:
-            names = [each.name for each in by_login.memberships.all() if each.name]
-            strangers = names and all(are_strangers(name, person.name) for name in names)
-            if strangers or by_login.pk in self._used:
+            if _is_another(by_login, person) or by_login.pk in self._used:
                 return None
+        elif len(alike := self._by_number[bare_number(person.id)]) == 1:  # Excel drops zeros.
+            named = person.name and any(each.name for each in alike[0].memberships.all())
+            if named and not _is_another(alike[0], person) and alike[0].pk not in self._used:
+                found = alike[0]
         if not found:
             return User(username=person.id, email=person.email, password=make_password(None))
         self._used.add(found.pk)
         return found
+
+
+def _is_another(account: User, person: Person) -> bool:
+    names = [each.name for each in account.memberships.all() if each.name]
+    return bool(names) and all(are_strangers(name, person.name) for name in names)
 
 
 def _roster_fields(member: Member) -> list[object]:
