@@ -86,7 +86,7 @@ def _ledger(
 
 def _listed(page: str, result: Result) -> StoredSubmission | None:
     """The code that a student's page lists for this result."""
-    listings = re.findall(r'<pre class="code" id="([^"]*)-code">(.*?)</pre>', page, re.DOTALL)
+    listings = re.findall(r'<pre class="code" id="([^"]*)-code"[^>]*>(.*?)</pre>', page, re.DOTALL)
     listing = next((text for lab, text in listings if html.unescape(lab) == result.lab), None)
     if listing is None or result.file is None or result.language is None:
         return None

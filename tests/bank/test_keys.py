@@ -40,6 +40,7 @@ types: {P: {x: int}}
 nodes: {linked: {}, tree: {}}
 compiler: {}
 groups: {g: {}}
+rubric: {r: {points: 1}}
 cases:
   - random: {a: {}, b: {}, c: {}, d: {}, e: {}, g: {}, h: {}}
     group: g
@@ -95,6 +96,7 @@ PLACES = {
     "a-list-node": ["nodes linked"],
     "a-tree-node": ["nodes tree"],
     "feedback": ["feedback"],
+    "a-criterion": ["rubric r"],
     "verification": ["verify"],
 }
 

@@ -74,7 +74,7 @@ def old(tmp_path):
 
 
 def listing(page, lab="twice"):
-    return page.split(f'<pre class="code" id="{lab}-code">')[1].split("</pre>")[0]
+    return page.split(f'<pre class="code" id="{lab}-code"')[1].partition(">")[2].split("</pre>")[0]
 
 
 def test_a_folder_from_before_the_ledger_opens_whole(old):

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -132,6 +133,13 @@ def test_thai_prints_whatever_the_code_page():
     assert "คะแนน: 5 จาก 10" in done.stdout.decode()
 
 
+def has_sleeper(judge, family):
+    """A slow first try is stopped and made again, so the processes may change."""
+    family[:] = psutil.Process(judge).children(recursive=True)
+    with suppress(psutil.NoSuchProcess):
+        return "sleep" in [member.name() for member in family]
+
+
 @pytest.mark.parametrize("stop", [signal.SIGHUP, signal.SIGKILL], ids=repr)
 def test_an_unconfined_program_and_its_child_end_with_the_judge(tmp_path, stop):
     mark = tmp_path / "started"
@@ -154,8 +162,7 @@ def test_an_unconfined_program_and_its_child_end_with_the_judge(tmp_path, stop):
         family = []
         try:
             assert eventually(mark.exists)
-            family = psutil.Process(process.pid).children(recursive=True)
-            assert "sleep" in [member.name() for member in family]
+            assert eventually(lambda: has_sleeper(process.pid, family))
             process.send_signal(stop)
             assert eventually(lambda: not any(map(alive, family)))
         finally:

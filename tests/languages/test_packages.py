@@ -79,6 +79,10 @@ def test_arrays_without_a_warm_parent(tmp_path):
 def test_a_wrong_array(lab, answer, code):
     result = lab.grade(f"import numpy as np\ndef scale(m, by): return {answer}")
     assert problems(result)[0] == code
+
+
+def test_arrays_are_shown_in_rows(lab):
+    result = lab.grade("def scale(m, by): return (m * by).T")
     assert "m = array([[1.0, 2.0, 3.0],\n" in lab.told(result)
     assert "array([[1.0, 0.0, -3.0],\n" in lab.told(result)
 

@@ -76,7 +76,7 @@ def test_a_shared_mistake_is_one_click_from_the_code(index):
     group = index.locator(".group", has_text="Programs that count the blank as a tile")
     expect(group.locator(".tag")).to_have_text("2")
     group.get_by_role("link", name="ปิติ").click()
-    expect(index.locator("#fifteen .line").first).to_be_in_viewport()
+    expect(index.locator("#fifteen-code .line").first).to_be_in_viewport()
     expect(index.locator("#fifteen").get_by_text("Your code", exact=True)).to_be_in_viewport()
     assert index.locator("#fifteen .code .k").count()
 

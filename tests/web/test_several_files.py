@@ -59,7 +59,9 @@ def test_helpers_are_used_shown_and_exported_and_an_unused_file_is_named(grade_q
     sent.refresh_from_db()
     assert (sent.score, sent.files) == (2, files)
     page = teacher.get(f"/staff/submissions/{sent.pk}/").text
-    assert "were not run: plan.pdf" in page and page.count('"line faulty" data-n="2"') == 1
+    assert (
+        "were not run: plan.pdf" in page and page.count('"line placed" data-n="2">    <span') == 1
+    )
     export = teacher.get(f"/staff/labs/{opening.pk}/download/submissions.zip").getvalue()
     names = zipfile.ZipFile(io.BytesIO(export)).namelist()
     assert sorted(names) == sorted(f"ann/{name}" for name in files)
