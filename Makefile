@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+LAB_FOLDERS := $(sort $(dir $(wildcard reference/*/*.py examples/course/reference/*/*.py)))
 
 .PHONY: help install tools grade serve test lint verify bench messages constraints codemirror
 
@@ -36,7 +37,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy judge grade.py benchmarks scripts
-	for lab in reference/*/ examples/course/reference/*/; do $(BIN)/mypy $$lab*.py || exit 1; done
+	for lab in $(LAB_FOLDERS); do $(BIN)/mypy $$lab*.py || exit 1; done
 	$(BIN)/lint-imports
 
 verify: .venv/.base

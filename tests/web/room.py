@@ -20,7 +20,10 @@ _VIEW = """async (element, text) => {
   const { EditorView } = await import("/static/codemirror/codemirror.js");
   const view = EditorView.findFromDOM(element);
   const changes = { from: 0, to: view.state.doc.length, insert: text };
-  if (text !== null) view.dispatch({ changes, selection: { anchor: text.length } });
+  if (text !== null) {
+    view.focus();
+    view.dispatch({ changes, selection: { anchor: text.length } });
+  }
   return view.state.doc.toString();
 }"""
 _REPORT_BREACHES = """addEventListener("securitypolicyviolation", (event) => {
@@ -61,6 +64,8 @@ class Room:
 
     def close(self):
         for context in self._computers:
+            # A closing page saves its draft, which must not reach the next test's database.
+            context.clear_cookies()
             context.close()
 
     def _note(self, message):
@@ -78,7 +83,6 @@ def log_in(page, username="ann"):
 def write_code(page, text):
     """Replace the text of the editor's open file, and put the caret at its end."""
     page.locator(".cm-content").evaluate(_VIEW, text)
-    page.focus("#code")
 
 
 def code_in(page):

@@ -1,6 +1,6 @@
 import sys
 
-totals = {}
+totals: dict[str, int] = {}
 try:
     with open(sys.argv[1]) as orders:
         for line in orders:

@@ -1,4 +1,7 @@
-def remove_key(root, key):
+from typing import Any
+
+
+def remove_key(root: Any, key: int) -> Any:
     if root is None:
         return None
     if key < root.val:
