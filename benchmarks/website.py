@@ -57,7 +57,7 @@ def compare(work: Path, size: int = 300) -> Iterator[Row]:
     yield Row(
         "the same: the site's CPU time for each submission, hints included",
         f"{1000 * rush.cpu_seconds:.0f} ms against {1000 * before.cpu_seconds:.0f} ms",
-        f"{before.cpu_seconds / rush.cpu_seconds:.2f}x less",
+        f"{rush.cpu_seconds / before.cpu_seconds:.2f}x as much",
     )
     write_class(work / "few", 27, third_wrong=True)
     with Site(PRESENT, work / "idle", work / "few") as site:
