@@ -164,6 +164,7 @@ PlaceKind = Literal[
     "after_loop",
     "missing_return",
     "missing_step",
+    "sharing",
 ]
 
 

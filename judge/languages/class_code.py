@@ -10,7 +10,9 @@ from typing import Any, ClassVar
 from judge.languages.base import Stub
 from judge.languages.classes import NOWHERE, Class, Classes, Member, Operation, parts_of
 from judge.languages.model import Code
+from judge.languages.protocol import Error
 from judge.languages.registry import LANGUAGES
+from judge.notes import Note
 from judge.values import Raised, Type, children
 
 Comments = Callable[[Member], Sequence[str]]
@@ -50,6 +52,11 @@ class ClassCode(ABC):
     @abstractmethod
     def names(text: str) -> set[str]:
         """The classes and members that `text` defines, by a search that works on broken code."""
+
+    @staticmethod
+    @abstractmethod
+    def slip(member: Member, error: Error, text: str) -> Note | None:
+        """The usual mistake in how `text` declares a member, if one explains this call's error."""
 
     @staticmethod
     @abstractmethod
@@ -142,6 +149,18 @@ def text_of(code: Code) -> str:
 def without_comments(text: str) -> str:
     """Java or C++ code without its comments and literals."""
     return _NOT_CODE.sub(" ", text)
+
+
+def own_declarations(code: str, name: str) -> str:
+    """A Java or C++ class from its first word on, without what is in its inner braces."""
+    head = re.search(rf"\b(?:class|struct|record)\s+{name}\b[^;{{]{{0,400}}{{", code)
+    kept, depth = [head[0]] if head else [], 1
+    for piece in re.split(r"([{}])", code[head.end() :]) if head else ():
+        depth += (piece == "{") - (piece == "}")
+        if not depth:
+            break
+        kept += [piece] * (depth == 1)
+    return "".join(kept)
 
 
 def declared_parameters(code: str, name: str, arity: int) -> list[str]:

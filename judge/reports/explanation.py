@@ -89,10 +89,9 @@ def _facts(seen: Observation, shown: Shown) -> list[tuple[str, str]]:
             expected, actual = _spaced(expected), _spaced(actual)
         expected, actual = _from_the_difference(expected, actual)
     most = _MOST_SLOW_INPUT if seen.verdict == "time_limit" else _MOST_INPUT
-    facts = [
-        (shown.input_label or _("Input"), clip(shown.input, most)),
-        (_("Expected"), clip(expected, _MOST_ANSWER)),
-    ]
+    facts = [(shown.input_label or _("Input"), clip(shown.input, most))]
+    if expected or answered or seen.calls is None:  # Making an object has no answer.
+        facts.append((_("Expected"), clip(expected, _MOST_ANSWER)))
     facts += [(_("Your answer"), clip(actual, _MOST_ANSWER))] if answered else []
     if problem and problem.has("spaces") and not _are_plain(expected, actual):
         facts.append((_("Difference"), _difference(problem.params)))

@@ -30,6 +30,7 @@ _THINGS: dict[PlaceKind, str] = {
     "after_loop": N_("what happens after the loop that ends on {line}"),
     "missing_return": N_("what is returned once the program gets to {line}"),
     "missing_step": N_("what should happen after {line}"),
+    "sharing": N_("whether several objects or calls share the value on {line}"),
 }
 
 

@@ -310,6 +310,67 @@ def test_classes_and_doctests_get_a_place(bank, tmp_path):
     assert any(step.changed.get("self", "").startswith("Tally(n=") for step in result.steps)
 
 
+SHELF = """\
+class Shelf:
+    kind = "wood"
+    def __init__(self, books=None):
+        self.books = []
+        self.width = 0
+    def add(self, width):
+        if width < 1:
+            raise ValueError(width)
+        self.books.append(width)
+        self.width += width
+    def count(self):
+        return len(self.books)
+    def used(self):
+        return self.width
+"""
+
+
+@pytest.fixture(scope="module")
+def class_lab(tmp_path_factory):
+    bank = """
+        classes:
+          Shelf:
+            methods:
+              add: {params: {width: int}, returns: None, raises: ValueError}
+              count: {returns: int}
+              used: {returns: int}
+        cases: [{random: {width: 0..9}, calls: 8..20, count: 3, inputs_each: 10}]
+    """
+    with open_lab(tmp_path_factory.mktemp("place"), bank, SHELF) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("edits", "kind", "line"),
+    [
+        ({"self.width += width": "width += width"}, "variable", 10),
+        ({"self.books = []": "books = []"}, "variable", 4),
+        ({"len(self.books)": "len(books)"}, "variable", 12),
+        ({"return self.width": "return self.books"}, "variable", 14),
+        ({"raise": "return"}, "branch", 8),
+        ({'kind = "wood"': "books = []", "self.books = []": "self.kind = 1"}, "sharing", 2),
+        ({"books=None": "books=[]", "self.books = []": "self.books = books"}, "sharing", 3),
+    ],
+)
+def test_the_usual_slips_in_a_class_are_placed(class_lab, edits, kind, line):
+    text = SHELF
+    for old, new in edits.items():
+        text = text.replace(old, new)
+    place = graded(class_lab, text).place
+    assert (place.kind, place.lines) == (kind, [line])
+
+
+def test_a_misspelt_constructor_is_named_though_it_takes_nothing(class_lab):
+    result = graded(class_lab, SHELF.replace("__init__", "__init_"))
+    assert result.counterexample.problem.params["found"] == "__init_"
+    unset = SHELF.replace("def __init__(self, books=None)", "def __int__(self)")
+    result = graded(class_lab, unset.replace("self.width = 0", "return 0"))
+    assert result.counterexample.problem.params["type"] == "AttributeError"
+
+
 @pytest.mark.parametrize("language", FUNCTIONS)
 def test_a_compiled_function_is_placed(lab, language):
     right = FUNCTIONS[language]

@@ -120,6 +120,29 @@ FAULTS = [
     ("python", "sum(self) / self.limit", "self.limit / sum(self)", "error_zero_division", 1),
     ("python", "return self.names", "return tuple(map(len, self.names)) or 0", "wrong_type", 1),
     ("python", "class Bag:", "from queue import Queue as Bag\nclass Sack:", "missing_class", None),
+    ("python", "def labels(self)", "def labels()", "missing_self", 1),
+    ("python", "def __init__(self, limit)", "def __init__(limit)", "missing_self", 1),
+    ("python", "def __init__(self, limit)", "def _init_(self, limit)", "misspelt_constructor", 1),
+    ("python", "def __init__(self, limit)", "def __int__(self, limit)", "misspelt_constructor", 1),
+    ("python", "def __init__(self, limit)", "def Bag(self, limit)", "missing_constructor", 1),
+    ("python", "def __init__(self, limit)", "def __init__(self)", "member_signature", 1),
+    ("java", "    Bag(long", "    Bag(String name, long", "member_signature", 1),
+    (
+        "java",
+        "final long limit;\n\n    Bag(",
+        "long limit;\n\n    void Bag(",
+        "void_constructor",
+        1,
+    ),
+    (
+        "cpp",
+        "public:\n    Bag(size_t limit) : limit(limit) {}",
+        "Bag(int) {} public:",
+        "private_member",
+        1,
+    ),
+    ("cpp", "    double load(", "private: double load(", "private_member", 1),
+    ("cpp", "double load(", "double load(char*", "member_signature", 1),
     ("java", "    double load", "    private double load", "missing_member", None),
     ("java", "(double) total() / limit", "limit / total()", "error_zero_division", 1),
     ("cpp", "double load(", "double weigh(", "missing_member", None),
@@ -135,6 +158,7 @@ def test_a_fault_is_named(luggage, language, old, new, code, calls, tmp_path):
     assert result.score < 5
     if calls:
         assert len(seen.calls) <= calls
+    assert "Expected: \n" not in "".join(f"{line}\n" for line in case_lines(result, seen))
     if code.startswith("error"):
         assert new in seen.problem.params["source"]
 

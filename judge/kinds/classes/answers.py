@@ -78,6 +78,8 @@ def failure_of(member: Member, error: Error, outcome: Outcome) -> Failed:
     wanted = member.owner if member.form == "new" else name
     if error.kind == "signature" and error.message.endswith("is not callable"):
         return Failed("runtime_error", Note("member_hidden", about))
+    if slip := writer.slip(member, error, text):
+        return Failed("runtime_error", slip, error=error)
     if error.kind == "signature" and wanted in writer.names(text):
         pairs = zip(member.params, member.objects, strict=True)
         params = ", ".join(f"{param}: {owner or kind}" for (param, kind), owner in pairs)

@@ -15,6 +15,7 @@ from judge.languages.class_code import (
     declared_parameters,
     declared_type,
     nested,
+    own_declarations,
     without_comments,
 )
 from judge.languages.classes import NOWHERE, OPERATORS, Class, Member, Operation
@@ -22,7 +23,9 @@ from judge.languages.cpp.class_glue import SPECIAL, TEXT_METHODS, accessors, spe
 from judge.languages.cpp.language import starter
 from judge.languages.cpp.types import spell
 from judge.languages.model import NOT_WRITTEN, Provided
+from judge.languages.protocol import Error
 from judge.languages.registry import is_header
+from judge.notes import Note
 from judge.values import NODES, Type
 
 _SPECIAL = {name: f"operator{sign}" for name, sign in OPERATORS.items()} | {
@@ -34,6 +37,7 @@ _SPECIAL = {name: f"operator{sign}" for name, sign in OPERATORS.items()} | {
     "__setitem__": "operator[]",
 }
 _NAMES = re.compile(r"\b(?:class|struct)\s+(\w+)|\b(operator\s*[^\w\s(]+|\w+)\s*\(")
+_ACCESS = re.compile(r"\b(public|protected|private)\s*:(?!:)")
 _CONST_INDEX = re.compile(r"operator\s*\[\s*\]\s*\([^()]*\)\s*const\b")
 _POINTER = re.compile(r"\*|_ptr<|optional<")
 
@@ -51,6 +55,18 @@ class CppClasses(ClassCode):
     def names(text: str) -> set[str]:
         found = _NAMES.findall(without_comments(text))
         return {"".join("".join(each).split()) for each in found}
+
+    @staticmethod
+    def slip(member: Member, error: Error, text: str) -> Note | None:
+        if error.kind != "signature" or member.form not in ("new", "method"):
+            return None
+        name = CppClasses.name_of(member)
+        own = own_declarations(without_comments(text), member.owner)
+        parts = ["private" if own.startswith("class") else "public", *_ACCESS.split(own)]
+        heading = re.compile(rf"(?:^|[;{{}}])(?:(?!\bfriend\b)[^;{{}}=])*?\b{re.escape(name)}\s*\(")
+        labels = {parts[at] for at in range(0, len(parts), 2) if heading.search(parts[at + 1])}
+        about = {"name": member.owner, "member": name}
+        return Note("private_member", about) if labels and "public" not in labels else None
 
     @staticmethod
     def starter(

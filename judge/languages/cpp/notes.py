@@ -15,6 +15,9 @@ NOTES = {
     "warning_forbidden": student_note(
         "This lab allows no warnings from the compiler, and your code has one."
     ),
+    "private_member": student_note(
+        "`{member}` is not public in the class `{name}`. Declare it after a line `public:`."
+    ),
     "leak": student_note("Memory that your code took was not freed before the program ended."),
     "error_null_SIGSEGV": student_note(
         "The program crashed by using a pointer that is null, or was never set."

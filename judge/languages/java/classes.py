@@ -16,6 +16,7 @@ from judge.languages.class_code import (
     declared_parameters,
     declared_type,
     nested,
+    own_declarations,
     split_types,
     without_comments,
 )
@@ -24,6 +25,8 @@ from judge.languages.java import sources
 from judge.languages.java.language import LANGUAGE
 from judge.languages.java.types import class_text, spell
 from judge.languages.model import NOT_WRITTEN
+from judge.languages.protocol import Error
+from judge.notes import Note
 from judge.values import NODES, Type, classes_in
 
 _SPECIAL = dict.fromkeys(COMPARISONS, "compareTo") | {
@@ -63,6 +66,15 @@ class JavaClasses(ClassCode):
     @staticmethod
     def names(text: str) -> set[str]:
         return sources.methods(text) | {*re.findall(r"\b(?:class|record)\s+(\w+)", text)}
+
+    @staticmethod
+    def slip(member: Member, error: Error, text: str) -> Note | None:
+        if error.kind not in ("signature", "null"):  # Its fields were never set.
+            return None
+        name = member.owner
+        words = re.findall(r"\w+|\S", own_declarations(without_comments(text), name))
+        before = {word for at, word in enumerate(words) if words[at + 1 : at + 3] == [name, "("]}
+        return Note("void_constructor", {"name": name}) if before - {"new"} == {"void"} else None
 
     @staticmethod
     def starter(

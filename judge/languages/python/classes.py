@@ -1,18 +1,25 @@
 """A lab's classes, and a sequence of calls, as Python."""
 
+import ast
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from judge.languages.base import Stub
 from judge.languages.class_code import ClassCode, Comments, nested
 from judge.languages.classes import NOWHERE, OPERATORS, Class, Member, Operation
+from judge.languages.failures import near_miss
 from judge.languages.model import NOT_WRITTEN, Provided
+from judge.languages.protocol import Error
+from judge.languages.python.changes.text import parse
 from judge.languages.python.language import starter
+from judge.notes import Note
 from judge.values import NODES, Type
 
 _NAMES = re.compile(r"\b(?:def|class)[ \t]+(\w+)|\bself\.(\w+)[ \t]*=(?!=)")
+_MOST_PARSED = 100_000
 _SPECIAL = {name: f"{{0}} {sign} {{1}}" for name, sign in OPERATORS.items()} | {
     "__str__": "{0}",
     "__repr__": "repr({0})",
@@ -36,6 +43,26 @@ class PythonClasses(ClassCode):
     @staticmethod
     def names(text: str) -> set[str]:
         return {defined or assigned for defined, assigned in _NAMES.findall(text)}
+
+    @staticmethod
+    def slip(member: Member, error: Error, text: str) -> Note | None:
+        is_refused = error.kind == "signature"
+        if not (is_refused or (error.type == "AttributeError" and member.owner in error.message)):
+            return None
+        if (methods := _plain_methods(text, member.owner)) is None:
+            return None
+        about = {"name": member.owner, "member": member.name}
+        if own := methods.get(member.name):
+            names = [each.arg for each in (*own.args.posonlyargs, *own.args.args)]
+            lacks_self = len(names) == len(member.params) and "self" not in names
+            if is_refused and lacks_self and not own.decorator_list:
+                return Note("missing_self", about | {"params": ", ".join(["self", *names])})
+        if "__init__" in methods or (is_refused and member.form != "new"):
+            return None
+        setters = {name for name, each in methods.items() if _may_construct(each)}
+        if found := near_miss("__init__", setters):
+            return Note("misspelt_constructor", about | {"found": found})
+        return Note("missing_constructor", about) if is_refused else None
 
     @staticmethod
     def starter(
@@ -77,6 +104,22 @@ class PythonClasses(ClassCode):
     def program(self, lines: list[str]) -> list[str]:
         module = self.main.name.removesuffix(".py").replace("/", ".")
         return [f"from {module} import *", *lines] if isinstance(self.main, Provided) else lines
+
+
+@lru_cache(8)
+def _plain_methods(text: str, name: str) -> dict[str, ast.FunctionDef] | None:
+    """None unless there is one such class, and it can have no methods from elsewhere."""
+    tree = parse(text) if len(text) <= _MOST_PARSED else None
+    body = tree.body if tree else []
+    match [each for each in body if isinstance(each, ast.ClassDef) and each.name == name]:
+        case [own] if not (own.bases or own.keywords or own.decorator_list):
+            return {each.name: each for each in own.body if isinstance(each, ast.FunctionDef)}
+    return None
+
+
+def _may_construct(method: ast.FunctionDef) -> bool:
+    """A real `__int__` returns a value."""
+    return not any(isinstance(each, ast.Return) and each.value for each in ast.walk(method))
 
 
 def _literal(value: Any, kind: Type) -> str:

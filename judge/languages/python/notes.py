@@ -1,8 +1,19 @@
-"""Notes that only Python code gets: broken rules, and what was skipped as it loaded."""
+"""Notes that only Python code gets: slips in a class, broken rules, and skipped lines."""
 
 from judge.notes import student_note
 
 NOTES = {
+    "missing_self": student_note(
+        "A method gets its object as its first parameter. In the class `{name}`, "
+        "write `def {member}({params})`."
+    ),
+    "missing_constructor": student_note(
+        "The class `{name}` has no constructor. Write a method named `__init__`."
+    ),
+    "misspelt_constructor": student_note(
+        "The class `{name}` has `{found}`, and no constructor. "
+        "A constructor is named `__init__`, with two underscores on each side."
+    ),
     "rule_forbidden": student_note(
         "{function} must do without `{word}`, which is used here: {place}.", "rule"
     ),

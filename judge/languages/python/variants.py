@@ -19,7 +19,7 @@ from judge.languages.program import Program
 from judge.languages.protocol import read_reply
 from judge.languages.python.changes.finder import Seen
 from judge.languages.python.changes.statements import changes
-from judge.languages.python.changes.text import Text
+from judge.languages.python.changes.text import Text, parse
 from judge.languages.python.harness import statements
 from judge.languages.python.harness.channel import frame
 from judge.languages.python.harness.tracing import MOST_CHARACTERS, MOST_STEPS, MOST_VARIABLES
@@ -218,7 +218,7 @@ class PythonVariants(Variants):
 
     def _parsed(self, text: str) -> tuple[Text, list[Part]] | None:
         if text not in self._texts:
-            tree = _parse(text)
+            tree = parse(text)
             source = tree and tree.body and Text(text.removesuffix("\n") + "\n", tree)
             self._texts[text] = (source, self._parts(source)) if source else None
         return self._texts[text]
@@ -243,15 +243,6 @@ def _bounded(step: TraceStep) -> TraceStep:
     changed = islice(step.changed.items(), MOST_VARIABLES)
     texts = {name: short(getattr(step, name)) for name in ("call", "printed", "returned", "raised")}
     return replace(step, changed={short(name): short(value) for name, value in changed}, **texts)
-
-
-def _parse(text: str) -> ast.Module | None:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            return ast.parse(text)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return None
 
 
 def _compiles(change: Change, data: bytes) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from judge.languages.python.changes.finder import MOST_NAMES, NUMBERS, SIZED, Finder, Offer
-from judge.languages.python.changes.text import called, last_line
+from judge.languages.python.changes.text import called, fields_in, last_line
 from judge.results import PlaceKind
 
 _SIGNS: dict[type, tuple[str, ...]] = {
@@ -63,6 +63,8 @@ class ExpressionFinder(Finder):
         if isinstance(node, ast.JoinedStr):
             self.formatted(node, role)
             return
+        if isinstance(node, ast.Name) and node.id in self.fields:
+            self.offer(node, [(1, "variable", [f"self.{node.id}"])])
         if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
             if isinstance(node, ast.Name):
                 self.offer(node, [(4, "variable", self.own)])
@@ -338,11 +340,9 @@ class ExpressionFinder(Finder):
         return b"".join(self.text.data[a:b] for a, b in pieces).decode()
 
     def attributes(self) -> list[str]:
-        """The fields that the function names."""
-        nodes = [*ast.walk(self.function or self.text.tree)]
-        called = {each.func for each in nodes if isinstance(each, ast.Call)}
-        fields = (n.attr for n in nodes if isinstance(n, ast.Attribute) and n not in called)
-        return [*dict.fromkeys(fields)][:MOST_NAMES]
+        """The fields that the function names, and then those of its class."""
+        named = fields_in(self.function or self.text.tree)
+        return [*dict.fromkeys([*named, *self.fields])][:MOST_NAMES]
 
 
 def _enclosed(text: str) -> str:

@@ -37,6 +37,8 @@ class Finder:
         self.own: list[str] = []
         """Those that a change may set. Setting another would make it local in every variant."""
         self.function: ast.FunctionDef | None = None
+        self.fields: list[str] = []
+        """In a method, the attributes of `self` that its class names."""
         self.switch: Switch | None = None
         self.in_string = False
         self.functions = [each for each in text.tree.body if isinstance(each, ast.FunctionDef)]

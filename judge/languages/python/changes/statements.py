@@ -8,12 +8,20 @@ from typing import Any
 
 from judge.languages.python.changes.expressions import ExpressionFinder
 from judge.languages.python.changes.finder import MOST_NAMES, NUMBERS, SIZED, Offer, Seen
-from judge.languages.python.changes.text import Text, called, is_docstring, is_inert, last_line
+from judge.languages.python.changes.text import (
+    Text,
+    called,
+    fields_in,
+    is_docstring,
+    is_inert,
+    last_line,
+)
 from judge.languages.variants import Change, Clues, Switch
 from judge.results import PlaceKind
 
 _IN_PLACE = {"sort": "sorted({0}{1})", "reverse": "{0}[::-1]"}
 _MUTATORS = {*_IN_PLACE, "append", "extend", "insert", "remove", "add", "update", "clear"}
+_MUTABLE = (ast.List, ast.Dict, ast.Set, ast.Call)
 _LOOPS = (ast.For, ast.While)
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Return, ast.Expr, ast.Delete, ast.Raise)
 _JUMPS = (ast.Break, ast.Continue, ast.Return, ast.Raise)
@@ -39,6 +47,20 @@ class _Finder(ExpressionFinder):
         self.block(owner.body, [owner])
         self.names, self.own, self.function = before
 
+    def methods(self, owner: ast.ClassDef) -> None:
+        before, self.fields = self.fields, fields_in(owner, "self")
+        methods = {each.name: each for each in owner.body if isinstance(each, ast.FunctionDef)}
+        for each in methods.values():
+            self.scope(each, self.names)
+        self.fields, constructor = before, methods.get("__init__")
+        for node in owner.body if constructor else ():
+            match node:
+                case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
+                    if constructor and isinstance(value, _MUTABLE):
+                        own = [f"self.{name} = {self.text(value)}"]
+                        gap = self.text.opening(constructor.body)
+                        self.insert(gap, node.lineno, 1, "sharing", own)
+
     def opening(self, owner: ast.FunctionDef | ast.Module) -> None:
         gap, line = self.text.opening(owner.body), getattr(owner, "lineno", owner.body[0].lineno)
         if missing := self.seen.missing:
@@ -48,6 +70,9 @@ class _Finder(ExpressionFinder):
             self.renames(owner, missing)
         if not isinstance(owner, ast.FunctionDef):
             return
+        for param, default in zip(owner.args.args[::-1], owner.args.defaults[::-1], strict=False):
+            if isinstance(default, _MUTABLE):
+                self.insert(gap, line, 2, "sharing", [f"{param.arg} = {param.arg}.copy()"])
         for name in (each.arg for each in owner.args.args):
             returned = dict.fromkeys([*self.answers, name])
             if self.may_be(name, SIZED | {"NoneType"}):
@@ -77,9 +102,7 @@ class _Finder(ExpressionFinder):
             if isinstance(node, ast.FunctionDef):
                 self.scope(node, self.names)
             elif isinstance(node, ast.ClassDef):
-                for each in node.body:
-                    if isinstance(each, ast.FunctionDef):
-                        self.scope(each, self.names)
+                self.methods(node)
             elif self.has_run(node):
                 self.statement(node, body, parents)
                 self.after(node, node is body[-1], parents)
@@ -246,6 +269,8 @@ class _Finder(ExpressionFinder):
                 yield 1, "call", [whole.replace(new, _IN_PLACE[method.attr].format(owner, more))]
         if inner and called(inner) == "print" and self.function and len(inner.args) == 1:
             yield 1, "print", [f"return {text(inner.args[0]).removeprefix('*')}"]
+        if inner and called(inner).endswith(("Error", "Exception")):
+            yield 1, "branch", [f"raise {new}"]
         match node:
             case ast.Return():
                 yield 5, "print", [f"print({atom})"]

@@ -1,6 +1,7 @@
 """A Python source, and where its nodes, switches and gaps are in it."""
 
 import ast
+import warnings
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
@@ -56,6 +57,15 @@ class Text:
         return None if indent is None else self.gap(line, indent)
 
 
+def parse(text: str) -> ast.Module | None:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return ast.parse(text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return None
+
+
 def last_line(node: Any) -> int:
     line: int = node.end_lineno
     return line
@@ -64,6 +74,14 @@ def last_line(node: Any) -> int:
 def called(node: ast.AST) -> str:
     function = getattr(node, "func", None)
     return getattr(function, "id", "") or getattr(function, "attr", "")
+
+
+def fields_in(code: ast.AST, owner: str = "") -> list[str]:
+    """The attributes that it names and does not call: of any object, or of the variable `owner`."""
+    nodes = [*ast.walk(code)]
+    methods = {each.func for each in nodes if isinstance(each, ast.Call)}
+    fields = (each for each in nodes if isinstance(each, ast.Attribute) and each not in methods)
+    return [*dict.fromkeys(n.attr for n in fields if owner in ("", getattr(n.value, "id", "")))]
 
 
 def is_docstring(node: ast.stmt) -> bool:
