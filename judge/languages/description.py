@@ -55,6 +55,8 @@ class Description(Struct, frozen=True, kw_only=True):
     """Its own name for an exception that a bank names, where the two differ."""
     missing_file_errors: tuple[str, ...] = ()
     """The exceptions that come of opening a file that is not there."""
+    known_errors: dict[str, str] = {}
+    """Errors that have their own words, in the note `error_other_NAME`: how each message starts."""
     rule_constructs: tuple[str, ...] = ()
     """What a lab's `rules` may name beside library names. Without any, it cannot check rules."""
     standards: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from typing import Any
 
 from judge.languages.model import NOT_WRITTEN, Code, Provided
 from judge.languages.protocol import Error
+from judge.languages.registry import LANGUAGES
 from judge.notes import Note
 from judge.results import Verdict
 from judge.sandbox.model import Breach, Limits
@@ -41,6 +42,8 @@ def of_error(error: Error, code: Code) -> Failure:
     if error.message == NOT_WRITTEN:
         return "runtime_error", Note("not_written", locate(code, error.file, error.line))
     params = {"type": clip(error.type, 80), "message": clip(error.message, 1000)}
+    for name, start in LANGUAGES[code.language].known_errors.items():
+        params |= {"variant": name} if re.match(start, params["message"]) else {}
     note = Note(f"error_{error.kind}", params | locate(code, error.file, error.line))
     return _ERROR_VERDICTS.get(error.kind, "runtime_error"), note
 

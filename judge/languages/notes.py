@@ -59,6 +59,9 @@ NOTES = {
     "error_too_large": student_note("The value that came back is far too large to be the answer."),
     "error_syntax": student_note("The code does not compile, so none of it could run."),
     "error_other": student_note("Your code stopped with an error."),
+    "error_other_unsplit": student_note(
+        "A text with several numbers was read as one number. Split it first."
+    ),
     "data_not_found": student_note(
         "Your code opened a file that is not there. The lab's files have just these paths: {names}."
     ),

@@ -65,8 +65,9 @@ def sentence(note: Note, dress: Dress = str) -> str:
     params["place"] = place(note.params) or _("A line")
     if note.code.startswith(("only_", "always_")):
         params |= _subjects(note.params, dress)
-    of_signal = note_type(f"{note.code}_{params['signal']}") if "signal" in params else None
-    template = (of_signal or note.type).words
+    variant = params.get("signal") or params.get("variant")
+    closer = note_type(f"{note.code}_{variant}") if variant else None
+    template = (closer or note.type).words
     text = dress(_(template)).format_map(defaultdict(str, params))
     return text + dress(" " + _leeway(note.params)) if "relative" in params else text
 

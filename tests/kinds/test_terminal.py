@@ -4,6 +4,7 @@ import pytest
 
 from judge.audience import for_student
 from judge.reports.terminal import Colours, report
+from judge.reports.wording import sentence
 from judge.sandbox.waiting import WaitWatcher
 from tests.support import Judge, codes, verdicts, write
 
@@ -110,6 +111,25 @@ def test_what_works_at_a_terminal_scores_with_a_note(judge, tmp_path, lab, name)
 def test_no_allowance_passes_a_wrong_program(judge, tmp_path, name):
     text, verdict = WRONG[name]
     assert verdicts(grade(judge, tmp_path, "ignore", "a.py", text)) == [verdict] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("a.py", 'print(int(input() + " " + input()))', "Split it first."),
+        ("a.py", "print(int(str(float(input()))))", "with a decimal point"),
+        ("a.py", 'print(int("a b"))', "stopped with an error"),
+        ("Add.java", JAVA.format('Integer.parseInt("1 2");'), "Split it first."),
+        (
+            "Add.java",
+            JAVA.format("var s = new Scanner(System.in); s.nextInt(); Long.valueOf(s.nextLine());"),
+            "the rest of that number's line",
+        ),
+    ],
+)
+def test_a_number_that_is_misread_is_explained(judge, tmp_path, name, text, words):
+    problem = judge.grade(write(tmp_path, {name: text}) / name, "exact").cases[0].problem
+    assert problem.code == "error_other" and words in sentence(problem)
 
 
 def test_a_run_is_shown_as_a_conversation_but_not_a_hidden_one(judge, tmp_path):

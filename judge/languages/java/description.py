@@ -23,6 +23,10 @@ DESCRIPTION = Description(
         "FileNotFoundError": "IOException",
     },
     missing_file_errors=("FileNotFoundException", "NoSuchFileException"),
+    known_errors={
+        "unsplit": r'For input string: "[-\d.]+[ ,]+[-\d]',
+        "line_end": 'For input string: ""|empty String',
+    },
     lexer="java",
     lacks=("doctests", "__repr__"),
 )

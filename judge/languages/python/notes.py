@@ -1,4 +1,4 @@
-"""Notes that only Python code gets: slips in a class, broken rules, and skipped lines."""
+"""Notes that only Python code gets: usual slips, broken rules, and skipped lines."""
 
 from judge.notes import student_note
 
@@ -13,6 +13,9 @@ NOTES = {
     "misspelt_constructor": student_note(
         "The class `{name}` has `{found}`, and no constructor. "
         "A constructor is named `__init__`, with two underscores on each side."
+    ),
+    "error_other_fraction": student_note(
+        "`int` cannot read a number with a decimal point. `float` can."
     ),
     "rule_forbidden": student_note(
         "{function} must do without `{word}`, which is used here: {place}.", "rule"
