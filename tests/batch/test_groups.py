@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.support import labjudge, write
+from tests.support import FIXTURES, labjudge, write
 
 BANK = """\
     format: 1
@@ -115,6 +115,15 @@ def test_the_hint_serves_next_year_with_other_cases_and_in_a_handout(hinted, tmp
     # Ties are not in the bank's cases, so they cannot count against a program with full marks.
     write(tmp_path, {"last/peak.py": LAST})
     assert labjudge("check", tmp_path / "last/peak.py", cwd=tmp_path / "handout").returncode == 0
+
+
+def test_a_stored_hint_still_finds_its_group(course, tmp_path):
+    copy = shutil.copytree(course, tmp_path / "course", ignore=shutil.ignore_patterns("out"))
+    stored = (FIXTURES / "stored" / "group-hint-1.yaml").read_bytes()
+    write(copy, {"reference/peak/mistakes/groups/last-year.yaml": stored})
+    hints = {name: each["diagnosis"] for name, each in graded(copy).items() if each["diagnosis"]}
+    assert [*hints] == ["di", "ed", "flo"]
+    assert hints["ed"]["hint"] == {"en": "Positions count from 0.", "th": "ตำแหน่งนับจาก 0"}
 
 
 @pytest.mark.parametrize(

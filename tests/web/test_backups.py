@@ -75,6 +75,33 @@ def test_a_backup_restores_into_either_set_up_and_loses_nothing(tmp_path, set_up
     assert not first.stat().st_mode & 0o077
 
 
+WHAT_THEY_SEE = """
+    from django.conf import settings
+    from tests.web.staff import words
+
+    settings.ALLOWED_HOSTS = ["testserver"]
+    amy, bob = (logged_in(Member.objects.get(pk=pk)) for pk in (1, 2))
+    for address in ("/labs/1/marks/", "/courses/ds/"):
+        print(words(amy.get(address)))
+    print(words(bob.get("/submissions/2/")))
+    print(bob.get("/labs/1/drafts/python/").json()["files"])
+    print(words(logged_in(Member.objects.get(pk=3)).get("/staff/labs/1/history/")))
+    """
+
+
+def test_a_stored_backup_of_two_courses_with_marks_and_drafts_opens_whole(tmp_path, set_up):
+    stored = STORED / "website-backup-1-migration-0008.zip"
+    assert labjudge("restore", stored, "--data", tmp_path, **set_up).returncode == 0
+    with Served(tmp_path, **set_up) as server:
+        marks, old_term, result, draft, history = server.run(WHAT_THEY_SEE).splitlines()
+    for part in ("7 / 8", "Unclear names", "Why two?", "Well done", "Is it unclear?"):
+        assert part in marks
+    assert "This term has ended" in old_term
+    assert "The smallest failing input" in result and "on line 2" in result
+    assert draft == str([["twice.py", "import more\n"], ["more.py", "# ยังไม่เสร็จ\n"]])
+    assert "Amy Example 3 → 7" in history
+
+
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
