@@ -85,7 +85,9 @@ class _ConfinedBox(Box):
         stdin_file = None
         if stdin is not None:
             stdin_file = self.folder / "stdin"
-            stdin_file.write_bytes(stdin)
+            with stdin_file.open("r+b") as file:  # ext4 flushes a file that is first emptied.
+                file.write(stdin)
+                file.truncate()
         parent = self._sandbox.idle_parent(
             command if isinstance(command, Script) else _ONLY_EXECUTES
         )

@@ -116,6 +116,14 @@ def test_a_new_gcc_takes_old_code_and_new(judge, tmp_path, monkeypatch):
     assert graded(judge, tmp_path, "shapes.c", SHAPES_SOLVED).full_marks
 
 
+@pytest.mark.parametrize("name", ["add.c", "add.cpp"])
+def test_a_program_needs_no_library_of_the_sanitizer(judge, tmp_path, name):
+    """Some compilers come without it, and loading it slows each run."""
+    text = "#include <dlfcn.h>\n#include <stdio.h>\nint main() {\n"
+    text += 'puts(dlopen("libubsan.so.1", RTLD_LAZY | RTLD_NOLOAD) ? "loaded" : "5"); }'
+    assert graded(judge, tmp_path, name, text).full_marks
+
+
 def test_a_stray_read_finds_the_same_on_every_run(judge):
     text = 'int main() { long a[1]; for (int i = 1; i < 9; i++) printf("%lx ", a[i]); }'
     seen = set()

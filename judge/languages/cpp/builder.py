@@ -178,8 +178,8 @@ class Attempt:
         if calls:
             visible = [source for source in self._sources if source not in helpers]
             targets = self._compile_library(visible)
-        else:  # One run of the compiler's driver both compiles and links it.
-            own[:1] = [*self._arguments(self._options, 0, self._code.main), "-x", "none"]
+        else:  # By itself, as linking with `-fsanitize` would bring in the sanitizer's library.
+            self._compile(0, self._code.main)
         for number, helper in enumerate(helpers, 1):
             self._compile(number, helper)
         sanitized = self._mode.sanitized
