@@ -101,6 +101,19 @@ def test_a_right_queue_gets_full_marks(examples, student):
     assert {*codes(result)} <= {"top_level_demo", "unscored_passed"}
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("namespace my::own {", "}"), ("namespace my { namespace {", "} }\nusing namespace my;")],
+)
+def test_a_class_is_found_in_the_students_own_namespace(luggage, before, after, tmp_path):
+    file = edited(tmp_path, "cpp", "struct Item {", f"{before}\nstruct Item {{")
+    file.write_text(f"{file.read_text('utf-8')}{after}\n", "utf-8")
+    result = luggage.grade(file)
+    assert result.score == 5
+    printed, comments = pasted(file, result.cases[0].code, tmp_path)
+    assert printed == comments
+
+
 FAULTS = [
     ("python", "def load(", "def loads(", "misspelt_function", None),
     ("python", "def __lt__(", "def less(", "missing_member", None),

@@ -17,6 +17,7 @@ SPECIAL = {name: f"{{0}} {sign} {{1}}" for name, sign in OPERATORS.items()} | {
 TEXT_METHODS = ("toString", "to_string", "str")
 """Any of these serves in place of `operator<<`."""
 _TEMPLATE = r"(?:\btemplate\s*<([^;{}]{1,200})>\s*)?"
+_BRACE = re.compile(r"\b(?:namespace|class|struct)\s+([\w:]+)\s*{|[{}]")
 # A student's macros are in force here, so every name is a keyword or starts with `labjudge`.
 _USE = "[](auto labjudge_it) -> decltype(({0})) {{ return {0}; }}"
 
@@ -35,6 +36,8 @@ def spelt(own: Class, code: str) -> str:
             if re.search(rf"\busing\s+{last}\s*=|\btypedef\b[^;]{{1,200}}\b{last}\s*;", code)
             else ""
         )
+    if ":" not in name.partition("<")[0]:
+        name = "::".join([*_scopes_open_after(code[: found.start()]), name])
     if "<" in name or not found[1]:
         return name
     count = sum("=" not in each for each in split_types(found[1]))
@@ -43,6 +46,17 @@ def spelt(own: Class, code: str) -> str:
     kinds = next((each[-count:] for each in taken if len(each) >= count > 0), [])
     names = [types.spell(kind, "std::") for kind in kinds] or ["int"] * count
     return f"{name}<{', '.join(names)}>"
+
+
+def _scopes_open_after(code: str) -> list[str]:
+    """The named namespaces and classes that are still open at its end."""
+    scopes: list[str] = []
+    for each in _BRACE.finditer(code):
+        if each[0] == "}":
+            del scopes[-1:]
+        else:
+            scopes.append(each[1] or "")
+    return [*filter(None, scopes)]
 
 
 def accessors(member: Member) -> list[str]:
