@@ -114,6 +114,17 @@ def test_a_class_is_found_in_the_students_own_namespace(luggage, before, after, 
     assert printed == comments
 
 
+@pytest.mark.parametrize("modifier", ["", "static final "])
+def test_a_java_class_is_found_inside_another(luggage, modifier, tmp_path):
+    file = edited(tmp_path, "java", "class Item", "class Main {\nclass Item")
+    text = re.sub("class (?=Item|Bag)", f"{modifier}class ", file.read_text("utf-8"))
+    file.write_text(f"{text}}}\n", "utf-8")
+    result = luggage.grade(file)
+    assert result.score == 5
+    printed, comments = pasted(file, result.cases[0].code, tmp_path)
+    assert printed == comments
+
+
 FAULTS = [
     ("python", "def load(", "def loads(", "misspelt_function", None),
     ("python", "def __lt__(", "def less(", "missing_member", None),

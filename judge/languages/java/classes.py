@@ -103,6 +103,10 @@ class JavaClasses(ClassCode):
         ]
         return ".".join([*around[-1:], name])
 
+    def _is_static(self, name: str) -> bool:
+        heading = rf"\b(?:static\b[\w\s]{{0,40}}\bclass|record)\s+{name}\b"
+        return bool(re.search(heading, self._code))
+
     def _declaration(self, member: Member) -> str:
         """The code from where the member's class starts."""
         found = self._start(member.owner)
@@ -124,6 +128,8 @@ class JavaClasses(ClassCode):
         types = types if is_method else [declared_type(code, name)]
         args = self.arguments(operation, lambda at, value, kind: _literal(value, kind, types[at]))
         own = f"{self.variables[operation.target]}." if operation.target != NOWHERE else "new "
+        if member.form == "new" and "." in name and not self._is_static(member.owner):
+            own, name = f"new {name.partition('.')[0]}().new ", member.owner
         call = f"{own}{name}({', '.join(args)})" if is_method else " = ".join([own + name, *args])
         if variable:
             found = f" System.out.println({variable} != null);" * member.may_make_none

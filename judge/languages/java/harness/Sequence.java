@@ -213,14 +213,22 @@ final class Sequence {
             if (owner == null || Modifier.isAbstract(owner.getModifiers())) {
                 throw missing();
             }
+            Class<?> outer = own == null && Target.isInner(owner) ? owner.getEnclosingClass() : null;
+            if (outer != null && Target.constructor(outer) == null) {
+                throw Arguments.mismatch();
+            }
             StepFailure reason = null;
             for (Executable each : member.candidates(owner)) {
                 Object[] arguments;
                 try {
-                    arguments = bound(each.getGenericParameterTypes(), each.getParameterTypes());
+                    arguments = bound(
+                            each.getGenericParameterTypes(), each.getParameterTypes(), outer == null ? 0 : 1);
                 } catch (StepFailure failure) {
                     reason = reason == null || !failure.kind.equals("signature") ? failure : reason;
                     continue;
+                }
+                if (outer != null) {
+                    arguments[0] = Target.create(outer);
                 }
                 each.trySetAccessible();
                 return own == null
@@ -233,21 +241,22 @@ final class Sequence {
             Field field = member.field(owner);
             if (values.length == 1) {
                 Type[] types = {field.getGenericType()};
-                field.set(own, bound(types, new Class<?>[] {field.getType()})[0]);
+                field.set(own, bound(types, new Class<?>[] {field.getType()}, 0)[0]);
             }
             return field.get(own);
         }
 
-        private Object[] bound(Type[] types, Class<?>[] raw)
+        /** The `first` places are left for what the compiler adds, which `types` may lack. */
+        private Object[] bound(Type[] types, Class<?>[] raw, int first)
                 throws StepFailure, ReflectiveOperationException {
-            if (types.length != values.length || raw.length != values.length) {
+            if (types.length < values.length || raw.length != first + values.length) {
                 throw Arguments.mismatch();
             }
-            Object[] arguments = new Object[values.length];
-            for (int i = 0; i < values.length; i++) {
+            Object[] arguments = new Object[raw.length];
+            for (int i = 0, at = first; i < values.length; i++, at++) {
                 if (!member.takesObject(i)) {
-                    arguments[i] = Arguments.convert(values[i], types[i]);
-                } else if (!raw[i].isInstance(arguments[i] = object((Integer) values[i]))) {
+                    arguments[at] = Arguments.convert(values[i], types[types.length - values.length + i]);
+                } else if (!raw[at].isInstance(arguments[at] = object((Integer) values[i]))) {
                     throw Arguments.mismatch();
                 }
             }

@@ -127,11 +127,11 @@ final class Target {
     }
 
     /** One that needs nothing, or only an instance of the class around it; else null. */
-    private static Constructor<?> constructor(Class<?> type) {
+    static Constructor<?> constructor(Class<?> type) {
         if (Modifier.isAbstract(type.getModifiers()) || type.isAnonymousClass() || type.isEnum()) {
             return null;
         }
-        boolean inner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
+        boolean inner = isInner(type);
         for (Constructor<?> each : type.getDeclaredConstructors()) {
             if (each.getParameterCount() == (inner ? 1 : 0)) {
                 return inner && constructor(type.getEnclosingClass()) == null ? null : each;
@@ -140,7 +140,12 @@ final class Target {
         return null;
     }
 
-    private static Object create(Class<?> type) throws ReflectiveOperationException {
+    /** Whether its constructors first take an object of the class around it. */
+    static boolean isInner(Class<?> type) {
+        return type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
+    }
+
+    static Object create(Class<?> type) throws ReflectiveOperationException {
         Constructor<?> constructor = constructor(type);
         constructor.setAccessible(true);
         return constructor.getParameterCount() == 0
