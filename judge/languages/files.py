@@ -1,11 +1,13 @@
 """The files of one input: those that a program is given, and those that it wrote."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from judge.languages.model import Code, Part, Provided, Task
 from judge.languages.registry import language_of
+from judge.sandbox.base import Box
 
 
 def own_data(code: Code, task: Task) -> dict[str, str]:
@@ -40,15 +42,22 @@ def put_files(folder: Path, files: Mapping[str, str]) -> int:
 
 
 @contextmanager
-def beside_the_code(folder: Path, files: Mapping[str, str]) -> Iterator[None]:
-    """Lend files to a program that looks for them in its own folder."""
-    before = {name: (folder / name).read_bytes() for name in files if (folder / name).is_file()}
+def beside_the_code(box: Box, files: Mapping[str, str], writes: Iterable[str]) -> Iterator[None]:
+    """Lend files to a program that looks in its own folder, where links let it write others."""
+    folder = box.files
+    linked = {name for name in writes if box.has_links and "/" not in name}
+    linked = {name for name in linked if not (folder / name).is_dir()}
+    names = {*files, *linked}
+    before = {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
     put_files(folder, files)
+    for name in linked:
+        (folder / name).unlink(missing_ok=True)
+        (folder / name).symlink_to(box.scratch / name)
     try:
         yield
     finally:
-        for name in files:
-            (folder / name).unlink()
+        for name in names:
+            (folder / name).unlink(missing_ok=True)
         for name, data in before.items():
             (folder / name).write_bytes(data)
 
@@ -61,6 +70,8 @@ def read_written(folder: Path, names: Iterable[str]) -> dict[str, str]:
         with suppress(OSError):
             if not (path.is_file() and path.resolve().is_relative_to(folder.resolve())):
                 continue
+            if not os.access(path, os.R_OK):  # C++ makes a copy unreadable until it sets its mode.
+                path.chmod(0o600)
             text = path.read_bytes().decode("utf-8-sig", errors="replace")
             found[name] = text.replace("\r\n", "\n")
     return found

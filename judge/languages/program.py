@@ -105,7 +105,7 @@ class Program(ABC):
         self._given = {**files.read_written(self.box.files, changed), **given}
         self._writes = writes
         try:
-            with files.beside_the_code(self.box.files, given):
+            with files.beside_the_code(self.box, given, writes):
                 yield
         finally:
             self._given, self._writes = {}, ()

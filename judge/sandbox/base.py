@@ -1,5 +1,6 @@
 """The interface of every sandbox: it lends boxes, and a box starts processes."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -17,6 +18,9 @@ class Box(ABC):
 
     One process runs in a box at a time, and closing it empties `scratch`.
     """
+
+    has_links = sys.platform != "win32"
+    """Its processes can follow a link from `files` to `scratch`."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

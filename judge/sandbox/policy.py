@@ -9,7 +9,7 @@ from typing import NamedTuple
 READABLE = {
     "/lib /lib64 /usr/lib /usr/lib64 /etc/ld.so.cache": "shared libraries",
     "/usr/share/zoneinfo /etc/localtime": "time zones",
-    "/dev/urandom": "random numbers",
+    "/dev/urandom /dev/random": "random numbers; without both, a JVM spends seconds making its own",
 }
 WRITABLE = {"/dev/null": "somewhere to throw output away"}
 LOADERS = ("/lib*/ld-*.so*", "/lib/*/ld-*.so*")
@@ -50,10 +50,18 @@ MISSING = {
     "clone3": "seccomp cannot see its flags; told that it is missing, libc uses clone",
     "copy_file_range": "a JVM or Go copies in another way only if told that it is missing",
 }
+FEIGNED = {
+    "chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat utime utimes futimesat "
+    "utimensat": "copying a file sets these, and Landlock would let it set those of any file",
+    "listxattr llistxattr flistxattr": "copying asks for a file's attributes, and finds none",
+}
+"""These are not made, and the process is told that they succeeded."""
+FEIGNED_FCNTLS = (fcntl.F_SETLK, fcntl.F_SETLKW)
+"""SQLite needs its locks granted. A real one could hold up any user of a readable file."""
 
 OWN_PID = 0x5E1F_71D0
 """Stands for the process's own id, which is filled in when it is known."""
-_WORD = 0xFFFF_FFFF
+WORD = 0xFFFF_FFFF
 _CLONE_THREAD = 0x10000
 _PR_SET_NAME = 15
 _PR_SVE_GET_VL = 51
@@ -85,14 +93,14 @@ SOMETIMES = (
     When("open", 1, _OPEN_MASK, _OPEN_FLAGS, "before ABI 3, Landlock lets a reader truncate"),
     When("openat", 2, _OPEN_MASK, _OPEN_FLAGS, "the same"),
     When("clone", 0, _CLONE_THREAD, (_CLONE_THREAD,), "threads, but no processes"),
-    When("kill", 0, _WORD, (OWN_PID,), "signals to itself only"),
-    When("tgkill", 0, _WORD, (OWN_PID,), "abort() and raise()"),
-    When("socketpair", 0, _WORD, (_AF_UNIX,), "no other family's kernel module"),
-    When("prlimit64", 0, _WORD, (0,), "its own limits, which it can only lower"),
-    When("prctl", 0, _WORD, (_PR_SET_NAME,), "naming a thread, but not outliving the judge"),
-    When("prctl", 0, _WORD, (_PR_SVE_GET_VL,), "a JVM on Arm asks how long its vectors are"),
-    When("fcntl", 1, _WORD, _FCNTLS, "no locks, and no F_SETOWN, which would send signals"),
-    When("ioctl", 1, _WORD, _IOCTLS, "asking about a descriptor, but no device or file control"),
+    When("kill", 0, WORD, (OWN_PID,), "signals to itself only"),
+    When("tgkill", 0, WORD, (OWN_PID,), "abort() and raise()"),
+    When("socketpair", 0, WORD, (_AF_UNIX,), "no other family's kernel module"),
+    When("prlimit64", 0, WORD, (0,), "its own limits, which it can only lower"),
+    When("prctl", 0, WORD, (_PR_SET_NAME,), "naming a thread, but not outliving the judge"),
+    When("prctl", 0, WORD, (_PR_SVE_GET_VL,), "a JVM on Arm asks how long its vectors are"),
+    When("fcntl", 1, WORD, _FCNTLS, "no F_SETOWN, which would send signals"),
+    When("ioctl", 1, WORD, _IOCTLS, "asking about a descriptor, but no device or file control"),
 )
 
 OPEN_FILES = 128

@@ -41,6 +41,10 @@ def for_parent() -> bytes:
             _add(rules, lib.ALLOW, call, lib.Arg(argument, lib.MASKED_EQ, mask, value))
     for call in policy.MISSING:
         _add(rules, lib.ERRNO(errno.ENOSYS), call)
+    for call in sorted(_calls(policy.FEIGNED)):
+        _add(rules, lib.ERRNO(0), call)
+    for command in policy.FEIGNED_FCNTLS:
+        _add(rules, lib.ERRNO(0), "fcntl", lib.Arg(1, lib.MASKED_EQ, policy.WORD, command))
     return _export(rules)
 
 

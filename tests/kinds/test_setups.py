@@ -138,6 +138,35 @@ RIGHT = {
         'if (r.equals("right")) break; if (r.equals("higher")) low = m + 1; else high = m - 1; }'
     ),
 }
+_VIA = TOTAL.replace('open(sys.argv[2], "w").write(', 'with open("t", "w") as f: f.write(')
+_CPP_VIA = RIGHT["sums.cpp"].replace('fprintf(fopen(a[2], "w")', 'fprintf(f = fopen("t", "w")')
+_JAVA_VIA = RIGHT["sums.java"].replace("Path.of(a[1])", 'Path.of("t")')
+USUAL_WAYS = {
+    "copy": ("sums.py", _VIA + 'import shutil; shutil.copy("t", sys.argv[2])'),
+    "copy2": ("sums.py", _VIA + 'import shutil; shutil.copy2("t", sys.argv[2])'),
+    "touch": ("sums.py", TOTAL + "import pathlib; pathlib.Path(sys.argv[2]).touch()"),
+    "beside the code": (
+        "sums.py",
+        "import os, sys\nsys.argv = [f'{os.path.dirname(__file__)}/{a}' for a in sys.argv]\n"
+        + TOTAL,
+    ),
+    "sqlite": (
+        "sums.py",
+        TOTAL + 'import sqlite3; sqlite3.connect("a.db").executescript("create table t(n);")',
+    ),
+    "filesystem": (
+        "sums.cpp",
+        "#include <filesystem>\n"
+        + _CPP_VIA.removesuffix("}")
+        + 'fclose(f); std::filesystem::copy_file("t", a[2]); }',
+    ),
+    "temporary file": (
+        "sums.java",
+        _JAVA_VIA.removesuffix("} }\n") + 'Files.createTempFile("a", "b"); UUID.randomUUID();'
+        'Files.copy(Path.of("t"), Path.of(a[1]), StandardCopyOption.COPY_ATTRIBUTES); } }',
+    ),
+    "copyFile": ("sums.js", RIGHT["sums.js"] + 'fs.copyFileSync(to, "t"); fs.renameSync("t", to);'),
+}
 WRONG = [
     ("sums", TOTAL.replace("sum(", "max("), 0, "file_differs"),
     ("sums", TOTAL.replace("sys.argv[2]", '"other.txt"'), 0, "file_missing"),
@@ -173,6 +202,25 @@ def grade(judge, folder, name, text, **others):
 def test_a_right_program_passes(judge, tmp_path, name):
     result = grade(judge, tmp_path, name, RIGHT[name])
     assert result.full_marks, "\n".join(report(result, Colours()))
+
+
+@pytest.mark.parametrize("way", USUAL_WAYS)
+def test_a_file_may_be_written_in_any_usual_way(judge, tmp_path, way):
+    result = grade(judge, tmp_path, *USUAL_WAYS[way])
+    assert result.full_marks, "\n".join(report(result, Colours()))
+
+
+@pytest.mark.parametrize("source", ["given: {log.txt: a}", "data"])
+def test_a_file_beside_the_code_can_be_added_to_for_one_input(tmp_path, source):
+    case = f"{{stdin: b, stdout: a, writes: {{log.txt: ab}}, {source * (source != 'data')}}}"
+    bank = f"format: 1\nprogram: {{}}\ncases: [{case}, {case}]\n"
+    bank += "data: [log.txt]" * (source == "data")
+    text = "import pathlib\nlog = pathlib.Path(__file__).with_name('log.txt')\n"
+    text += "print(log.read_text())\nlog.open('a').write(input())"
+    course = write(tmp_path / "course", {"testcases/log.yaml": bank, "reference/log/log.txt": b"a"})
+    with Judge(course) as judge:
+        assert verdicts(grade(judge, tmp_path / "own", "log.py", text)) == ["accepted"] * 2
+    assert (course / "reference/log/log.txt").read_text() == "a"
 
 
 @pytest.mark.parametrize(("lab", "text", "case", "problem"), WRONG, ids=[each[3] for each in WRONG])

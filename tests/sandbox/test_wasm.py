@@ -156,6 +156,8 @@ def test_nothing_is_left_for_the_next_case_or_student(wasm, tmp_path):
         "import tempfile; tempfile.TemporaryFile().write(b'x'); print(file=open(os.devnull, 'w'))",
         "found = []; t = threading.Thread(target=found.append, args=[1]); t.start(); t.join()\n"
         "assert found",
+        "import shutil; open('a', 'w').close(); shutil.copy('a', 'b'); shutil.copy2('b', 'c')",
+        "import sqlite3; sqlite3.connect('a.db').executescript('create table t(n);')",
         "import mdurl",
         "import no_such_module",
         "from shutil import no_such_name",

@@ -12,7 +12,11 @@ _FORBIDDEN = "error_forbidden"
 GUARDS = (
     (N_("reading other files"), "open(file).read()", _FORBIDDEN),
     (N_("changing other files"), "open(file, 'a').write('x')", _FORBIDDEN),
-    (N_("changing permissions"), "os.chmod(file, 0o600)", _FORBIDDEN),
+    (
+        N_("changing permissions"),
+        "os.chmod(file, 0o700)\n    if not os.stat(file).st_mode & 0o100: raise PermissionError",
+        _FORBIDDEN,
+    ),
     (
         N_("using the network"),
         "import socket; socket.socket().connect(('127.0.0.1', port))",

@@ -138,6 +138,8 @@ class WasmSandbox(Sandbox):
 
 
 class _WasmBox(Box):
+    has_links = False
+
     def __init__(self, sandbox: WasmSandbox, folder: Path) -> None:
         super().__init__(folder)
         self._sandbox = sandbox

@@ -44,7 +44,7 @@ def install(libraries: Sequence[str]) -> None:
     vars(builtins)["__import__"] = _import
     sys.maxsize = 2**63 - 1  # It is many students' infinity.
     sys.executable, sys.argv[:] = "/python/python", [""]
-    vars(os).update(dict.fromkeys(("chmod", "utime", "link", "symlink"), _refuse))
+    vars(os).update(link=_refuse, symlink=_refuse, chmod=_feign, utime=_feign)
     vars(os).update(abort=lambda: descriptors.end(-signal.SIGABRT), kill=_kill)
     vars(os).update(system=lambda _command: 127 << 8, getuid=int, geteuid=int)
     _when_missing(os, _FORBIDDEN.split(), lambda _name: _refuse)
@@ -70,6 +70,10 @@ def _is_library(names: dict[str, Any]) -> bool:
 
 def _refuse(*_arguments: object, **_named: object) -> NoReturn:
     raise PermissionError(errno.EPERM, os.strerror(errno.EPERM))
+
+
+def _feign(*_arguments: object, **_named: object) -> None:
+    """Succeed and change nothing, as in the Linux sandbox, so that files can be copied."""
 
 
 def _kill(pid: int, number: int) -> None:

@@ -13,7 +13,6 @@ import json
 import marshal
 import os
 import random
-import shutil
 import sys
 import tempfile
 import threading
@@ -48,9 +47,6 @@ def _configured() -> tuple[pytest.Config, list[guards.Watched], list[guards.Watc
     # Nothing here shows a traceback, and making one reads and parses every file on the way.
     nodes.Node._repr_failure_py = lambda *_args, **_keywords: ""  # type: ignore[method-assign,assignment]
     python.PyobjMixin.reportinfo = lambda self: (self.path, 0, self.name)  # type: ignore[method-assign]
-    # The sandbox lets no one change a file's mode or times, which copying a file would.
-    for module, name in ((os, "chmod"), (os, "utime"), (shutil, "copystat")):
-        setattr(module, name, lambda *_args, **_keywords: None)
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
     off = [f"-pno:{name}" for name in _UNUSED_PLUGINS.split()]
     options = ["-s", "--assert=plain", "--noconftest", "--disable-plugin-autoload"]
