@@ -54,6 +54,9 @@ def main() -> None:
     _signal.signal(_signal.SIGINT, _signal.default_int_handler)
     _check(_prctl(_PR_SET_PDEATHSIG, _signal.SIGTERM), "prctl")
     os.dup2(0, _CONTROL, inheritable=False)
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for stream in (1, 2):
+        os.dup2(nowhere, stream)
     entry = _import_all(script, preload)
     if not entry:  # What a stray pointer finds is then the same on every run. Docker may refuse.
         _libc.personality(_ADDR_NO_RANDOMIZE)

@@ -40,13 +40,16 @@ class WarmParent:
             self._parent = subprocess.Popen(
                 python_argv("judge.sandbox.warm_parent", script.module, *script.preload),
                 stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
+                # Python notes at its start whether a stream can seek, and a child's cannot.
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
                 cwd="/",
                 # Symbols that the parent has bound, no child has to.
                 env=clean_environment() | REPLIES | {"LD_BIND_NOW": "1"},
                 start_new_session=True,
             )
+        assert self._parent.stdout
+        self._parent.stdout.close()
         self.control.send(seccomp.for_parent())
 
     def take_child(self) -> int:

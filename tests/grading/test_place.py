@@ -387,6 +387,14 @@ def test_a_whole_program_is_placed(program_lab, language):
         assert (place.lines, cured(wrong, place)) == ([line], PROGRAMS[language])
 
 
+def test_a_program_that_sets_up_its_streams_is_never_shown_a_false_error(program_lab):
+    wrong = "import sys; {}; " + PROGRAMS["python"].replace("i * i", "i + i").replace("{", "{{")
+    wrong = wrong.replace("total}", "total}}")
+    result = graded(program_lab, wrong.format("sys.stdout.reconfigure(encoding='utf-8')"))
+    assert result.place.lines == [4] and result.steps[-1].printed.startswith("Sum")
+    assert graded(program_lab, wrong.format("sys.stdin = open(0)")).steps == []
+
+
 def test_a_change_that_does_not_compile_is_left_out(lab):
     wrong = FUNCTIONS["java"].replace("total = 0", "total = 1")
     wrong = wrong.replace(

@@ -21,6 +21,9 @@ ASK = 'a = int(input("First: "))\nb = int(input("Second: "))\n'
 COURSE = {
     "testcases/ignore.yaml": BANK.format("ignore"),
     "testcases/exact.yaml": BANK.format("exact"),
+    "testcases/greet.yaml": "format: 1\n"
+    "functions: {greet: {params: {n: int}, returns: None, prints: true}}\n"
+    "cases: [{args: [1], expected: ก 1}, {args: [2], expected: ก 2}]",
     "reference/ignore/solution.py": 'print(int(input("a? ")) + int(input("b? ")))',
     "reference/exact/solution.py": READ + "print(a + b)",
 }
@@ -61,6 +64,13 @@ ALLOWED = {
         ),
         "line_by_line",
     ),
+}
+SET_UPS = {
+    "reconfigure": "sys.stdout.reconfigure(encoding='utf-8'); sys.stderr.reconfigure()",
+    "wrapper": "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')",
+    "stdin": "sys.stdin = open('/dev/stdin')",
+    "stack": "import resource; resource.setrlimit(resource.RLIMIT_STACK, (2**29, -1))",
+    "asyncio": "import asyncio; asyncio.run(asyncio.sleep(0))",
 }
 WRONG = {
     "difference": (ASK + "print(a - b)", "wrong_answer"),
@@ -105,6 +115,26 @@ def test_what_works_at_a_terminal_scores_with_a_note(judge, tmp_path, lab, name)
     text, note = ALLOWED[name]
     result = grade(judge, tmp_path, lab, name, text)
     assert result.full_marks and note in codes(result)
+
+
+@pytest.mark.parametrize("name", SET_UPS)
+def test_a_usual_first_line_works_in_a_program_and_a_function(judge, tmp_path, name):
+    first = f"import io, sys\n{SET_UPS[name]}\n"
+    for lab, text in (
+        ("exact", f"{first}{READ}print(a + b)"),
+        ("ignore", f"{first}{ASK}print(a + b)"),
+        ("greet", f"{first}def greet(n):\n    print('ก', n)"),
+        ("greet", f"import io, sys\ndef greet(n):\n    {SET_UPS[name]}\n    print('ก', n)"),
+    ):
+        result = grade(judge, tmp_path / lab, lab, "a.py", text)
+        assert result.full_marks and "top_level_error" not in codes(result), text
+
+
+def test_a_c_program_can_have_temporary_files(judge, tmp_path):
+    text = "#include <stdio.h>\nint main() { FILE *f = tmpfile(), *g = tmpfile(); int a, b;\n"
+    text += 'scanf("%d%d", &a, &b); putw(a, f); putw(b, g); rewind(f); rewind(g);\n'
+    text += 'printf("%d", getw(f) + getw(g)); }'
+    assert grade(judge, tmp_path, "exact", "a.c", text).full_marks
 
 
 @pytest.mark.parametrize("name", WRONG)

@@ -41,6 +41,7 @@ _READER = "judge.languages.python.harness.usage"
 _SHAPES = "judge.languages.python.harness.shapes"
 _SESSION = "judge.languages.python.harness.session"
 _OBJECTS = "judge.languages.python.harness.objects"
+_EVENT_LOOP = "judge.languages.python.harness.event_loop"
 _IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _WRAPPER = re.compile(
     r"\b(?:lru_)?cache\(|^[ \t]*@(?!(?:static|class)method|property|dataclass)", re.M
@@ -87,6 +88,8 @@ def build(code: Code, task: Task, sandbox: Sandbox, resources: ExitStack) -> "Py
     members = task.classes.members if task.classes else ()
     preload += (_OBJECTS,) if members else ()
     preload += (_SHAPES,) if any(map(_has_parts, members)) and _SHAPES not in preload else ()
+    if sandbox.name == "landlock" and "asyncio" in modules:
+        preload += ("asyncio", _EVENT_LOOP)
     if sandbox.name == "wasm":  # There a package must be compiled first, which takes seconds.
         others = modules - {re.split("[./]", each.name)[0] for each in sources} - {"judge"}
         preload += tuple(n for n in sorted(others) if PathFinder.find_spec(n, [*site_folders()]))

@@ -32,6 +32,13 @@ __attribute__((weak)) void srand(unsigned seed) {
     ((void (*)(unsigned))dlsym(RTLD_NEXT, "srand"))(seed);
 }
 
+// The library's own would make its file in /tmp, which is closed.
+__attribute__((weak)) FILE* tmpfile(void) {
+    FILE* file = fopen(".labjudge-tmpfile", "w+b");
+    remove(".labjudge-tmpfile");
+    return file;
+}
+
 int __real_main(int, char**, char**);
 
 int __wrap_main(int count, char** arguments, char** environment) {

@@ -64,6 +64,7 @@ def _do_job(channel: Channel) -> None:
     loader = Loader(*setting)
     if job == "serve":
         channel.take_stdin()
+        terminal.stand_in_for_refusals(details[0])
         units = marshal.loads(details[0])
         loader.shared_state.add(code for _, code in units)
         _serve(channel, loader, units)
@@ -168,7 +169,8 @@ def _build(
             __import__(name)
         except Exception:
             continue  # The student's own import will say so.
-    channel.reply(f'{{"bytecode":"{marshal.dumps(units).hex()}","uses":{uses}}}')
+    terminal.stand_in_for_refusals(bytecode := marshal.dumps(units))
+    channel.reply(f'{{"bytecode":"{bytecode.hex()}","uses":{uses}}}')
     channel.read(1)
     loader.shared_state.add(code for _, code in units if functions)
     namespace = loader.fresh_namespace(_MODULE, 0)
@@ -229,6 +231,7 @@ def _run_main(
         terminal.show_output_before_reading()
     if draws:
         terminal.fix_draws(*draws)
+    terminal.stand_in_for_refusals(bytecode)
     if b"msvcrt" in bytecode or b"winsound" in bytecode:
         terminal.stand_in_for_windows(loader.folder)
     status = 0

@@ -1,4 +1,4 @@
-"""Make a whole program's process like the one that it has on a student's own computer."""
+"""Make a program's process like the one that it has on a student's own computer."""
 
 from __future__ import annotations
 
@@ -38,6 +38,23 @@ class _Keyboard(io.RawIOBase):
 def show_output_before_reading() -> None:
     """What was printed must arrive before the program waits, and a pipe's buffer would keep it."""
     sys.stdin = io.TextIOWrapper(io.BufferedReader(_Keyboard()), "utf-8")
+
+
+def stand_in_for_refusals(bytecode: bytes) -> None:
+    """Let what this code names work, where the Linux sandbox would be in its way."""
+    if sys.platform != "linux":
+        return
+    if event_loop := sys.modules.get(f"{__package__}.event_loop"):
+        event_loop.install()
+    if b"setrlimit" in bytecode:  # It is called for a larger stack, and this one is large.
+        vars(__import__("resource"))["setrlimit"] = lambda *_arguments: None
+    if b"/dev/stdin" in bytecode:  # Opened again, it would start with the judge's request.
+        real = builtins.open
+
+        def opening(file: Any, *rest: Any, **named: Any) -> Any:
+            return real(os.dup(0) if file == "/dev/stdin" else file, *rest, **named)
+
+        vars(builtins)["open"] = vars(io)["open"] = opening
 
 
 def stand_in_for_windows(folder: str) -> None:

@@ -75,6 +75,11 @@ class _Turns:
         return self.count_lines
 
 
+class _Printed(io.StringIO):
+    def reconfigure(self, **_settings: object) -> None:
+        """Many programs start by setting the encoding of their output."""
+
+
 class _Files(Loader):
     """Loads each file from units that are compiled once, and that a variant can replace."""
 
@@ -160,7 +165,7 @@ class _Server:
 
     def _attempt(self, steps: bytes, trace: Callable[..., Any] | None) -> list[tuple[Any, str]]:
         """What each step gave or raised, and what it printed."""
-        files, ended, namespace, printed = self._files, [], None, io.StringIO()
+        files, ended, namespace, printed = self._files, [], None, _Printed()
         for _more, nonce, tag, *details in marshal.loads(steps):
             try:
                 if tag == "main":
@@ -169,10 +174,10 @@ class _Server:
                 elif namespace is None:
                     namespace, sys.stdout = (
                         files.fresh_namespace("submission", nonce),
-                        io.StringIO(),
+                        _Printed(),
                     )
                     run_leniently(files.units_of(files.path), namespace)
-                sys.stdout = printed = io.StringIO()
+                sys.stdout = printed = _Printed()
                 if trace:
                     sys.settrace(trace)
                 if tag == "main":

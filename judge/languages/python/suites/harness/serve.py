@@ -29,9 +29,9 @@ from _pytest.main import wrap_session
 from _pytest.skipping import evaluate_xfail_marks
 from gradescope_utils.autograder_utils import decorators, files  # noqa: F401
 
-from judge.languages.python.harness import errors
+from judge.languages.python.harness import errors, event_loop
 from judge.languages.python.harness.channel import Channel, streams_intact
-from judge.languages.python.suites.harness import endings, event_loop, guards, processes, stand_ins
+from judge.languages.python.suites.harness import endings, guards, processes, stand_ins
 from judge.languages.python.suites.harness.loading import Importer
 from judge.languages.python.suites.harness.stand_ins import StandIn, State
 
