@@ -18,6 +18,7 @@ HEADER = "allowances.h"
 _HEADERS = {
     "conio.h dos.h io.h direct.h tchar.h sdkddkver.h targetver.h crtdbg.h": "",
     "windows.h process.h alloc.h": "#include <stdlib.h>",
+    "iostream.h iomanip.h fstream.h": "#include <turbo/iostream.h>",
     "stdafx.h pch.h": "#include <stdio.h>",
 }
 _FUNCTIONS = {

@@ -72,6 +72,10 @@ class Options(NamedTuple):
     libraries: tuple[str, ...] = ("-lm",)
 
 
+WITH_MISSING_HEADERS = Options(precompiled=True, last_resort=True)
+"""On macOS and in Visual Studio, `<iostream>` brings in much else of the library."""
+
+
 class Rejected(Unusable):
     """The compiler or linker refused the code."""
 
@@ -159,7 +163,7 @@ class Attempt:
     def options_to_try(code: Code, task: Task) -> Iterator[Options]:
         """The options in order.
 
-        Only code that asks for the whole library gets it, as more names can change what it means.
+        Only code that asks for the whole library gets it first: more names can change its meaning.
         """
         if task.common_names or _WHOLE_LIBRARY in outline(code.main.text).opening_includes:
             yield Options(precompiled=True, common_names=task.common_names)
@@ -169,6 +173,8 @@ class Attempt:
             yield Options(("-std=gnu++2b",), common_names=task.common_names)
         elif task.runs_main:  # As Dev-C++ and Visual Studio read it: `data` and `size` are free.
             yield Options(("-std=gnu++14",), last_resort=True)
+        if not task.common_names:
+            yield WITH_MISSING_HEADERS
 
     def build(self, output: Path) -> Built:
         tools, calls = self._tools, not self._task.runs_main

@@ -9,6 +9,10 @@ NOTES = {
     "allowance": student_note(
         "Your code uses what only some compilers accept: {names}. It was allowed here."
     ),
+    "include_missing": student_note(
+        "Your code lacks an `#include` for something that it uses. "
+        "Only some compilers accept that, and it was allowed here."
+    ),
     "not_in_standard": student_note(
         "This lab asks for the standard {standard}, and your code does not compile under it."
     ),

@@ -80,6 +80,8 @@ class CppProgram(Program):
                 raise JudgeFault("system", {"detail": f"{file.parent}: noexec"})
         if self._built.allowed:
             self.notes.append(Note("allowance", {"names": ", ".join(self._built.allowed)}))
+        if self._built.options == builder.WITH_MISSING_HEADERS:
+            self.notes.append(Note("include_missing"))
         argv: tuple[object, ...] = (self._binary,)
         if not task.runs_main:
             once = any(

@@ -29,6 +29,7 @@ _FLAGS = (
     "-Duser.country=US",
     "-Duser.timezone=UTC",
     *(f"-D{name}.encoding=UTF-8" for name in ("file", "stdout", "stderr")),
+    "-DONLINE_JUDGE=true",
     # Nothing of the JVM's own in /tmp or on stdout.
     "-XX:-UsePerfData",
     "-XX:+DisableAttachMechanism",
