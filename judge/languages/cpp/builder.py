@@ -165,7 +165,8 @@ class Attempt:
 
         Only code that asks for the whole library gets it first: more names can change its meaning.
         """
-        if task.common_names or _WHOLE_LIBRARY in outline(code.main.text).opening_includes:
+        whole = task.common_names or _WHOLE_LIBRARY in outline(code.main.text).opening_includes
+        if whole:
             yield Options(precompiled=True, common_names=task.common_names)
         yield Options()
         yield Options((_NEWER_STANDARD,), common_names=task.common_names)
@@ -173,14 +174,14 @@ class Attempt:
             yield Options(("-std=gnu++2b",), common_names=task.common_names)
         elif task.runs_main:  # As Dev-C++ and Visual Studio read it: `data` and `size` are free.
             yield Options(("-std=gnu++14",), last_resort=True)
-        if not task.common_names:
+        if not whole:
             yield WITH_MISSING_HEADERS
 
     def build(self, output: Path) -> Built:
         tools, calls = self._tools, not self._task.runs_main
         helpers = units.separate_helpers(self._code)
         targets = []
-        own: list[object] = [self._box.files / f"{n}.o" for n in range(1 + len(helpers))]
+        own = [self._box.files / f"{n}.o" for n in range(1 + len(helpers))]
         if calls:
             visible = [source for source in self._sources if source not in helpers]
             targets = self._compile_library(visible)
