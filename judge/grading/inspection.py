@@ -73,10 +73,8 @@ class Inspector:
         if not (failure and failure.verdict in _INSPECTED and _is_plain(failure.question.input)):
             return result
         steps = variants.trace(self._runner.steps(failure.question.input))
-        raised = steps[-1].raised if steps else ""
-        if raised not in ("", "SystemExit") and not (
-            failure.outcome.failure or failure.outcome.caught
-        ):
+        ends_in_error = steps and steps[-1].raised not in ("", "SystemExit")
+        if ends_in_error and not (failure.outcome.failure or failure.outcome.caught):
             return result  # The real run had no such error, as it had the real streams.
         located = (_located(step, variants) for step in steps)
         return replace(result, steps=[step for step in located if step.line])

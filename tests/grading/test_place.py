@@ -388,11 +388,10 @@ def test_a_whole_program_is_placed(program_lab, language):
 
 
 def test_a_program_that_sets_up_its_streams_is_never_shown_a_false_error(program_lab):
-    wrong = "import sys; {}; " + PROGRAMS["python"].replace("i * i", "i + i").replace("{", "{{")
-    wrong = wrong.replace("total}", "total}}")
-    result = graded(program_lab, wrong.format("sys.stdout.reconfigure(encoding='utf-8')"))
+    wrong = PROGRAMS["python"].replace("i * i", "i + i")
+    result = graded(program_lab, f"import sys; sys.stdout.reconfigure(encoding='utf-8'); {wrong}")
     assert result.place.lines == [4] and result.steps[-1].printed.startswith("Sum")
-    assert graded(program_lab, wrong.format("sys.stdin = open(0)")).steps == []
+    assert graded(program_lab, f"import sys; sys.stdin = open(0); {wrong}").steps == []
 
 
 def test_a_change_that_does_not_compile_is_left_out(lab):

@@ -61,15 +61,22 @@ def pasted(file, code, folder):
     return done.stdout.splitlines(), re.findall(r"(?:^|  )(?:#|//) (.*)", code, re.MULTILINE)
 
 
+def passes_and_can_be_pasted(luggage, file, folder):
+    """The result, and what the code of its first case prints."""
+    result = luggage.grade(file)
+    assert result.score == 5
+    printed, comments = pasted(file, result.cases[0].code, folder)
+    assert printed == comments
+    return result, printed
+
+
 @pytest.mark.parametrize("language", SUFFIXES)
 def test_a_right_class_passes_and_prints_what_the_comments_say(
     luggage, both_ways, language, tmp_path
 ):
     file = LUGGAGE / f"solution.{SUFFIXES[language]}"
-    result = luggage.grade(file)
-    assert (result.score, codes(result)) == (5, [])
-    printed, comments = pasted(file, result.cases[0].code, tmp_path)
-    assert printed == comments
+    result, printed = passes_and_can_be_pasted(luggage, file, tmp_path)
+    assert codes(result) == []
     assert 'ก"b (5 kg)' in printed and len(printed) == 11
     assert decode(encode(result)) == result
 
@@ -108,10 +115,7 @@ def test_a_right_queue_gets_full_marks(examples, student):
 def test_a_class_is_found_in_the_students_own_namespace(luggage, before, after, tmp_path):
     file = edited(tmp_path, "cpp", "struct Item {", f"{before}\nstruct Item {{")
     file.write_text(f"{file.read_text('utf-8')}{after}\n", "utf-8")
-    result = luggage.grade(file)
-    assert result.score == 5
-    printed, comments = pasted(file, result.cases[0].code, tmp_path)
-    assert printed == comments
+    passes_and_can_be_pasted(luggage, file, tmp_path)
 
 
 @pytest.mark.parametrize("modifier", ["", "static final "])
@@ -119,10 +123,7 @@ def test_a_java_class_is_found_inside_another(luggage, modifier, tmp_path):
     file = edited(tmp_path, "java", "class Item", "class Main {\nclass Item")
     text = re.sub("class (?=Item|Bag)", f"{modifier}class ", file.read_text("utf-8"))
     file.write_text(f"{text}}}\n", "utf-8")
-    result = luggage.grade(file)
-    assert result.score == 5
-    printed, comments = pasted(file, result.cases[0].code, tmp_path)
-    assert printed == comments
+    passes_and_can_be_pasted(luggage, file, tmp_path)
 
 
 FAULTS = [

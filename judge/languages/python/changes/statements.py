@@ -52,13 +52,17 @@ class _Finder(ExpressionFinder):
         methods = {each.name: each for each in owner.body if isinstance(each, ast.FunctionDef)}
         for each in methods.values():
             self.scope(each, self.names)
-        self.fields, constructor = before, methods.get("__init__")
-        for node in owner.body if constructor else ():
+        self.fields = before
+        if constructor := methods.get("__init__"):
+            self.shared_fields(owner, self.text.opening(constructor.body))
+
+    def shared_fields(self, owner: ast.ClassDef, gap: Switch | None) -> None:
+        """A value in the class's body may belong to each object, and so in this gap."""
+        for node in owner.body:
             match node:
                 case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
-                    if constructor and isinstance(value, _MUTABLE):
+                    if isinstance(value, _MUTABLE):
                         own = [f"self.{name} = {self.text(value)}"]
-                        gap = self.text.opening(constructor.body)
                         self.insert(gap, node.lineno, 1, "sharing", own)
 
     def opening(self, owner: ast.FunctionDef | ast.Module) -> None:
