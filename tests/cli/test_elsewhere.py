@@ -5,7 +5,6 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import suppress
 
 import psutil
 import pytest
@@ -133,19 +132,13 @@ def test_thai_prints_whatever_the_code_page():
     assert "คะแนน: 5 จาก 10" in done.stdout.decode()
 
 
-def has_sleeper(judge, family):
-    """A slow first try is stopped and made again, so the processes may change."""
-    family[:] = psutil.Process(judge).children(recursive=True)
-    with suppress(psutil.NoSuchProcess):
-        return "sleep" in [member.name() for member in family]
-
-
 @pytest.mark.parametrize("stop", [signal.SIGHUP, signal.SIGKILL], ids=repr)
 def test_an_unconfined_program_and_its_child_end_with_the_judge(tmp_path, stop):
     mark = tmp_path / "started"
     text = f"""\
         import subprocess, time
         def twice(n):
+            time.sleep(0.5)  # Past the first try, which is stopped and made again.
             subprocess.Popen(["sleep", "60"])
             open({str(mark)!r}, "w").close()
             time.sleep(60)
@@ -162,7 +155,8 @@ def test_an_unconfined_program_and_its_child_end_with_the_judge(tmp_path, stop):
         family = []
         try:
             assert eventually(mark.exists)
-            assert eventually(lambda: has_sleeper(process.pid, family))
+            family = psutil.Process(process.pid).children(recursive=True)
+            assert eventually(lambda: "sleep" in [member.name() for member in family])
             process.send_signal(stop)
             assert eventually(lambda: not any(map(alive, family)))
         finally:

@@ -18,14 +18,21 @@ PATIENT = TWICE | {
         "sleep_seconds: 0.5", "sleep_seconds: 100"
     )
 }
-SLEEPER = "import time\ndef twice(n):\n    open('asleep', 'w').close()\n    time.sleep(90)\n"
+# A first try is stopped after a moment and made again, so a program marks only the try that lasts.
+SLEEPER = """\
+import time
+def twice(n):
+    time.sleep(0.5)
+    open('asleep', 'w').close()
+    time.sleep(90)
+"""
 
 
 def eventually(condition):
     deadline = time.monotonic() + 30
-    while not condition() and time.monotonic() < deadline:
+    while not (held := condition()) and time.monotonic() < deadline:
         time.sleep(0.05)
-    return condition()
+    return held
 
 
 def alive(process):
