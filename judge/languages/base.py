@@ -165,4 +165,6 @@ def read_source(name: str, data: bytes) -> Source:
     if text is None:
         raise Unusable(Note("not_text", {"file": name}))
     written_in = language_of(name)
-    return language(written_in).read(name, text) if written_in else Source(name, text)
+    if not written_in:
+        return Source(name, text)
+    return language(written_in).read(name, text.rstrip("\x1a"))  # DOS editors end with Ctrl-Z.

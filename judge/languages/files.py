@@ -21,6 +21,7 @@ def own_data(code: Code, task: Task) -> dict[str, str]:
         for each in code.helpers
         if not (isinstance(each, Part | Provided) or language_of(each.name, headers=True))
         and each.name.partition("/")[0] not in taken
+        and not each.name.lower().startswith(".labjudge")  # A harness may trust such a file.
     }
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 READABLE = {
     "/lib /lib64 /usr/lib /usr/lib64 /etc/ld.so.cache": "shared libraries",
     "/usr/share/zoneinfo /etc/localtime": "time zones",
+    "/etc/mime.types": "Python's mimetypes fails on a table that is there and cannot be read",
     "/dev/urandom /dev/random": "random numbers; without both, a JVM spends seconds making its own",
 }
 WRITABLE = {"/dev/null": "somewhere to throw output away"}

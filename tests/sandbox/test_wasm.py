@@ -301,6 +301,20 @@ def test_a_program_may_read_its_input_in_any_usual_way(sums, tmp_path, words):
     assert sums.grade(write(tmp_path, {"sums.py": text})).full_marks
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import os; os.get_terminal_size()",
+        "import pathlib; (pathlib.Path.home() / 'log.txt').write_text('hello')",
+        "import getpass; getpass.getuser()",
+        "import subprocess; subprocess.run('clear', shell=True)",
+    ],
+)
+def test_a_program_may_use_its_terminal_and_home_folder(sums, tmp_path, line):
+    text = f"{line}\nfor word in open(0):\n    print(2 * int(word))\n"
+    assert sums.grade(write(tmp_path, {"sums.py": text})).full_marks
+
+
 def test_a_lab_may_have_data_files_and_a_package_in_pure_python(tmp_path):
     bank = TWICE["testcases/twice.yaml"] + "data: [two.txt]\n        packages: [mdurl]\n"
     text = "import mdurl\ndef twice(n):\n    return n * int(mdurl.decode(open('two.txt').read()))\n"

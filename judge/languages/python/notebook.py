@@ -19,6 +19,11 @@ _OTHER_GRADER = re.compile(
     r"|(_ = )?(grader\.(check|check_all|export)|ok\.(auth|grade|submit))\(.*\));?\s*"
 )
 """The lines with which Otter and OK check a notebook from within."""
+_NEEDS_NOTEBOOK = re.compile(
+    r"^(from google\.colab import [\w, ]+"
+    r"|(drive\.mount|get_ipython\(\)\.(system|run_line_magic))\(.*\))[ \t]*$",
+    re.MULTILINE,
+)
 # Comments and strings are matched so that the brackets in them do not count.
 _TOKEN = re.compile(r"""#|'''|\"\"\"|\\.|\\$|["'()\[\]{}]""")
 
@@ -47,6 +52,11 @@ def read_notebook(name: str, text: str) -> Source:
     if any(re.match(r"import otter|from client\.api", line) for line in lines):
         lines = ["" if _OTHER_GRADER.fullmatch(line) else line for line in lines]
     return Source(name, "\n".join(lines), tuple(cells))
+
+
+def read_exported(name: str, text: str) -> Source:
+    """A notebook that was downloaded as a .py file, which keeps lines that Python cannot run."""
+    return Source(name, "\n".join(_python_lines(_NEEDS_NOTEBOOK.sub("", text).split("\n"))))
 
 
 def _python_lines(lines: list[str]) -> list[str]:

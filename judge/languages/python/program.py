@@ -27,8 +27,9 @@ from judge.languages.model import (
 from judge.languages.program import Program
 from judge.languages.protocol import Error
 from judge.languages.python import rules
-from judge.languages.python.harness.channel import frame
+from judge.languages.python.harness.channel import JOB_FILE, frame
 from judge.languages.python.harness.loader import COMMON_MODULES
+from judge.languages.python.harness.terminal import CONSOLE_COMMANDS
 from judge.languages.python.language import HARNESS, LANGUAGE, SMALL_MODULES
 from judge.notes import Note
 from judge.sandbox.base import Box, Sandbox
@@ -53,7 +54,8 @@ _DATA_PACKAGES = {
 }
 _USUAL: tuple[str, ...] = (*COMMON_MODULES, "dataclasses", "threading")
 _CONSOLE = re.compile(
-    r"""^[ \t]*(?:(?:import|from) (msvcrt|winsound)\b|(os\.system)\(["'](?i:cls|clear|pause)\b)""",
+    r"^[ \t]*(?:(?:import|from) (msvcrt|winsound)\b|(os\.system|subprocess\.\w+)"
+    rf"""\(\[?["'](?i:{"|".join(CONSOLE_COMMANDS)})\b)""",
     re.MULTILINE,
 )
 _MOST_ENDLESS_STATEMENTS = 3
@@ -234,7 +236,8 @@ class PythonProgram(Program):
         how = (bool(self.code.main.cells), main.argv, bool(main.talk), main.draws)
         request = frame(("run", self._setting, self.bytecode, nonce, *how))
         if not main.talk:
-            return self.box.start(self._script, self.task.limits, request + main.stdin.encode())
+            (self.box.scratch / JOB_FILE).write_bytes(request)
+            return self.box.start(self._script, self.task.limits, main.stdin.encode())
         process = self.box.start(self._script, self.task.limits)
         process.send(request)
         return process

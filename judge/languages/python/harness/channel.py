@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 _STDIN, _STDOUT, _STDERR = sys.stdin, sys.stdout, sys.stderr
 _BINARY = getattr(os, "O_BINARY", 0)
 _REPLIES = os.environ.get("LABJUDGE_REPLIES", "")
+JOB_FILE = ".labjudge-job"
+"""Holds the first request where stdin is a file, which a program may map or open again."""
 
 
 def frame(message: tuple[Any, ...]) -> bytes:
@@ -42,6 +44,14 @@ class Channel:
 
     def receive(self) -> Any:
         return marshal.loads(self.read(int.from_bytes(self.read(4), "big")))
+
+    def receive_job(self) -> Any:
+        if not os.access(JOB_FILE, os.F_OK):
+            return self.receive()
+        with open(JOB_FILE, "rb", buffering=0) as file:
+            request = file.read()
+        os.unlink(JOB_FILE)
+        return marshal.loads(request[4:])
 
     def read(self, size: int) -> bytes:
         data = b""

@@ -60,7 +60,7 @@ def main() -> None:
 
 
 def _do_job(channel: Channel) -> None:
-    job, setting, *details = channel.receive()
+    job, setting, *details = channel.receive_job()
     loader = Loader(*setting)
     if job == "serve":
         channel.take_stdin()

@@ -19,6 +19,7 @@ WINDOWS_ONLY: dict[str, dict[str, object]] = {
     "winsound": {"Beep": None, "MessageBeep": None},
 }
 """Modules with which programs pause or beep, and what each function then returns at once."""
+CONSOLE_COMMANDS = ("cls", "clear", "pause")
 
 
 class _Keyboard(io.RawIOBase):
@@ -41,20 +42,34 @@ def show_output_before_reading() -> None:
 
 
 def stand_in_for_refusals(bytecode: bytes) -> None:
-    """Let what this code names work, where the Linux sandbox would be in its way."""
-    if sys.platform != "linux":
-        return
+    """Let what this code names work, where a sandbox would be in its way."""
     if event_loop := sys.modules.get(f"{__package__}.event_loop"):
         event_loop.install()
-    if b"setrlimit" in bytecode:  # It is called for a larger stack, and this one is large.
+    # It is called for a larger stack, and this one is large.
+    if b"setrlimit" in bytecode and sys.platform == "linux":
         vars(__import__("resource"))["setrlimit"] = lambda *_arguments: None
-    if b"/dev/stdin" in bytecode:  # Opened again, it would start with the judge's request.
-        real = builtins.open
+    if b"get_terminal_size" in bytecode:
+        vars(os)["get_terminal_size"] = lambda *_arguments: os.terminal_size((80, 24))
+    if b"home" in bytecode or b"expanduser" in bytecode or b"getuser" in bytecode:
+        os.environ.update(HOME=os.getcwd(), USERPROFILE=os.getcwd(), USER="student")
+    if b"subprocess" in bytecode:
+        _skip_console_commands()
 
-        def opening(file: Any, *rest: Any, **named: Any) -> Any:
-            return real(os.dup(0) if file == "/dev/stdin" else file, *rest, **named)
 
-        vars(builtins)["open"] = vars(io)["open"] = opening
+def _skip_console_commands() -> None:
+    import subprocess
+
+    def skipping(real: Any, done: object) -> Any:
+        def start(args: Any, *rest: Any, **named: Any) -> Any:
+            command = args if isinstance(args, str) else " ".join(map(str, args))
+            return done if command.lower() in CONSOLE_COMMANDS else real(args, *rest, **named)
+
+        return start
+
+    vars(subprocess).update(
+        run=skipping(subprocess.run, subprocess.CompletedProcess((), 0)),
+        call=skipping(subprocess.call, 0),
+    )
 
 
 def stand_in_for_windows(folder: str) -> None:
