@@ -266,3 +266,11 @@ def test_a_suite_gives_the_same_verdicts_without_the_sandbox(judge, tmp_path):
 
 def test_the_manuals_examples_work(tmp_path):
     follow((ROOT / "docs/suites.md").read_text(encoding="utf-8"), tmp_path)
+
+
+def test_importing_pytest_is_never_taken_for_a_top_level_that_does_not_end(tmp_path):
+    tests = "from shop import price\ndef test_price():\n    assert price(1) == 3\n"
+    code = "import pytest\ndef price(n):\n    return 3 * n * (0.1 + 0.2 == pytest.approx(0.3))\n"
+    with Judge(small_lab(tmp_path, tests, "limits: {cpu_seconds: 0.05}")) as judge:
+        result = judge.grade(write(tmp_path / "s", {"shop.py": code}), "shop")
+    assert (verdicts(result), result.notes) == (["accepted"], [])

@@ -183,7 +183,8 @@ class _PytestSession(Session):
         names = wanted.names or (["_"] if wanted.loads_early else [])
         functions = tuple(Signature(name, (), Type("none")) for name in names)
         with ExitStack() as resources:
-            trial = replace(task, functions=functions, allowed=None)
+            packages = (*task.packages, "pytest")  # The real run has it before the code is loaded.
+            trial = replace(task, functions=functions, allowed=None, packages=packages)
             built = program.build(code, trial, self._sandbox, resources)
             built.restart()
             self._units[path] = built.bytecode
