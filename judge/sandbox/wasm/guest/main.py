@@ -42,6 +42,7 @@ def warm_up(modules: list[str], environment: dict[str, str], sites: list[str], m
         sys.stderr = stderr  # So that the build says what went wrong.
         raise
     sys.path[:] = "/python", *sites
+    stand_ins.compiled_in.cache_clear()  # Packages may be installed after the snapshot.
     gc.collect()
     gc.freeze()
 

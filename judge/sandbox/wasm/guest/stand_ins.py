@@ -15,6 +15,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -101,13 +102,17 @@ class _LastFinder:
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: object = None) -> None:
-        stem, files = name.rpartition(".")[2] + ".", []
-        for folder in path or sys.path:
-            with suppress(OSError):
-                files += os.listdir(folder)
-        compiled = (file for file in files if file.endswith((".so", ".pyd")))
-        if name in _NOT_BUILT or any(file.startswith(stem) for file in compiled):
+        stem = name.rpartition(".")[2]
+        if name in _NOT_BUILT or any(stem in compiled_in(each) for each in path or sys.path):
             _missed.append(name)
+
+
+@cache
+def compiled_in(folder: str) -> set[str]:
+    """A folder's modules of machine code. Listing is slow, and a failed import is often retried."""
+    with suppress(OSError):
+        return {f.partition(".")[0] for f in os.listdir(folder) if f.endswith((".so", ".pyd"))}
+    return set()
 
 
 def _import(
