@@ -23,6 +23,11 @@ def press(page, keys):
         page.keyboard.press(key)
 
 
+def parse_at_once(page):
+    """CodeMirror parses for 20 ms and then when idle, which a test's keys do not wait for."""
+    page.evaluate("() => { const now = Date.now(); Date.now = () => now; }")
+
+
 def send(page, kind, grade):
     with page.expect_response("**/submit/"):
         page.click(f"[value={kind}]")
@@ -40,6 +45,7 @@ def tab(page, name):
 
 
 def test_keys_indent_close_brackets_undo_and_search(page):
+    parse_at_once(page)
     for language, start, keys, expected in [
         ("python", "if a:  # b", "Enter x Enter Backspace y", "if a:  # b\n    x\ny"),
         ("python", "if a:\n    b\n    els", "e :", "if a:\n    b\nelse:"),
@@ -206,6 +212,7 @@ def test_a_described_language_is_coloured_and_indented(room, use_course, tmp_pat
     bank = "format: 1\nprogram: {}\nlanguages: [javascript]\ncases: [{stdin: '1', stdout: '2'}]"
     use_course(write(tmp_path, {"testcases/one.yaml": bank}))
     page = room.seat(opened("one"))
+    parse_at_once(page)
     write_code(page, "if (iffy == 'if') /* if */ ")
     press(page, "{ Enter x")
     expect_code(page, "if (iffy == 'if') /* if */ {\n    x\n}")
