@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from site import getsitepackages
 from typing import NamedTuple
 
+from judge.languages.python.changes.text import parse
 from judge.languages.suites.model import Suite
 from judge.languages.suites.session import Member
 
@@ -33,10 +34,7 @@ class Wanted(NamedTuple):
 @lru_cache(64)
 def parsed(text: str) -> ast.Module:
     """An empty module for a file with an error, which its harness will name."""
-    try:
-        return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.Module([], [])
+    return parse(text) or ast.Module([], [])
 
 
 def imported(text: str) -> Iterator[str]:
